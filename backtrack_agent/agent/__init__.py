@@ -1,0 +1,1 @@
+"""The loop and its four roles: generator, verifier, judger and reflector."""

@@ -1,0 +1,38 @@
+"""The command tree, and the one place where errors become exit codes."""
+
+import io
+import sys
+
+import typer
+
+from backtrack_agent.cli.output import progress
+from backtrack_agent.errors import BacktrackError, InputError
+
+app = typer.Typer(
+    help="An Android GUI agent that notices its mistakes, undoes them, and shows that it did.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+phone = typer.Typer(help="The virtual phone.", no_args_is_help=True)
+data = typer.Typer(help="Inspect data sets and build training data.", no_args_is_help=True)
+evaluate = typer.Typer(help="Benchmarks.", no_args_is_help=True)
+
+app.add_typer(phone, name="phone")
+app.add_typer(data, name="data")
+app.add_typer(evaluate, name="eval")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A terminal that is not UTF-8 must still be able to show a Chinese label.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="backtrack")
+    except BacktrackError as error:
+        progress(f"Error: {' '.join(str(error).split())}", style="red")
+        sys.exit(2 if isinstance(error, InputError) else 3)
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,1 @@
+"""Readers of public and private data, and the backtracking data set builder."""

@@ -1,0 +1,1 @@
+"""The Device protocol, the Android driver and recorded apps."""

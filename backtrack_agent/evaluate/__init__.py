@@ -1,0 +1,1 @@
+"""Metrics, offline and live benchmarks, and error injection."""

@@ -1,0 +1,1 @@
+"""The Model protocol, its back ends, prompts and dialects."""

@@ -1,0 +1,42 @@
+"""What a role is told. Running, training and evaluation all build their prompts from these records."""
+
+from dataclasses import dataclass
+
+from backtrack_agent.screen.actions import Action
+from backtrack_agent.screen.changes import Diff
+from backtrack_agent.screen.page import Page
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """An action tried on a page, and what came of it."""
+
+    action: Action
+    outcome: Page | None = None
+    """None if the action did not run, or is a `Finish`."""
+    diff: Diff | None = None
+    """From the page to the outcome. None if there is no outcome or it is simulated."""
+    simulated: bool = False
+    """The outcome is the same page with the action drawn on it."""
+    score: float | None = None
+    """The judger's probability that the action helped."""
+    objection: str = ""
+    """Why the verifier, the guard or the judger rejected it."""
+
+
+@dataclass(frozen=True)
+class Situation:
+    """One decision, as the agent may see it."""
+
+    task: str
+    page: Page
+    history: tuple[Action, ...] = ()
+    """The actions that led here, without those undone."""
+    attempts: tuple[Attempt, ...] = ()
+    """What has been rejected on this page. None of these actions may be proposed again."""
+    guidance: str = ""
+    """The reflector's advice for this try."""
+    lessons: tuple[str, ...] = ()
+    """Summaries of abandoned branches, changes that could not be undone, and what a person replied."""
+    apps: tuple[str, ...] = ()
+    """Names that `OpenApp` accepts."""

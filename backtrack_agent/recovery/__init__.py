@@ -1,0 +1,1 @@
+"""The action stack, undo strategies, the restoration check and the guard."""

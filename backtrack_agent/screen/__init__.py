@@ -1,0 +1,1 @@
+"""Actions and pages: parsing, comparing and drawing, with no device or model."""

@@ -1,0 +1,157 @@
+"""Whether two pages are the same state, and what changed."""
+
+from collections.abc import Iterator
+
+from backtrack_agent.screen import pictures
+from backtrack_agent.screen.actions import quote
+from backtrack_agent.screen.changes import Change, ChangeKind, Diff
+from backtrack_agent.screen.elements import Element
+from backtrack_agent.screen.geometry import Rect
+from backtrack_agent.screen.matching import Matching, match_elements
+from backtrack_agent.screen.page import Motion, Page
+
+_ORDER: tuple[ChangeKind, ...] = (
+    "app", "rotation", "toggle", "selection", "input", "scroll", "text",
+    "appeared", "disappeared", "enabled", "moved", "pixels", "keyboard", "focus",
+)  # fmt: skip
+# A view with no children that fills this share of the screen draws things that the tree does not show.
+_OPAQUE_SHARE = 0.2
+_BAR_SHARE = 0.05
+
+
+def compare(before: Page, after: Page) -> Diff:
+    """Compare two pages, ignoring system bars, window order, and what either page knows to move by itself."""
+    if before is after:
+        return Diff()
+    motion = before.motion | after.motion
+    if before.tree is None or after.tree is None:
+        return _compare_pictures(before, after, motion)
+    matching = match_elements(before, after)
+    changes = [*_page_changes(before, after), *matching.scrolls, *_element_changes(matching)]
+    changes = [change for change in changes if not _moves_by_itself(change, motion, before, after)]
+    if not changes and matching.moved and not motion.slots:
+        old, new = matching.moved[0]
+        changes.append(Change("moved", f"{_called(new)} moved", old, new, new.bounds))
+    if not changes:
+        changes.extend(_pixel_changes(before, after, motion))
+    changes.sort(key=lambda change: _ORDER.index(change.kind))
+    return Diff(tuple(changes), matching.same_screen)
+
+
+def find_motion(first: Page, second: Page) -> Motion:
+    """What changed in place between two looks at one screen, with no action between them."""
+    diff = compare(first, second)
+    if not diff.same_screen:
+        return Motion()
+    ticking = (c.after for c in diff.of_kind("text", "input") if c.after and c.after.role != "field")
+    return Motion(frozenset(element.slot for element in ticking), _changed_cells(first, second))
+
+
+def _compare_pictures(before: Page, after: Page, motion: Motion) -> Diff:
+    if before.picture is None or after.picture is None:
+        return Diff((Change("pixels", "the pages have neither a tree nor a screenshot in common"),), same_screen=False)
+    changes = tuple(_pixel_changes(before, after, motion))
+    return Diff(changes, all(c.bounds is not None and c.bounds.area < after.bounds.area / 2 for c in changes))
+
+
+def _page_changes(before: Page, after: Page) -> Iterator[Change]:
+    if before.package != after.package:
+        yield Change("app", f"the app in front changed from {before.package or 'none'} to {after.package or 'none'}")
+    if before.size == after.size[::-1] != after.size:
+        yield Change("rotation", "the screen rotated")
+    if bool(before.keyboard) != bool(after.keyboard):
+        yield Change("keyboard", f"the keyboard {'opened' if after.keyboard else 'closed'}", bounds=after.keyboard)
+
+
+def _element_changes(matching: Matching) -> Iterator[Change]:
+    said: set[str] = set()
+    for old, new in matching.pairs:
+        for kind, words in _state_changes(old, new):
+            # A row and the switch or text inside it would say the same thing twice.
+            if new.owner is None or words not in said:
+                said.add(words)
+                yield Change(kind, words, old, new, new.bounds)
+    for element in _outermost(matching.added, matching.after):
+        yield Change("appeared", f"{_called(element)} appeared", None, element, element.bounds)
+    for element in _outermost(matching.removed, matching.before):
+        yield Change("disappeared", f"{_called(element)} disappeared", element, None)
+
+
+def _state_changes(old: Element, new: Element) -> Iterator[tuple[ChangeKind, str]]:
+    if old.node is new.node:
+        return
+    if bool(old.checked) != bool(new.checked) and new.role == "switch":
+        yield "toggle", f"{quote(new.name)} turned {new.state}"
+    elif (bool(old.checked), old.node.selected) != (bool(new.checked), new.node.selected):
+        yield "selection", f"{quote(new.name)} {'was' if new.checked or new.node.selected else 'is no longer'} selected"
+    elif old.value != new.value:
+        yield "input", f"{quote(new.label)} changed from {quote(old.value)} to {quote(new.value)}"
+    elif old.name != new.name:
+        yield "text", f"{quote(old.name)} changed to {quote(new.name)}"
+    elif new.role != "field" and old.node.description != new.node.description:
+        yield "text", f"{quote(old.node.description)} changed to {quote(new.node.description)}"
+    if old.node.enabled != new.node.enabled:
+        yield "enabled", f"{_called(new)} was {'enabled' if new.node.enabled else 'disabled'}"
+    if new.role == "field" and old.node.focused != new.node.focused:
+        yield "focus", f"{quote(new.label)} {'got' if new.node.focused else 'lost'} the focus"
+
+
+def _outermost(elements: list[Element], page: Page) -> list[Element]:
+    """Leave out the parts of a control that is itself listed, and put those with words first."""
+    listed = {element.key for element in elements}
+    whole = (e for e in elements if e.owner is None or page.elements[e.owner].key not in listed)
+    return sorted(whole, key=lambda element: element.role in ("image", "list"))
+
+
+def _called(element: Element) -> str:
+    if element.role in ("image", "list", "progress"):
+        return f"{element.role} {quote(element.label)}" if element.label else f"an unlabelled {element.role}"
+    return quote(element.label)
+
+
+def _moves_by_itself(change: Change, motion: Motion, before: Page, after: Page) -> bool:
+    if change.kind not in ("text", "input") or change.before is None or change.after is None:
+        return False
+    if change.after.slot in motion.slots or change.after.node.class_name.endswith(("Chronometer", "TextClock")):
+        return True
+    return change.kind == "text" and _tells_the_time(change.before, before) and _tells_the_time(change.after, after)
+
+
+def _tells_the_time(element: Element, page: Page) -> bool:
+    """A clock that ticks once a minute is too slow to watch, but it agrees with the status bar's."""
+    clocks = (n.text for bar in page.windows.bars for n in bar.walk() if n.resource_id.endswith("/clock") and n.text)
+    return any(element.name.split()[:1] == clock.split()[:1] for clock in clocks)
+
+
+def _pixel_changes(before: Page, after: Page, motion: Motion) -> Iterator[Change]:
+    if cells := _changed_cells(before, after) - motion.cells:
+        lefts, tops, rights, bottoms = zip(*cells, strict=True)
+        area = Rect(min(lefts), min(tops), max(rights), max(bottoms))
+        yield Change("pixels", f"the picture changed around {area.center}", bounds=area)
+
+
+def _changed_cells(before: Page, after: Page) -> frozenset[Rect]:
+    areas = opaque_areas(after if before.tree is not None else before)
+    if not areas or before.thumbnail is None or after.thumbnail is None:
+        return frozenset()
+    bars = [bar.bounds for page in (before, after) for bar in page.windows.bars]
+    bars = bars or [after.bounds._replace(bottom=int(after.size[1] * _BAR_SHARE))]
+    return frozenset(
+        cell
+        for cell in pictures.changed_cells(before.thumbnail, after.thumbnail, after.size)
+        if any(area.contains(*cell.center) for area in areas) and not any(bar.clip(cell).area for bar in bars)
+    )
+
+
+def opaque_areas(page: Page) -> list[Rect]:
+    """Where only pixels can tell what the page shows: a canvas, an empty WebView, or all of a page with no tree."""
+    if all(element.role in ("image", "list") for element in page.elements):
+        return [page.bounds]
+    least = page.bounds.area * _OPAQUE_SHARE
+    return [
+        element.bounds
+        for element in page.elements
+        if not element.node.children
+        and element.bounds.area >= least
+        and element.node.class_name.endswith(("WebView", "SurfaceView", "TextureView", ".View", "Canvas"))
+    ]

@@ -1,0 +1,163 @@
+"""Flattening a view tree into the things that a person sees and uses."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from backtrack_agent.screen import labels
+from backtrack_agent.screen.actions import Role, Target
+from backtrack_agent.screen.geometry import Rect
+from backtrack_agent.screen.tree import Node
+
+# These lists take the taps for their rows, which then report that they are not clickable.
+_ADAPTER_VIEWS = ("ListView", "GridView")
+_LISTS = (*_ADAPTER_VIEWS, "RecyclerView", "ScrollView", "ViewPager")
+_TAB_BARS = ("TabLayout", "TabWidget", "BottomNavigationView", "NavigationBarView", "HorizontalScrollView")
+
+
+class Element(NamedTuple):
+    """A control, a text, a picture or a list."""
+
+    role: Role
+    label: str
+    """What a person would call it. A row takes its children's text."""
+    name: str
+    """The part of the label that stays when the element's state changes."""
+    value: str
+    """A field's content, with no placeholder; a slider's position."""
+    checked: bool | None
+    bounds: Rect
+    """The visible part."""
+    tappable: bool
+    node: Node
+    key: tuple[str, str, str, str, int]
+    """Finds the same element on another page, wherever it has scrolled to."""
+    slot: str
+    """Its place in the layout, whatever it shows."""
+    row: str
+    """The name of the list row that holds it."""
+    row_bounds: Rect
+    """That row's bounds; outside a list, the element's own."""
+    owner: int | None
+    """Index of the control that it is part of."""
+    scroller: int | None
+    """Index of the list that it scrolls with."""
+
+    @property
+    def state(self) -> str:
+        if self.role == "switch":
+            return "on" if self.checked else "off"
+        if self.role in ("field", "slider"):
+            return self.value
+        return "selected" if self.checked or self.node.selected else ""
+
+    @property
+    def target(self) -> Target:
+        return Target(self.label, self.role, self.bounds, labels.shorten(self.state), self.node.resource_id)
+
+
+def find_elements(windows: tuple[Node, ...], screen: Rect) -> tuple[Element, ...]:
+    finder = _Finder()
+    for window in windows:
+        finder.visit(window, None, _Place(window.package, screen if screen.area else window.bounds))
+    return tuple(finder.found)
+
+
+class _Place(NamedTuple):
+    slot: str
+    clip: Rect
+    row: str = ""
+    row_bounds: Rect | None = None
+    owner: int | None = None
+    scroller: int | None = None
+    in_tab_bar: bool = False
+
+
+class _Finder:
+    def __init__(self) -> None:
+        self.found: list[Element] = []
+        self._seen: Counter[tuple[str, str, str, str]] = Counter()
+
+    def visit(self, node: Node, parent: Node | None, place: _Place) -> None:
+        bounds = node.bounds.clip(place.clip)
+        is_list = node.scrollable or node.class_name.endswith(_LISTS)
+        slot, clip, row, row_bounds, owner, scroller, in_tab_bar = place
+        if bounds.right > bounds.left and bounds.bottom > bounds.top:
+            tappable = _is_tappable(node, parent)
+            if role := _role(node, parent, tappable, is_list, place):
+                self._add(node, parent, role, tappable, bounds, place)
+                if role == "list":
+                    clip, owner, scroller = bounds, None, len(self.found) - 1
+                elif tappable:
+                    owner = len(self.found) - 1
+        if not node.children:
+            return
+        in_tab_bar = in_tab_bar or node.class_name.endswith(_TAB_BARS)
+        holds_rows = is_list or (scroller is not None and row_bounds is None)
+        places: dict[str, int] = {}
+        for child in node.children:
+            kind = child.resource_id.rpartition("/")[2] or child.class_name.rpartition(".")[2]
+            places[kind] = places.get(kind, -1) + 1
+            if holds_rows:
+                # A scroll view's single child is the column of rows, not a row.
+                is_row = len(node.children) > 1 or child.clickable or not child.children
+                row, row_bounds = (labels.first_text(child), child.bounds) if is_row else ("", None)
+            inner = _Place(f"{slot}/{kind}{places[kind]}", clip, row, row_bounds, owner, scroller, in_tab_bar)
+            self.visit(child, node, inner)
+
+    def _add(self, node: Node, parent: Node | None, role: Role, tappable: bool, bounds: Rect, place: _Place) -> None:
+        checked = node.checked if node.checkable else None
+        if role == "button" and (toggle := labels.inner_toggle(node)):
+            role, checked = _toggle_role(toggle), toggle.checked
+        owner = None if place.owner is None else self.found[place.owner]
+        name, label = labels.name_and_label(node, parent, role, owner.name if owner else place.row)
+        # Whether a field shows its name depends on whether it is empty, so only its id and hint can identify it.
+        identity = (node.class_name, node.resource_id, *((node.hint, "") if role == "field" else (name, place.row)))
+        key = (*identity, self._seen[identity])
+        self._seen[identity] += 1
+        value = node.text if role in ("field", "slider", "progress") and node.text != node.hint else ""
+        self.found.append(
+            Element(
+                role, label, name, value, checked, bounds, tappable, node, key,
+                place.slot, place.row, place.row_bounds or bounds, place.owner, place.scroller,
+            )
+        )  # fmt: skip
+
+
+def _is_tappable(node: Node, parent: Node | None) -> bool:
+    if node.class_name.endswith(_ADAPTER_VIEWS):
+        return False
+    return node.clickable or node.editable or (parent is not None and parent.class_name.endswith(_ADAPTER_VIEWS))
+
+
+def _role(node: Node, parent: Node | None, tappable: bool, is_list: bool, place: _Place) -> Role | None:
+    if node.editable:
+        return "field"
+    if node.checkable:
+        return _toggle_role(node)
+    if node.class_name.endswith(("SeekBar", "RatingBar", "Slider")):
+        return "slider"
+    if is_list and not node.class_name.endswith("Spinner"):
+        return "list"
+    if node.class_name.endswith("ProgressBar"):
+        return "progress"
+    # The selected tab is often not clickable.
+    if (tappable or node.selected) and place.owner is None and _is_tab(node, parent, place):
+        return "tab"
+    if tappable or node.long_clickable:
+        return "button"
+    if node.text.strip() or node.description.strip():
+        return "text"
+    return "image" if not node.children and not node.class_name.endswith(("Layout", "ViewGroup", "TextView")) else None
+
+
+def _is_tab(node: Node, parent: Node | None, place: _Place) -> bool:
+    if node.class_name.endswith("Tab"):
+        return True
+    if parent is None or not 2 <= len(parent.children) <= 12:
+        return False
+    side_by_side = len({child.bounds.top for child in parent.children}) == 1
+    return (side_by_side or place.in_tab_bar) and sum(child.selected for child in parent.children) == 1
+
+
+def _toggle_role(node: Node) -> Role:
+    return "radio" if node.class_name.endswith(("RadioButton", "CheckedTextView")) else "switch"

@@ -1,0 +1,87 @@
+"""Reading files as people save them, and writing files so that a kill never leaves half of one."""
+
+import codecs
+import os
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from backtrack_agent.errors import InputError
+
+Record = TypeVar("Record", bound=BaseModel)
+
+
+def read_text(path: Path) -> str:
+    """Read UTF-8, or UTF-16 with a byte order mark, with any line ending."""
+    try:
+        with path.open("rb") as file:
+            head = file.read(2)
+        return path.read_text(encoding=encoding_of(head))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    except UnicodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def encoding_of(head: bytes) -> str:
+    """The codec for a text file that starts with these bytes."""
+    return "utf-16" if head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+
+
+class _StrictLoader(yaml.SafeLoader):
+    """Refuses a repeated key, of which PyYAML would silently keep the last."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(problem=f"{key.value!r} is given twice", problem_mark=key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def read_yaml(path: Path) -> Any:
+    """Parse a YAML file into plain values."""
+    try:
+        return yaml.load(read_text(path), Loader=_StrictLoader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"{path}{line}: {error.problem}. Correct the YAML there; indent with spaces.") from error
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not readable YAML. Save it as plain UTF-8 text.") from error
+
+
+def validate(kind: type[Record], data: object, source: str) -> Record:
+    """Check data against a pydantic model, naming the first wrong key and what would be right."""
+    try:
+        return kind.model_validate(data)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = ".".join(map(str, problem["loc"])) or "the top level"
+        if problem["type"] == "extra_forbidden":
+            known = ", ".join(_keys_at(kind, problem["loc"][:-1]))
+            raise InputError(f"{source}: unknown key {key}. Use one of: {known}.") from error
+        raise InputError(f"{source}: {key}: {problem['msg'].removeprefix('Value error, ')}.") from error
+
+
+def _keys_at(kind: type[BaseModel], location: tuple[int | str, ...]) -> list[str]:
+    for part in location:
+        if isinstance(part, str) and part in kind.model_fields:
+            annotation = kind.model_fields[part].annotation
+            options = (annotation, *getattr(annotation, "__args__", ()))
+            kind = next((o for o in options if isinstance(o, type) and issubclass(o, BaseModel)), kind)
+    return list(kind.model_fields)
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, creating its folder."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
