@@ -19,7 +19,9 @@ def page(title, label="Steady", spinner=False, keyboard=False, field="", package
     children = [
         Node("android.widget.TextView", Rect(0, 0, 400, 50), text=title, resource_id="title"),
         Node("android.widget.TextView", Rect(0, 50, 400, 100), text=label, resource_id="label"),
-        Node("android.widget.EditText", Rect(0, 100, 400, 150), text=field, editable=True, focused=keyboard),
+        Node(
+            "android.widget.EditText", Rect(0, 100, 400, 150), text=field, hint="Name", editable=True, focused=keyboard
+        ),
     ]
     if spinner:
         children.append(Node("android.widget.ProgressBar", Rect(0, 200, 50, 250)))
@@ -126,10 +128,10 @@ def canvas(shade):
 
 
 def test_an_animation_is_motion_and_a_short_one_is_waited_out():
-    frames = [canvas(0), canvas(120)]
-    seen, waited, *_ = outcome(canvas(255), lambda t: frames[int(t / 0.05) % 2])
+    frames = [canvas(shade) for shade in range(0, 200, 40)]
+    seen, waited, *_ = outcome(canvas(255), lambda t: frames[int(t / 0.016) % 5])
     assert seen.motion.cells and waited < 3
-    seen, waited, *_ = outcome(canvas(255), lambda t: frames[int(min(t, 1) / 0.05) % 2])
+    seen, waited, *_ = outcome(canvas(255), lambda t: frames[int(min(t, 1) / 0.016) % 5])
     assert not seen.motion and waited >= 1
 
 
