@@ -1,0 +1,1 @@
+"""The virtual phone's apps, one declarative file each."""

@@ -1,0 +1,113 @@
+"""The virtual phone as a `Device`, in process: no sockets, but the same XML, parser and waiting as a real phone."""
+
+from dataclasses import replace
+from functools import partial
+from typing import assert_never
+
+from backtrack_agent.devices.protocol import App, Device, DeviceKind, Snapshots
+from backtrack_agent.devices.settle import Settler
+from backtrack_agent.errors import ActionRefused, DeviceError
+from backtrack_agent.phone.system import Phone, PhoneSnapshot
+from backtrack_agent.phone.view.nodes import Frame
+from backtrack_agent.phone.view.paint import paint_frame
+from backtrack_agent.screen.actions import DeviceAction, Key, LongPress, OpenApp, Swipe, Tap, TypeText, Wait
+from backtrack_agent.screen.page import Page
+
+
+class DirectDevice(Device):
+    """Drives a `Phone` by calling it. With a simulated clock, waiting takes no time."""
+
+    kind: DeviceKind = "virtual"
+
+    def __init__(self, phone: Phone, snapshots: bool = False) -> None:
+        self.name = "virtual"
+        self._phone = phone
+        self._settler = Settler(self._read, phone.clock)
+        self._last: tuple[Frame, Page] | None = None
+        self.snapshots: Snapshots | None = _Snapshots(phone, self._settler) if snapshots else None
+
+    def observe(self) -> Page:
+        return self._settler.observe()
+
+    def act(self, action: DeviceAction) -> None:
+        perform(self._phone, action)
+        self._settler.sent(action, _package_of(self._phone, action.app) if isinstance(action, OpenApp) else "")
+
+    def apps(self) -> tuple[App, ...]:
+        return tuple(App(package, label) for package, label in sorted(self._phone.packages().items()))
+
+    def restart(self, package: str) -> None:
+        self._phone.force_stop(_package_of(self._phone, package))
+        self.act(OpenApp(package))
+
+    def close(self) -> None:
+        """There is no connection to close; this only lets go of the last page."""
+        self._last = None
+
+    def _read(self) -> Page:
+        phone = self._phone
+        phone.clock.sleep(phone.dump_delay)
+        frame = phone.frame()
+        if self._last is None or self._last[0] is not frame:
+            page = Page.from_xml(phone.dump(), partial(paint_frame, frame, phone.clock.now()), phone.size)
+            self._last = (frame, replace(page, activity="/".join(phone.foreground())))
+        return self._last[1]
+
+
+def perform(phone: Phone, action: DeviceAction) -> None:
+    """Give a phone the input for an action, without waiting for the outcome."""
+    match action:
+        case Tap():
+            phone.tap(action.x, action.y)
+        case LongPress():
+            phone.long_press(action.x, action.y)
+        case Swipe():
+            phone.swipe(action.x1, action.y1, action.x2, action.y2, action.seconds)
+            phone.clock.sleep(action.seconds)
+        case TypeText():
+            _type(phone, action)
+        case Key():
+            phone.press(action.name)
+        case OpenApp():
+            phone.launch(_package_of(phone, action.app))
+        case Wait():
+            phone.clock.sleep(action.seconds)
+        case _:
+            assert_never(action)
+
+
+def _type(phone: Phone, action: TypeText) -> None:
+    if action.point:
+        phone.tap(*action.point)
+    if action.clear:
+        phone.clear_text()
+    if action.text:
+        phone.paste(action.text)
+    if action.submit:
+        phone.press("enter")
+
+
+def _package_of(phone: Phone, name: str) -> str:
+    apps = phone.packages()
+    for package, label in apps.items():
+        if name.strip().casefold() in (package, label.casefold()):
+            return package
+    raise ActionRefused(f"There is no app called {name!r}. Use one of: {', '.join(sorted(apps.values()))}.")
+
+
+class _Snapshots:
+    def __init__(self, phone: Phone, settler: Settler) -> None:
+        self._phone, self._settler = phone, settler
+        self._saved: dict[str, PhoneSnapshot] = {}
+
+    def save(self, name: str) -> None:
+        self._saved[name] = self._phone.save()
+
+    def load(self, name: str) -> None:
+        if name not in self._saved:
+            raise DeviceError(f"There is no snapshot called {name!r}. Save it first.")
+        self._phone.load(self._saved[name])
+        self._settler.forget()
+
+    def delete(self, name: str) -> None:
+        self._saved.pop(name, None)

@@ -1,0 +1,1 @@
+"""The declarations that apps are written in: data, effects, widgets and screens."""
