@@ -1,0 +1,66 @@
+"""Turning the view that a recording names into an action aimed at the control that takes the touch."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Literal
+
+from backtrack_agent.screen import labels
+from backtrack_agent.screen.actions import Direction, LongPress, Swipe, Tap, Target, TypeText
+from backtrack_agent.screen.candidates import aim, control_at, is_control, swipe, touch_point
+from backtrack_agent.screen.elements import Element
+from backtrack_agent.screen.geometry import Rect
+from backtrack_agent.screen.page import Page
+from backtrack_agent.screen.tree import Node
+
+Touch = Literal["tap", "long_press", "type"]
+Lineage = tuple[Node, ...]
+"""A view and its ancestors, the view first."""
+
+
+def lineages(page: Page, wanted: Callable[[Node], bool]) -> Iterator[Lineage]:
+    """Each wanted view of the page, in drawing order."""
+    pending: list[Lineage] = [(root,) for root in reversed(page.tree or ())]
+    while pending:
+        lineage = pending.pop()
+        if wanted(lineage[0]):
+            yield lineage
+        pending.extend((child, *lineage) for child in reversed(lineage[0].children))
+
+
+def find_view(page: Page, bounds: Rect, class_name: str, resource_id: str, text: str) -> Lineage | None:
+    """The view with these bounds that agrees best with the other attributes."""
+
+    def agreement(lineage: Lineage) -> int:
+        view = lineage[0]
+        return (view.class_name == class_name) + (view.resource_id == resource_id) + (view.text == text)
+
+    return max(lineages(page, lambda view: view.bounds == bounds), key=agreement, default=None)
+
+
+def control_of(page: Page, lineage: Lineage) -> Element | None:
+    """The view itself if it is a control, or else its nearest ancestor that is."""
+    controls = {id(element.node): element for element in page.elements if is_control(element)}
+    return next((controls[id(view)] for view in lineage if id(view) in controls), None)
+
+
+def touch(page: Page, lineage: Lineage, kind: Touch, text: str = "") -> tuple[Tap | LongPress | TypeText, Target]:
+    """The action on a view, and the view as a target of its own."""
+    view = lineage[0]
+    area = view.bounds.clip(page.bounds)
+    named = Target(labels.shorten(view.text or view.description), "text", area, resource_id=view.resource_id)
+    point = area.center
+    # A recording can also name a wrapper around the control.
+    control = control_of(page, lineage) or control_at(page, *point)
+    if control is not None and control_at(page, *point) is not control:
+        point = touch_point(control, page) or point
+    target = control.target if control else named
+    if kind == "type":
+        return TypeText(text, point, target), named
+    return (Tap if kind == "tap" else LongPress)(*point, target), named
+
+
+def scroll(page: Page, area: Rect, finger: Direction) -> Swipe:
+    """A swipe across an area, aimed at the list that it would move."""
+    aimed = aim(swipe(area.clip(page.bounds), finger), page)
+    assert isinstance(aimed, Swipe)
+    return replace(swipe(aimed.target.bounds, finger), target=aimed.target) if aimed.target else aimed

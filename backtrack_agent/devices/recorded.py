@@ -1,0 +1,127 @@
+"""A device that replays a recorded app."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from backtrack_agent.devices.graph import Edge, PageGraph, matching_edges
+from backtrack_agent.devices.protocol import App, Device, DeviceKind, Snapshots
+from backtrack_agent.errors import ActionRefused, DeviceError, NotRecorded, PageError
+from backtrack_agent.screen.actions import DeviceAction, Key, OpenApp, TypeText, Wait, describe, quote
+from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.page import Page
+
+_BACK = Key("back")
+_FILLER = frozenset({"android", "app", "apps", "mobile", "lite", "pro", "free", "sample", "main"})
+
+
+@dataclass(frozen=True)
+class _Position:
+    page_id: str
+    behind: tuple[str, ...] = ()
+    """The screens that Back is taken to return to, the nearest last."""
+
+
+class RecordedDevice(Device):
+    """An action that the recording lacks raises `NotRecorded` and leaves the page as it was.
+
+    Crawls seldom record Back, so it is assumed to return to the previous screen unless `recorded_only` is set.
+    Where one action has several recorded outcomes, the one that follows `route`, a list of page ids, is taken.
+    With `snapshots`, the device can jump back to a saved position, as an agent that walks a graph does.
+    """
+
+    kind: DeviceKind = "recorded"
+
+    def __init__(
+        self,
+        graph: PageGraph,
+        start: str | None = None,
+        *,
+        name: str = "recorded",
+        recorded_only: bool = False,
+        route: Sequence[str] = (),
+        snapshots: bool = False,
+    ) -> None:
+        self.graph = graph
+        self.name = name
+        self.snapshots: Snapshots | None = _Positions(self) if snapshots else None
+        self._recorded_only = recorded_only
+        self._route = set(pairwise(map(graph.canonical, route)))
+        self._first = graph.start if start is None else start
+        self._at = _Position(self._first)
+
+    @property
+    def page_id(self) -> str:
+        """Where the replay stands. For evaluations; it is no part of the `Device` protocol."""
+        return self._at.page_id
+
+    def observe(self) -> Page:
+        return self.graph.page(self.page_id)
+
+    def act(self, action: DeviceAction) -> None:
+        try:
+            self._at = self._after(self._at, action)
+        except PageError as error:
+            # The error names a file, and a file's name can spell out a task's solution.
+            raise NotRecorded(f"The recorded outcome of {describe(action)} is damaged. Try another action.") from error
+
+    def apps(self) -> tuple[App, ...]:
+        words = [word for word in self.graph.package.split(".") if word not in _FILLER]
+        return (App(self.graph.package, words[-1] if words else self.graph.package),)
+
+    def restart(self, package: str) -> None:
+        """Go to the page on which this task was launched, or else the app's first recorded page."""
+        (app,) = self.apps()
+        if package.casefold() not in (app.package.casefold(), app.name.casefold()):
+            raise ActionRefused(f"{quote(package)} is not in this recording. It holds only {app.package}.")
+        self._at = _Position(self._first if self._route else self.graph.start)
+
+    def close(self) -> None:
+        """A replay holds nothing open."""
+
+    def _after(self, at: _Position, action: DeviceAction) -> _Position:
+        if isinstance(action, Wait):
+            return at
+        if isinstance(action, OpenApp) and action.app.casefold() == self.apps()[0].name.casefold():
+            action = OpenApp(self.graph.package)
+        if edges := matching_edges(self.graph, at.page_id, action):
+            return self._moved(at, max(edges, key=lambda edge: self._likelihood(at, edge)))
+        if isinstance(action, TypeText) and action.submit:
+            return self._after(self._after(at, replace(action, submit=False)), Key("enter"))
+        if action == _BACK and at.behind and not self._recorded_only:
+            return _Position(at.behind[-1], at.behind[:-1])
+        raise NotRecorded(f"The recording holds no outcome for {describe(action)} on this page. Try another action.")
+
+    def _likelihood(self, at: _Position, edge: Edge) -> tuple[bool, bool]:
+        canonical = self.graph.canonical
+        outcome = canonical(edge.outcome)
+        returns = edge.action == _BACK and outcome in map(canonical, at.behind[-1:])
+        return returns, (canonical(at.page_id), outcome) in self._route
+
+    def _moved(self, at: _Position, edge: Edge) -> _Position:
+        outcome = self.graph.page(edge.outcome)
+        if isinstance(edge.action, OpenApp):
+            return _Position(edge.outcome)
+        screens = (*at.behind, at.page_id)
+        for depth in reversed(range(len(screens))):
+            # A toggle or a scroll opens nothing, and a dialog's button closes what was above the screen it returns to.
+            if compare(self.graph.page(screens[depth]), outcome).same_screen:
+                return _Position(edge.outcome, screens[:depth])
+        return _Position(edge.outcome, at.behind[:-1] if edge.action == _BACK else screens)
+
+
+class _Positions:
+    def __init__(self, device: RecordedDevice) -> None:
+        self._device = device
+        self._saved: dict[str, _Position] = {}
+
+    def save(self, name: str) -> None:
+        self._saved[name] = self._device._at
+
+    def load(self, name: str) -> None:
+        if name not in self._saved:
+            raise DeviceError(f"There is no snapshot {quote(name)}. Save it first.")
+        self._device._at = self._saved[name]
+
+    def delete(self, name: str) -> None:
+        self._saved.pop(name, None)

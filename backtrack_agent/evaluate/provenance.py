@@ -1,0 +1,65 @@
+"""What a result was measured with. It names no host, user or path."""
+
+import os
+import platform
+import sys
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+_LIBRARIES = ("backtrack-agent", "torch", "transformers", "peft", "accelerate", "openai", "uiautomator2", "pillow")
+
+
+@dataclass(frozen=True)
+class Hardware:
+    system: str
+    processor: str
+    cores: int
+    memory_gb: float | None
+    accelerators: tuple[str, ...]
+    """The GPUs that torch sees, if this process has imported it."""
+
+
+def versions() -> dict[str, str]:
+    found = {"python": platform.python_version()}
+    for library in _LIBRARIES:
+        try:
+            found[library] = metadata.version(library)
+        except metadata.PackageNotFoundError:
+            continue
+    return found
+
+
+def hardware() -> Hardware:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return Hardware(f"{platform.system()} {platform.machine()}", _processor(), cores, _memory_gb(), _accelerators())
+
+
+def public_name(path_or_name: str) -> str:
+    """A model or data set as a shared result should name it: a local path loses its folders."""
+    path = Path(path_or_name)
+    return path.resolve().name if path.is_absolute() or os.path.exists(path) else path_or_name  # noqa: PTH110
+
+
+def _processor() -> str:
+    try:
+        lines = Path("/proc/cpuinfo").read_text(encoding="utf-8", errors="replace").splitlines()
+    except OSError:
+        lines = []
+    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    return next(names, platform.processor() or platform.machine())
+
+
+def _memory_gb() -> float | None:
+    if not hasattr(os, "sysconf"):
+        return None
+    return round(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30, 1)
+
+
+def _accelerators() -> tuple[str, ...]:
+    torch = sys.modules.get("torch")
+    if torch is None:
+        return ()
+    if torch.cuda.is_available():
+        return tuple(torch.cuda.get_device_name(index) for index in range(torch.cuda.device_count()))
+    return ("Apple MPS",) if torch.backends.mps.is_available() else ()

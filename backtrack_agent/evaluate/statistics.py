@@ -1,0 +1,84 @@
+"""Rates, means and differences with 95% intervals."""
+
+import math
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from statistics import fmean
+from typing import TypeVar
+
+Item = TypeVar("Item")
+_Z = 1.959963984540054
+RESAMPLES = 2000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+    count: int
+    """How many cases it rests on."""
+
+    def as_percent(self, signed: bool = False) -> str:
+        """Such as `54.0% (44.3 to 63.4)`."""
+        sign = "+" if signed else ""
+        return f"{self.value * 100:{sign}.1f}% ({self.low * 100:{sign}.1f} to {self.high * 100:{sign}.1f})"
+
+
+def wilson(successes: int, count: int) -> Estimate | None:
+    """A rate with its Wilson score interval, or None if there are no cases."""
+    return _score_interval(successes / count, count, count) if count else None
+
+
+def _score_interval(rate: float, size: float, count: int) -> Estimate:
+    weight = _Z**2 / size
+    middle = (rate + weight / 2) / (1 + weight)
+    reach = math.sqrt(weight * rate * (1 - rate) + weight**2 / 4) / (1 + weight)
+    return Estimate(rate, 0.0 if rate == 0 else middle - reach, 1.0 if rate == 1 else middle + reach, count)
+
+
+def clustered_rate(groups: Sequence[tuple[int, int]]) -> Estimate | None:
+    """A rate over cases that come in groups of (successes, cases), such as the steps of episodes.
+
+    Cases of one group are alike, so the Wilson interval is taken at the effective sample size.
+    """
+    groups = [group for group in groups if group[1]]
+    successes, count = sum(group[0] for group in groups), sum(group[1] for group in groups)
+    if count == 0:
+        return None
+    rate = successes / count
+    spread = sum((right - rate * cases) ** 2 for right, cases in groups) * len(groups) / max(1, len(groups) - 1)
+    effective = min(count, rate * (1 - rate) * count**2 / spread) if spread > 1e-9 else len(groups)
+    return _score_interval(rate, effective, count)
+
+
+def bootstrap(
+    items: Sequence[Item], statistic: Callable[[Sequence[Item]], float | None], seed: int = 0
+) -> Estimate | None:
+    """A statistic with its percentile bootstrap interval. Resamples on which it is undefined are left out."""
+    value = statistic(items) if items else None
+    if value is None:
+        return None
+    draw = random.Random(seed)
+    resampled = (statistic(draw.choices(items, k=len(items))) for _ in range(RESAMPLES))
+    values = sorted(value for value in resampled if value is not None)
+    tail = int(len(values) * 0.025)
+    return Estimate(value, values[tail], values[-1 - tail], len(items))
+
+
+def paired_difference(first: Sequence[float], second: Sequence[float], seed: int = 0) -> Estimate | None:
+    """The mean of `first` minus `second`, where both list the same cases in the same order."""
+    return bootstrap([one - other for one, other in zip(first, second, strict=True)], fmean, seed)
+
+
+def auroc(cases: Sequence[tuple[float, bool]]) -> float | None:
+    """The chance that a positive (score, label) case outscores a negative, ties counting half; None without both."""
+    negatives, positives, wins = 0, 0, 0.0
+    for _, tied in groupby(sorted(cases), key=lambda case: case[0]):
+        labels = [label for _, label in tied]
+        up, down = sum(labels), len(labels) - sum(labels)
+        wins += up * (negatives + down / 2)
+        positives, negatives = positives + up, negatives + down
+    return wins / (positives * negatives) if positives and negatives else None
