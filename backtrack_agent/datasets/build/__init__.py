@@ -1,0 +1,1 @@
+"""Building the generator, judgment and reflection sets."""

@@ -1,0 +1,1 @@
+"""Running a vision-language model in this process, with transformers."""

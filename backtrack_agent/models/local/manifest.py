@@ -1,0 +1,68 @@
+"""The folder that `backtrack train` writes: a manifest, and a peft adapter for each role that was trained."""
+
+import json
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from backtrack_agent.errors import InputError
+from backtrack_agent.models.protocol import ModelRole
+from backtrack_agent.textfiles import read_text, validate, write_atomically
+
+VERSION = 1
+MANIFEST_FILE = "backtrack.json"
+HEAD_FILE = "reward_head.safetensors"
+ROLES: tuple[ModelRole, ...] = ("generator", "judger", "reflector")
+
+
+class Calibration(BaseModel):
+    """How the reward head's logit becomes a probability and a verdict."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    scale: float = 1.0
+    bias: float = 0.0
+    threshold: float = Field(0.5, ge=0, le=1)
+
+
+class Manifest(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    version: int = VERSION
+    base_model: str
+    """A hub id or a folder."""
+    adapters: dict[ModelRole, str] = {}
+    """Each role's subfolder. Roles may share one. The judger's also holds the reward head."""
+    dialect: str | None = None
+    ranks: bool | None = None
+    image_side: int | None = Field(None, ge=32)
+    """Pictures are reduced to the area of a square of this side. By default the model's own size is used."""
+    choice_tail: int = Field(2, ge=0)
+    """How many tokens of a choice are scored after the first that tells it from all the others."""
+    calibration: Calibration = Calibration()
+
+    @field_validator("adapters")
+    @classmethod
+    def _inside_the_folder(cls, adapters: dict[ModelRole, str]) -> dict[ModelRole, str]:
+        if any(not name.replace("-", "").replace("_", "").isalnum() for name in adapters.values()):
+            raise ValueError("an adapter is the name of a subfolder, in letters, digits, - and _")
+        return adapters
+
+
+def is_trained_folder(folder: Path) -> bool:
+    return (folder / MANIFEST_FILE).is_file()
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST_FILE
+    try:
+        data = json.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is damaged. Copy the model's folder again.") from error
+    if not isinstance(data, dict) or data.get("version") != VERSION:
+        raise InputError(f"{path} is not a version {VERSION} model manifest. Upgrade backtrack-agent.")
+    return validate(Manifest, data, str(path))
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    write_atomically(folder / MANIFEST_FILE, manifest.model_dump_json(indent=2) + "\n")

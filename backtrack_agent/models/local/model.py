@@ -1,0 +1,168 @@
+"""A vision-language model in this process."""
+
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from typing import Any
+
+import torch
+
+from backtrack_agent.errors import ModelError
+from backtrack_agent.models.local import backbone
+from backtrack_agent.models.local.files import ModelFiles, locate
+from backtrack_agent.models.local.manifest import is_trained_folder
+from backtrack_agent.models.local.packing import Packed, TokenTree
+from backtrack_agent.models.local.prefixes import PrefixCache
+from backtrack_agent.models.local.vision import SMOL_FAMILIES
+from backtrack_agent.models.protocol import ModelRole, Prompt, Reply, Usage
+
+_CPU_CACHE_BYTES, _GPU_CACHE_BYTES = 128 << 20, 2 << 30
+
+
+class LocalModel:
+    """SmolVLM, Qwen2-VL, Qwen2.5-VL or Qwen3-VL, with any adapters and the judger's reward head.
+
+    `source` is a hub id, a full model's folder, or a folder that `backtrack train` wrote. `adapter` is a trained or a
+    peft folder to put on top, or "none" to leave the shipped one off. A trained folder knows its own dialect and
+    whether it ranks; otherwise SmolVLM ranks and the larger families write.
+    """
+
+    def __init__(
+        self,
+        source: str,
+        *,
+        adapter: str | None = None,
+        dialect: str = "native",
+        device: str | None = None,
+        ranks: bool | None = None,
+    ) -> None:
+        self.device = backbone.choose_device(device)
+        files = locate(source, adapter)
+        self.manifest = files.manifest
+        self._parts = backbone.load_backbone(files.base, backbone.choose_dtype(self.device), self.manifest.image_side)
+        self._switchable = self._load_adapters(files)
+        self._network = self._parts.network.eval()
+        with _device_failures():
+            self._network.to(self.device)
+            self._parts.vision.to(self.device)
+        self._prefixes = PrefixCache(_CPU_CACHE_BYTES if self.device.type == "cpu" else _GPU_CACHE_BYTES)
+        self._lock = threading.Lock()
+
+        self.name = source
+        self.dialect = (self.manifest.dialect or dialect) if dialect == "native" else dialect
+        is_small = self._parts.model.config.model_type in SMOL_FAMILIES and self.dialect == "native"
+        self.ranks = next(choice for choice in (ranks, self.manifest.ranks, is_small) if choice is not None)
+        self.threshold = self.manifest.calibration.threshold
+        self.trained = bool(self.manifest.adapters)
+        """Whether any adapter is loaded."""
+        self.usage = Usage()
+        """Prompt tokens are those computed: what came from the cache is not counted."""
+
+    def write(self, prompt: Prompt, max_tokens: int) -> Reply:
+        """Generate greedily."""
+        with self._call(prompt.role):
+            tree, last = self._tree(prompt)
+            with self._behind_prefix(prompt.role, tree, last) as (known, cache):
+                state = self._network.states(tree.pack(known), cache)[-1]
+            tokens: list[int] = []
+            while (token := int(self._network.vocabulary(state).argmax())) not in self._parts.chat.stops:
+                if len(tokens) >= max_tokens:
+                    break
+                position = torch.full((3, 1), tree.position_after(last) + len(tokens))
+                tokens.append(token)
+                state = self._network.states(Packed(torch.tensor([token]), position, None), cache)[-1]
+            self.usage += Usage(reply_tokens=len(tokens))
+            return Reply(self._parts.chat.text(tokens), truncated=token not in self._parts.chat.stops)
+
+    def rank(self, prompt: Prompt, choices: Sequence[str]) -> list[float]:
+        """Score all choices in one pass behind the prompt."""
+        if len(choices) < 2:
+            return [1.0] * len(choices)
+        with self._call(prompt.role):
+            tree, last = self._tree(prompt)
+            replies = [tree.add_reply(last, c) for c in self._parts.chat.choices(choices, self.manifest.choice_tail)]
+            with self._behind_prefix(prompt.role, tree, last) as (known, cache):
+                reads = [[(node - known, token) for node, token in reply] for reply in replies]
+                likelihoods, _ = self._network(tree.pack(known), replies=reads, cache=cache)
+            return list(self._finite(likelihoods).softmax(0).tolist())
+
+    def score(self, prompt: Prompt) -> float:
+        """The reward head's calibrated probability."""
+        with self._call(prompt.role):
+            tree, last = self._tree(prompt)
+            with self._behind_prefix(prompt.role, tree, last) as (known, cache):
+                _, logit = self._network(tree.pack(known), rewards=[last - known], cache=cache)
+            calibration = self.manifest.calibration
+            return float((self._finite(logit) * calibration.scale + calibration.bias).sigmoid())
+
+    def forget(self) -> None:
+        """Empty the caches of pictures and prefixes. No answer changes."""
+        with self._lock:
+            self._prefixes.clear()
+            self._parts.vision.forget()
+
+    def _load_adapters(self, files: ModelFiles) -> Any:
+        """Merge an adapter that all roles share. Otherwise return the peft model that switches between them."""
+        adapters = self.manifest.adapters
+        if files.trained is None or not adapters:
+            return None
+        model = self._parts.model
+        for name in sorted(set(adapters.values())):
+            model = backbone.attach_adapter(model, files.trained / name, _peft_name(name))
+        if "judger" in adapters and is_trained_folder(files.trained):
+            backbone.load_head(self._parts.network, files.trained / adapters["judger"])
+        if len(adapters) == 3 and len(set(adapters.values())) == 1:
+            model.merge_and_unload()
+            return None
+        return model
+
+    def _adapter_for(self, role: ModelRole) -> str | None:
+        return self.manifest.adapters.get(role)
+
+    @contextmanager
+    def _call(self, role: ModelRole) -> Iterator[None]:
+        with self._lock:
+            started = time.perf_counter()
+            adapter, peft = self._adapter_for(role), self._switchable
+            if peft is not None and adapter is not None:
+                peft.set_adapter(_peft_name(adapter))
+            plain = peft.disable_adapter() if peft is not None and adapter is None else nullcontext()
+            try:
+                with plain, torch.no_grad(), _device_failures():
+                    yield
+            finally:
+                self.usage += Usage(calls=1, seconds=time.perf_counter() - started)
+
+    def _tree(self, prompt: Prompt) -> tuple[TokenTree, int]:
+        tree = TokenTree(self._network.grid_positions)
+        last = tree.add(self._parts.chat.prompt(prompt))
+        if len(tree) > (limit := self._network.text.config.max_position_embeddings):
+            raise ModelError(f"The prompt has {len(tree):,} tokens and {self.name} reads {limit:,}. Shorten the task.")
+        return tree, last
+
+    @contextmanager
+    def _behind_prefix(self, role: ModelRole, tree: TokenTree, last: int) -> Iterator[tuple[int, Any]]:
+        """How many of the prompt's tokens are known, and their cache. The last is always run, as its state is read."""
+        known, cache = self._prefixes.find(self._adapter_for(role), tree.keys[:last])
+        yield known, cache
+        self._prefixes.keep(self._adapter_for(role), tree.keys[: last + 1], cache)
+        self.usage += Usage(prompt_tokens=len(tree) - known)
+
+    def _finite(self, values: torch.Tensor) -> torch.Tensor:
+        if not values.isfinite().all():
+            raise ModelError(f"{self.name} gave scores that are not numbers. Download or train it again.")
+        return values.cpu().double()
+
+
+def _peft_name(folder: str) -> str:
+    """peft makes a module of an adapter's name, so it may hold no dot."""
+    return "in_" + folder.replace(".", "_")
+
+
+@contextmanager
+def _device_failures() -> Iterator[None]:
+    try:
+        yield
+    except (torch.OutOfMemoryError, MemoryError) as error:
+        raise ModelError("The model ran out of memory. Use a smaller one, or serve it and pass --base-url.") from error
