@@ -7,6 +7,7 @@ from typing import Literal, Protocol
 from PIL import Image
 
 ModelRole = Literal["generator", "judger", "reflector"]
+Wanted = Literal["action", "text", "advice", "verdict", "risk"]
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,13 @@ class Prompt:
     parts: tuple[str | Image.Image, ...]
     """Text and pictures, in order. The last part is the role's suffix; roles share what comes before it."""
     system: str = ""
+    wants: Wanted = "action"
+    """What the suffix asks for. A reward head answers `verdict` only; `risk` asks if an action can be taken back."""
+
+    @property
+    def text(self) -> str:
+        """The parts that are text, joined."""
+        return "".join(part for part in self.parts if isinstance(part, str))
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,11 @@ class Attempt:
     objection: str = ""
     """Why the verifier, the guard or the judger rejected it."""
 
+    @property
+    def keepable(self) -> bool:
+        """Whether its rejection may be a false alarm: it ran, and it reached the judger, so the verifier passed it."""
+        return self.outcome is not None and not self.simulated and self.score is not None
+
 
 @dataclass(frozen=True)
 class Situation:
@@ -40,3 +45,5 @@ class Situation:
     """Summaries of abandoned branches, changes that could not be undone, and what a person replied."""
     apps: tuple[str, ...] = ()
     """Names that `OpenApp` accepts."""
+    seen: tuple[str, ...] = ()
+    """Texts of the earlier pages on this path, oldest first. `spans.remember` keeps it up."""

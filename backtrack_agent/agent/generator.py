@@ -1,0 +1,35 @@
+"""The generator: the policy that proposes the next action."""
+
+from backtrack_agent.agent import asking
+from backtrack_agent.agent.roles import Proposal
+from backtrack_agent.models import choices, prompts, writing_prompts
+from backtrack_agent.models.dialects.names import dialect_named
+from backtrack_agent.models.protocol import Model
+from backtrack_agent.models.situation import Situation
+from backtrack_agent.screen.actions import AskUser, Finish
+from backtrack_agent.screen.page import Page
+
+
+class ModelGenerator:
+    """A small model ranks the page's candidates; a large one writes an action in its dialect."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._dialect = dialect_named(model.dialect)
+
+    def propose(self, situation: Situation) -> Proposal | None:
+        if self.model.ranks:
+            ranked = asking.rank(self.model, prompts.generator_prompt(situation), choices.action_choices(situation))
+            return asking.best_proposal(self.model, situation, ranked)
+        return asking.written_proposal(self.model, situation, writing_prompts.action_prompt(self._dialect, situation))
+
+    def repair(self, situation: Situation, target: Page, remaining: tuple[str, ...]) -> Proposal | None:
+        """A device action, or None if the model sees nothing more to do. Its history should be the repair's own."""
+        situation = choices.repair_situation(situation, target, remaining)
+        if self.model.ranks:
+            prompt = prompts.repair_prompt(situation, target)
+            ranked = asking.rank(self.model, prompt, choices.repair_choices(situation))
+            return asking.best_proposal(self.model, situation, ranked)
+        prompt = writing_prompts.repair_prompt(self._dialect, situation, target)
+        proposal = asking.written_proposal(self.model, situation, prompt)
+        return None if proposal and isinstance(proposal.action, Finish | AskUser) else proposal

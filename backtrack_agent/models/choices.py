@@ -1,0 +1,132 @@
+"""What a ranking model chooses among: first an action, then its text if it needs one."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from backtrack_agent.models import spans
+from backtrack_agent.models.situation import Situation
+from backtrack_agent.models.wording import clip, quoted, said, what_went_wrong
+from backtrack_agent.screen.actions import Action, Finish, TypeText, same_action, target_of
+from backtrack_agent.screen.candidates import candidates
+from backtrack_agent.screen.page import Page
+
+MOST_ACTIONS = 100
+MOST_TEXTS = 24
+_LESSONS_BEFORE_GIVING_UP = 3
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str
+    """The reply that is scored. The texts of one list of choices all differ."""
+    action: Action | None
+    """None for `KEEP` and `WRITE`."""
+
+
+KEEP = Choice("keep", None)
+"""The rejection was a false alarm."""
+WRITE = Choice("something else", None)
+"""None of the offered texts fits, so the model writes one."""
+
+
+def page_choices(page: Page, apps: Iterable[str] = ()) -> tuple[Choice, ...]:
+    """A page's candidates in words. A second action with the same words ends in `#2`."""
+    actions = candidates(page, tuple(apps))
+    on_elements = [action for action in actions if target_of(action)][:MOST_ACTIONS]
+    counts: Counter[str] = Counter()
+    choices = []
+    for action in (*on_elements, *(action for action in actions if not target_of(action))):
+        text = said(action)
+        counts[text] += 1
+        choices.append(Choice(text if counts[text] == 1 else f"{text} #{counts[text]}", action))
+    return tuple(choices)
+
+
+def action_choices(situation: Situation) -> tuple[Choice, ...]:
+    """The page's candidates less those rejected. Giving up is offered only after several abandoned branches."""
+    choices = page_choices(situation.page, islice(_apps_to_offer(situation), 3))
+    if len(situation.lessons) >= _LESSONS_BEFORE_GIVING_UP:
+        choices = (*choices, Choice("give up", Finish(gave_up=True)))
+    return tuple(choice for choice in choices if choice.action and not rejected(situation, choice.action))
+
+
+def reflector_choices(situation: Situation) -> tuple[Choice, ...]:
+    """The generator's choices, and `KEEP` if the last rejection may be a false alarm."""
+    return (*action_choices(situation), *([KEEP] if situation.attempts[-1].keepable else []))
+
+
+def reflector_situation(situation: Situation) -> Situation:
+    """The situation with the facts of its last rejection as guidance."""
+    return replace(situation, guidance=what_went_wrong(situation.attempts[-1]))
+
+
+def repair_situation(situation: Situation, target: Page, remaining: tuple[str, ...]) -> Situation:
+    """The situation with undoing as its task."""
+    name = f"the page {quoted(target.title, 40)}" if target.title else "the wanted page"
+    changes = "; ".join(clip(change, 200) for change in remaining[:8])
+    task = f"Return to {name} as it was" + (f", and undo this: {changes}" if changes else "")
+    return replace(situation, task=task, seen=spans.remember((), target), guidance="", lessons=())
+
+
+def repair_choices(situation: Situation) -> tuple[Choice, ...]:
+    """No `Finish`: comparing the pages decides when a repair is over."""
+    return tuple(choice for choice in action_choices(situation) if not isinstance(choice.action, Finish))
+
+
+def needs_text(situation: Situation, action: Action) -> bool:
+    """Whether a chosen action goes through the second stage."""
+    if isinstance(action, Finish):
+        return not action.gave_up and action.answer is None and spans.is_question(situation.task)
+    return isinstance(action, TypeText) and not action.text
+
+
+def text_choices(situation: Situation, action: Action) -> tuple[Choice, ...]:
+    """The action with each likely text filled in, less those rejected, and `WRITE` last."""
+    texts = _answers(situation) if isinstance(action, Finish) else _things_to_type(situation)
+    choices: dict[str, Choice] = {}
+    for text in texts:
+        choice = Choice(quoted(text, 120), filled := with_text(action, text))
+        if not rejected(situation, filled):
+            choices.setdefault(choice.text, choice)
+        if len(choices) == MOST_TEXTS:
+            break
+    return (*choices.values(), WRITE)
+
+
+def with_text(action: Action, text: str) -> Action:
+    """A `TypeText` with this text, or else a `Finish` with this answer."""
+    return replace(action, text=text) if isinstance(action, TypeText) else Finish(text)
+
+
+def rejected(situation: Situation, action: Action) -> bool:
+    return any(same_action(attempt.action, action) for attempt in situation.attempts)
+
+
+def _things_to_type(situation: Situation) -> Iterator[str]:
+    yield from spans.marked_spans(situation.task)
+    shown = [*spans.page_texts(situation.page), *reversed(situation.seen), *reversed(situation.lessons)]
+    yield from islice(dict.fromkeys(span for text in shown for span in spans.marked_spans(text)), MOST_TEXTS // 3)
+    yield from spans.phrases(situation.task)
+    yield from reversed(situation.seen)
+
+
+def _answers(situation: Situation) -> Iterator[str]:
+    if situation.task.casefold().startswith(("is ", "are ", "does ", "do ", "did ")):
+        yield from ("yes", "no")
+    for text in (*spans.page_texts(situation.page), *reversed(situation.seen)):
+        if len(text) > 1 or text.isdigit():
+            yield text
+            yield from spans.marked_spans(text)
+
+
+def _apps_to_offer(situation: Situation) -> Iterator[str]:
+    """Those that the task names, unless the app is in front or its icon is on the page."""
+    task, page = situation.task.casefold(), situation.page
+    here = {*page.package.casefold().split("."), *(element.name.casefold() for element in page.elements)}
+    words = set(task.replace(",", " ").replace(".", " ").replace(":", " ").split())
+    for app in situation.apps:
+        name = app.rpartition(".")[2].casefold()
+        if name not in here and (name in words if name.isascii() and " " not in name else name in task):
+            yield app

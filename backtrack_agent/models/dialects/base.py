@@ -1,0 +1,59 @@
+"""What a dialect is, and the reading that all of them share."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from backtrack_agent.errors import UnreadableReply
+from backtrack_agent.models.dialects.frames import Frame, Size
+from backtrack_agent.models.wording import clip
+from backtrack_agent.screen.actions import Action
+from backtrack_agent.screen.candidates import aim
+from backtrack_agent.screen.page import Page
+
+MAX_REPLY_CHARS = 100_000
+_REASONING_OPENS = re.compile(r"\s*<think(?:ing)?>")
+_REASONING_CLOSES = re.compile(r"</think(?:ing)?>")
+
+
+@dataclass(frozen=True)
+class Reading:
+    action: Action
+    thought: str = ""
+    sensitive: bool = False
+
+
+@dataclass(frozen=True)
+class Dialect:
+    name: str
+    frame: Frame
+    instructions: Callable[[Size], str]
+    """The system prompt, for a screen of this size."""
+    parse: Callable[[str, Page], Reading]
+    """Reads a reply from which the reasoning has been taken."""
+    write: Callable[[Action, Page], str]
+    """An action as the model would write it. `ValueError` if the dialect has no single call for it."""
+    max_tokens: int = 1024
+
+    def read(self, reply: str, page: Page) -> Reading:
+        """The action in a reply, in device pixels and with its target. Raises `UnreadableReply` with the reason."""
+        reasoning, answer = split_reasoning(reply)
+        if not answer:
+            raise UnreadableReply("The reply was empty." if not reasoning else "The reply held reasoning only.")
+        reading = self.parse(answer, page)
+        thought = clip(f"{reasoning} {reading.thought}", 1000)
+        return replace(reading, action=aim(reading.action, page), thought=thought)
+
+
+def split_reasoning(reply: str) -> tuple[str, str]:
+    """A reply's reasoning and the rest. The opening tag may be missing: some chat templates supply it."""
+    if len(reply) > MAX_REPLY_CHARS:
+        raise UnreadableReply(f"The reply was over the limit of {MAX_REPLY_CHARS:,} characters.")
+    opens = _REASONING_OPENS.match(reply)
+    text = reply[opens.end() :] if opens else reply
+    closes = _REASONING_CLOSES.search(text)
+    if closes is None:
+        return (text.strip(), "") if opens else ("", text.strip())
+    before, after = text[: closes.start()].strip(), text[closes.end() :].strip()
+    # With no opening tag and nothing after it, a closing tag is only a stray one.
+    return (before, after) if opens or after else ("", before)

@@ -1,0 +1,189 @@
+"""Our own dialect, for any general model: one line that names an element by its label, as `describe` writes it."""
+
+import json
+import re
+from dataclasses import replace
+from typing import cast
+
+from backtrack_agent.errors import UnreadableReply
+from backtrack_agent.models.dialects.base import Dialect, Reading
+from backtrack_agent.models.dialects.frames import Frame, Point
+from backtrack_agent.models.wording import clip, quoted
+from backtrack_agent.screen.actions import (
+    Action,
+    AskUser,
+    Direction,
+    Finish,
+    Key,
+    KeyName,
+    LongPress,
+    OpenApp,
+    Swipe,
+    Tap,
+    Target,
+    TypeText,
+    Wait,
+    describe,
+    point_of,
+    quote,
+    same_action,
+    target_of,
+)
+from backtrack_agent.screen.candidates import candidates, swipe, uncovered
+from backtrack_agent.screen.page import Page
+
+FRAME = Frame(1000)
+_INSTRUCTIONS = """You operate an Android phone for a user, one action at a time.
+When asked for an action, reply with a line "Thought: ..." and then a line "Action: ..." in one of these forms:
+tap "label"
+long press "label"
+type "text" into "label"
+type "text" into "label" and press enter
+scroll down
+press back
+open "app name"
+wait
+ask "a question for the user"
+finish
+finish "the answer, if the task is a question"
+give up "the reason"
+Copy labels from the list of the screen's actions, with the #2 that tells equal labels apart.
+Typing replaces what a field holds. `scroll down` shows what lies below; up, left and right also work.
+You can press back, home or enter. For what the list lacks, give points from 0 to 1000 across and down:
+tap at (500, 500)
+swipe from (500, 800) to (500, 300)"""
+
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_POINT = r"[(\[] ?-?\d{1,6}(?:\.\d+)?, ?-?\d{1,6}(?:\.\d+)? ?[)\]]"
+_STATE = rf'(?: \((?P<state>{_STRING}|[^()"]*)\))?'
+_PLACE = rf"(?:(?P<label>{_STRING}){_STATE}|(?:at )?(?P<point>{_POINT}))"
+_NTH = r"(?: #(?P<nth>[1-9]\d{0,3}))?"
+_FORMS = (
+    rf"(?P<verb>tap|click|long[ _]press) (?:on )?{_PLACE}{_NTH}",
+    rf"(?P<verb>type) (?P<text>{_STRING})(?: in(?:to)? {_PLACE})?{_NTH}(?P<submit> and press enter)?",
+    rf"(?P<verb>scroll) (?P<way>up|down|left|right)(?: in (?P<label>{_STRING}))?{_NTH}",
+    rf"(?P<verb>swipe) from (?P<point>{_POINT}) to (?P<end>{_POINT})",
+    r"(?P<verb>press) (?P<key>back|home|enter)",
+    rf"(?P<verb>open|ask) (?P<text>{_STRING})",
+    rf"(?P<verb>finish|give up)(?: (?P<text>{_STRING}))?",
+    r"(?P<verb>wait)",
+)
+_MARK = re.compile(r"\baction\**:\**", re.IGNORECASE)
+_TRAILING_TAGS = re.compile(r"(?:</\w{1,20}> ?){1,4}$")
+_FINGER: dict[str, Direction] = {"down": "up", "up": "down", "left": "right", "right": "left"}
+
+
+def parse(reply: str, page: Page) -> Reading:
+    lines = [line.strip() for line in reply.split("\n") if line.strip() and not line.strip().startswith("```")]
+    marked = next((at for at, line in enumerate(lines) if _MARK.match(line.lstrip("*"))), None)
+    # Once a line is marked as the action, no other line may stand in for it.
+    for at in range(len(lines)) if marked is None else (marked,):
+        mark = _MARK.search(lines[at])
+        rest = (lines[at][mark.end() :] or "".join(lines[at + 1 : at + 2])) if mark else ""
+        if match := _match(lines[at]) or _match(rest):
+            return Reading(_action(match, page), " ".join(lines[:at]).removeprefix("Thought:"))
+    raise UnreadableReply('No line held an action in one of the given forms, such as: Action: tap "label"')
+
+
+def _match(line: str) -> re.Match[str] | None:
+    line = _TRAILING_TAGS.sub("", line).strip(" `*.").removeprefix("- ")
+    return next(filter(None, (re.fullmatch(form, line, re.IGNORECASE) for form in _FORMS)), None)
+
+
+def _action(match: re.Match[str], page: Page) -> Action:
+    found = match.groupdict()
+    verb, text = found["verb"].lower(), _unquote(found.get("text") or '""')
+    match verb:
+        case "tap" | "click" | "long press" | "long_press":
+            kind = LongPress if verb.startswith("long") else Tap
+            point, target = _place(match, page, kind)
+            return kind(*point, target)
+        case "type":
+            where = _place(match, page, TypeText) if found["label"] or found["point"] else (None, None)
+            return TypeText(text, *where, submit=bool(found["submit"]))
+        case "scroll":
+            return _scroll(match, page)
+        case "swipe":
+            return Swipe(*_point(found["point"], page), *_point(found["end"], page))
+        case "press":
+            return Key(cast(KeyName, found["key"].lower()))
+        case "open" | "ask" if text.strip():
+            return OpenApp(text) if verb == "open" else AskUser(text)
+        case "finish" | "give up":
+            return Finish(text or None, gave_up=verb == "give up")
+        case "wait":
+            return Wait()
+    raise UnreadableReply(f"{quoted(match.string, 60)} is not complete.")
+
+
+def _place(match: re.Match[str], page: Page, kind: type[Action]) -> tuple[Point, Target | None]:
+    if match["point"]:
+        return _point(match["point"], page), None
+    label, state = _unquote(match["label"]), _unquote(match["state"] or "")
+    offered = [(point_of(a), target_of(a)) for a in candidates(page) if isinstance(a, kind)]
+    places = [(point, target) for point, target in offered if point and target]
+    # What is covered, disabled or only a text is still found, so that the verifier can say what is wrong with it.
+    others = [(e.bounds.center, e) for e in page.elements if e.role != "list"]
+    exact = [place for place in places if _plain(place[1].label) == _plain(label)]
+    same_state = [place for place in exact if _plain(place[1].state) == _plain(state)]
+    found: list[tuple[Point, Target | None]] = [*(same_state or exact)]
+    found = found or [place for place in places if _plain(label) in map(_plain, place[1].label.split(", "))]
+    found = found or [
+        (point, None if e.role in ("text", "image") else e.target)
+        for point, e in others
+        if _plain(label) in (_plain(e.label), _plain(e.name))
+    ]
+    nth = int(match["nth"] or 1)
+    if not label.strip() or nth > len(found):
+        raise UnreadableReply(f"Nothing on this screen is labelled {quoted(label, 80)}{f' #{nth}' * (nth > 1)}.")
+    return found[nth - 1]
+
+
+def _scroll(match: re.Match[str], page: Page) -> Swipe:
+    finger = _FINGER.get(match["way"].lower(), "up")
+    swipes = [action for action in candidates(page) if isinstance(action, Swipe) and action.finger == finger]
+    label = _plain(_unquote(match["label"] or ""))
+    named = [action for action in swipes if action.target and _plain(action.target.label) == label]
+    nth = int(match["nth"] or 1)
+    return next(iter(named[nth - 1 :] or swipes), swipe(uncovered(page.bounds, page), finger))
+
+
+def _point(text: str, page: Page) -> Point:
+    x, y = text[1:-1].split(",")
+    return FRAME.to_device(float(x), float(y), page.size)
+
+
+def _unquote(text: str) -> str:
+    try:
+        return str(json.loads(text, strict=False)) if text.startswith('"') else text
+    except ValueError:
+        # A backslash that escapes nothing, as in a Windows path.
+        return text[1:-1].replace('\\"', '"')
+
+
+def _plain(label: str) -> str:
+    return clip(label, 200).casefold()
+
+
+def write(action: Action, page: Page) -> str:
+    if isinstance(action, Swipe) and action.target is None:
+        start, end = (FRAME.from_device(x, y, page.size) for x, y in ((action.x1, action.y1), (action.x2, action.y2)))
+        return f"swipe from {start} to {end}"
+    point = point_of(action)
+    if point is None:
+        return describe(action)
+    if target_of(action) is None:
+        at = f"at {FRAME.from_device(*point, page.size)}"
+        if isinstance(action, TypeText):
+            return f"type {quote(action.text)} into {at}{' and press enter' * action.submit}"
+        return f"{'tap' if isinstance(action, Tap) else 'long press'} {at}"
+    bare = replace(action, text="", submit=False) if isinstance(action, TypeText) else action
+    twins = [twin for twin in candidates(page) if describe(twin) == describe(bare)]
+    nth = next((at for at, twin in enumerate(twins, 1) if same_action(twin, bare)), 1)
+    line = describe(bare) + f" #{nth}" * (nth > 1)
+    if isinstance(action, TypeText):
+        return f"type {quote(action.text)}{line.removeprefix('type')}{' and press enter' * action.submit}"
+    return line
+
+
+NATIVE = Dialect("native", FRAME, lambda screen: _INSTRUCTIONS, parse, write, max_tokens=512)

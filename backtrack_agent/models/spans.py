@@ -1,0 +1,76 @@
+"""Pieces of the task and of screens that a small model can pick instead of writing them out."""
+
+import re
+from collections.abc import Iterator
+
+from backtrack_agent.screen.page import Page
+
+_MOST_CHARS = 2000
+_MOST_SEEN = 24
+_QUOTED = re.compile(r"\"([^\"]+)\"|“([^”]+)”|‘([^’]+)’|「([^」]+)」|《([^》]+)》|(?<!\w)'(.+?)'(?!\w)")
+_VALUE = re.compile(
+    r"\{\{?[\w:.-]+\}\}?|[\w.+-]+@[\w-]+(?:\.[\w-]+)+|https?://\S*[\w/]|[\w-]+\.[A-Za-z]\w{1,3}\b"
+    r"|(?:\+|\((?=\d+\)))?\d+(?:(?:[:./,-]|\) ?)\d+)*"
+)
+_LONG_NUMBER = re.compile(r"\+?\(?\d[\d ()-]{5,}\d")
+_AFTER_CUE = re.compile(
+    r"(?:[:：]\s+|：|\b(?:saying|says|that|named|called|titled|for|to|as)\s+|搜索|输入)"
+    r"(?=(.+?)(?:[.!?。]?$|[,，;。]|\. ))"
+)
+_WORD = re.compile(r"[^\s\"“”,;!?，。；！？、]*[^\s\"“”,;!?，。；！？、.:]")
+_SMALL_WORDS = frozenset({
+    "a", "an", "and", "as", "at", "by", "called", "for", "from", "in", "into", "is", "it", "my", "named",
+    "of", "on", "or", "please", "saying", "that", "the", "then", "titled", "to", "with",
+})  # fmt: skip
+_QUESTION = re.compile(
+    r"(?:^|[.,:;!]\s+)(?:what|which|who|whose|when is|where|how (?:many|much|long|old|far)|is|are|does|did)\b"
+    r"|\b(?:tell me|find out|let me know|look up|answer with|report the)\b|多少|什么|哪|是否|告诉我",
+    re.IGNORECASE,
+)
+_REQUEST = re.compile(r"(?:please,? )?(?:can|could|would|will) you\b", re.IGNORECASE)
+
+
+def is_question(task: str) -> bool:
+    """Whether a task wants an answer. "Could you ...?" is a request, and a quoted question is text to type."""
+    bare = _QUOTED.sub("", task[:_MOST_CHARS]).strip()
+    return bool(_QUESTION.search(bare)) or (bare.endswith(("?", "？")) and not _REQUEST.match(bare))
+
+
+def marked_spans(text: str) -> Iterator[str]:
+    """What stands out: quotations, placeholders, addresses and numbers."""
+    text = text[:_MOST_CHARS]
+    yield from (match.group(match.lastindex or 0) for match in _QUOTED.finditer(text))
+    rest = _QUOTED.sub('"', text)
+    yield from _LONG_NUMBER.findall(rest)
+    yield from _VALUE.findall(rest)
+
+
+def phrases(text: str) -> Iterator[str]:
+    """Unquoted runs of words that could be a value: names, what follows a cue, then any few words."""
+    text = _QUOTED.sub('"', text[:_MOST_CHARS])
+    runs = list(_runs(text))
+    yield from (run for start, run in runs if start and all(word[0].isupper() for word in run.split()))
+    yield from (phrase for phrase in _AFTER_CUE.findall(text) if '"' not in phrase)
+    yield from (run for start, run in runs if start)
+
+
+def _runs(text: str) -> Iterator[tuple[int, str]]:
+    words = list(_WORD.finditer(text))
+    for length in (1, 2, 3):
+        for first, last in zip(words, words[length - 1 :], strict=False):
+            run = text[first.start() : last.end()]
+            if _WORD.findall(run) == run.split() and _SMALL_WORDS.isdisjoint(run.casefold().split()):
+                yield first.start(), run.removesuffix("'s")
+
+
+def page_texts(page: Page) -> list[str]:
+    """The texts that a page shows, those outside controls first. A password is left out."""
+    shown = sorted((e for e in page.elements if not e.node.password), key=lambda e: e.owner is not None)
+    texts = (e.value if e.role in ("field", "slider") else e.node.text for e in shown)
+    return list(dict.fromkeys(text.strip()[:200] for text in texts if text.strip()))
+
+
+def remember(seen: tuple[str, ...], page: Page) -> tuple[str, ...]:
+    """`Situation.seen` after leaving a page: its texts that hold a value or a sentence are added."""
+    worthy = [text for text in page_texts(page) if len(text.split()) > 3 or any(marked_spans(text))][:8]
+    return (*(text for text in seen if text not in worthy), *reversed(worthy))[-_MOST_SEEN:]
