@@ -61,6 +61,10 @@ def _page_changes(before: Page, after: Page) -> Iterator[Change]:
         yield Change("rotation", "the screen rotated")
     if bool(before.keyboard) != bool(after.keyboard):
         yield Change("keyboard", f"the keyboard {'opened' if after.keyboard else 'closed'}", bounds=after.keyboard)
+    # Android hands the focus to a first field, and takes it away, by itself. Only a move between fields is a change.
+    old, new = before.focused_field, after.focused_field
+    if old and new and old.key != new.key and any(element.key == old.key for element in after.elements):
+        yield Change("focus", f"the focus moved to {quote(new.label)}", old, new, new.bounds)
 
 
 def _element_changes(matching: Matching) -> Iterator[Change]:
@@ -92,8 +96,6 @@ def _state_changes(old: Element, new: Element) -> Iterator[tuple[ChangeKind, str
         yield "text", f"{quote(old.node.description)} changed to {quote(new.node.description)}"
     if old.node.enabled != new.node.enabled:
         yield "enabled", f"{_called(new)} was {'enabled' if new.node.enabled else 'disabled'}"
-    if new.role == "field" and old.node.focused != new.node.focused:
-        yield "focus", f"{quote(new.label)} {'got' if new.node.focused else 'lost'} the focus"
 
 
 def _outermost(elements: list[Element], page: Page) -> list[Element]:
@@ -134,12 +136,14 @@ def _changed_cells(before: Page, after: Page) -> frozenset[Rect]:
     areas = opaque_areas(after if before.tree is not None else before)
     if not areas or before.thumbnail is None or after.thumbnail is None:
         return frozenset()
-    bars = [bar.bounds for page in (before, after) for bar in page.windows.bars]
-    bars = bars or [after.bounds._replace(bottom=int(after.size[1] * _BAR_SHARE))]
+    skipped = [bar.bounds for page in (before, after) for bar in page.windows.bars]
+    skipped = skipped or [after.bounds._replace(bottom=int(after.size[1] * _BAR_SHARE))]
+    # A caret blinks and a spinner turns.
+    skipped += [element.bounds for element in after.elements if element.role in ("field", "progress")]
     return frozenset(
         cell
         for cell in pictures.changed_cells(before.thumbnail, after.thumbnail, after.size)
-        if any(area.contains(*cell.center) for area in areas) and not any(bar.clip(cell).area for bar in bars)
+        if any(area.contains(*cell.center) for area in areas) and not any(area.clip(cell).area for area in skipped)
     )
 
 
@@ -148,10 +152,13 @@ def opaque_areas(page: Page) -> list[Rect]:
     if all(element.role in ("image", "list") for element in page.elements):
         return [page.bounds]
     least = page.bounds.area * _OPAQUE_SHARE
-    return [
-        element.bounds
-        for element in page.elements
-        if not element.node.children
-        and element.bounds.area >= least
-        and element.node.class_name.endswith(("WebView", "SurfaceView", "TextureView", ".View", "Canvas"))
-    ]
+    large = (e for e in page.elements if not e.node.children and not e.node.text and e.bounds.area >= least)
+    return [element.bounds for element in large if _draws_its_own_content(element, page)]
+
+
+def _draws_its_own_content(element: Element, page: Page) -> bool:
+    if element.node.class_name.endswith(("WebView", "SurfaceView", "TextureView", "Canvas")):
+        return True
+    # A plain view with words on top of it is only their background.
+    words = (other for other in page.elements if other.node.text)
+    return element.node.class_name.endswith(".View") and not any(element.bounds.clip(w.bounds).area for w in words)

@@ -18,6 +18,7 @@ from backtrack_agent.screen.windows import Windows, sort_windows
 from backtrack_agent.textfiles import encoding_of
 
 Picture = Image.Image | Callable[[], Image.Image]
+_DIALOG_IDS = ("android:id/alertTitle", "android:id/button1")
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 
 
@@ -124,6 +125,25 @@ class Page:
         top = self.windows.content[-1].bounds if self.windows.content else self.bounds
         texts = (e for e in self.elements if e.role == "text" and top.contains(*e.bounds.center))
         return next((e.label for e in texts if e.owner is None and e.scroller is None), "")
+
+    @property
+    def focused_field(self) -> Element | None:
+        return next((e for e in self.elements if e.role == "field" and e.node.focused), None)
+
+    @property
+    def is_dialog(self) -> bool:
+        """Whether the window on top is a dialog, a menu or a sheet."""
+        if not self.windows.content:
+            return False
+        top = self.windows.content[-1].bounds
+        free = self.bounds._replace(bottom=self.keyboard.top) if self.keyboard else self.bounds
+        narrow = top.width < free.width * 0.98 and free.width < self.size[1]
+        return narrow or top.area < free.area * 0.75 or any(e.node.resource_id in _DIALOG_IDS for e in self.elements)
+
+    @property
+    def crashed(self) -> bool:
+        """Whether Android says that an app has stopped or is not responding."""
+        return any(element.node.resource_id.startswith("android:id/aerr_") for element in self.elements)
 
     @property
     def loading(self) -> bool:

@@ -1,0 +1,179 @@
+"""An agent's settings, as YAML files and presets hold them."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from backtrack_agent.errors import InputError
+from backtrack_agent.recovery.guard import Policy
+from backtrack_agent.recovery.outcome import Strategy
+from backtrack_agent.textfiles import read_yaml, validate
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class ModelConfig(Section):
+    name: str | None = None
+    """A hub id, a folder, or the name that a server knows. The default depends on the device."""
+    base_url: str | None = None
+    """An OpenAI-compatible server. With none, the model runs in this process."""
+    api_key_env: str = "OPENAI_API_KEY"
+    """The environment variable that holds the server's key."""
+    dialect: str | None = None
+    """The syntax of its replies, where its name does not tell."""
+    adapter: str | None = None
+    """A folder that `backtrack train` wrote, for a local model."""
+    device: str | None = None
+    """`cpu`, `cuda` or `mps`, for a local model."""
+
+
+class GeneratorConfig(Section):
+    model: ModelConfig | None = None
+    """In place of the top-level model."""
+
+
+class VerifierConfig(Section):
+    enabled: bool = True
+
+
+class JudgerConfig(Section):
+    enabled: bool = True
+    model: ModelConfig | None = None
+    """In place of the top-level model."""
+    threshold: float | None = Field(None, ge=0, le=1)
+    """Reject actions that score below this. The default comes with the model."""
+    outcome: Literal["diff", "paired", "blind"] = "diff"
+    """It sees the outcome page and a list of changes, both screenshots as in the paper, or no outcome."""
+
+
+class ReflectorConfig(Section):
+    enabled: bool = True
+    """Without it, the generator's next-best action is tried."""
+    model: ModelConfig | None = None
+    """In place of the top-level model."""
+    max_reflections: int = Field(3, ge=0)
+    """Further tries in a step, after the first."""
+
+
+class RecoveryConfig(Section):
+    strategies: tuple[Strategy, ...] = ("inverse", "back", "replay", "snapshot", "repair")
+    """Those that may be used. They are always tried from the cheapest."""
+    snapshots: bool = False
+    """Allow snapshots of an emulator. Each takes seconds and about 2 GB of disk until the run ends."""
+    max_actions: int = Field(60, ge=1)
+    """For one undo."""
+    repair_actions: int = Field(6, ge=1)
+    """For one repair by the model."""
+    on_divergence: Literal["continue", "stop"] = "continue"
+    """Work forward from the real page, or end the run as `diverged`."""
+
+
+class RewindConfig(Section):
+    enabled: bool = True
+    """Without it, a step that runs out of options keeps its last action, as in the paper."""
+    max_rewinds: int = Field(3, ge=0)
+    """In one run."""
+    plausible_score: float = Field(0.15, ge=0, le=1)
+    """A step that runs out of options redoes its best attempt if that scored this much, and rewinds otherwise."""
+    device: bool = True
+    """Undo the abandoned actions on the device."""
+    context: bool = True
+    """Drop them from the history."""
+    lessons: bool = True
+    """Keep a summary of them."""
+
+
+class GuardConfig(Section):
+    irreversible: Policy | None = None
+    """`ask`, `deny` or `allow`. The default is `ask` on a real device and `allow` elsewhere."""
+    words: tuple[str, ...] = ()
+    """More labels that mark an action as irreversible, in any language."""
+
+
+class Limits(Section):
+    steps: int = Field(30, ge=1)
+    actions: int = Field(200, ge=1)
+    """Sent to the device, undoing included."""
+    model_calls: int = Field(1000, ge=1)
+    seconds: float = Field(3600, gt=0)
+
+
+class AgentConfig(Section):
+    version: Literal[1] = 1
+    model: ModelConfig = ModelConfig()
+    generator: GeneratorConfig = GeneratorConfig()
+    verifier: VerifierConfig = VerifierConfig()
+    judger: JudgerConfig = JudgerConfig()
+    reflector: ReflectorConfig = ReflectorConfig()
+    execution: Literal["actual", "simulated"] = "actual"
+    """Judge the real outcome page, or the action drawn on the screenshot before it runs."""
+    recovery: RecoveryConfig = RecoveryConfig()
+    rewind: RewindConfig = RewindConfig()
+    guard: GuardConfig = GuardConfig()
+    limits: Limits = Limits()
+    apps: tuple[str, ...] = ()
+    """Confine the task to these apps, by name or package."""
+    screenshots: bool = True
+    """Keep screenshots in the run's folder."""
+
+    def updated(self, changes: Mapping[str, Any], source: str = "The settings") -> Self:
+        """A validated copy with nested settings replaced, as in `updated({"limits": {"steps": 5}})`."""
+        return validate(type(self), _merged(self.model_dump(), changes), source)
+
+
+def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        is_section = isinstance(base.get(key), Mapping)
+        # A heading whose lines are all commented out reads as null.
+        merged[key] = _merged(base[key], value or {}) if is_section and isinstance(value, Mapping | None) else value
+    return merged
+
+
+_OFF = {"enabled": False}
+ABLATIONS: Mapping[str, Mapping[str, Any]] = {
+    "generator": {"verifier": _OFF, "judger": _OFF, "reflector": _OFF, "rewind": _OFF},
+    "verifier": {"judger": _OFF, "reflector": _OFF, "rewind": _OFF},
+    "judger": {"reflector": _OFF, "rewind": _OFF},
+    "reflector": {"rewind": _OFF},
+    "paper": {"rewind": _OFF, "recovery": {"strategies": ["back"]}},
+    "full": {},
+    "simulated": {"execution": "simulated"},
+    "rewind-no-device": {"rewind": {"device": False}},
+    "rewind-no-context": {"rewind": {"context": False}},
+    "rewind-no-lessons": {"rewind": {"lessons": False}},
+}
+"""Changes to a config. The first four each add one module to the one before."""
+
+
+def ablated(config: AgentConfig, name: str) -> AgentConfig:
+    if name not in ABLATIONS:
+        raise InputError(f"Unknown ablation {name!r}. Use one of: {', '.join(ABLATIONS)}.")
+    return config.updated(ABLATIONS[name])
+
+
+def presets() -> dict[str, Path]:
+    """The presets by name: from the wheel, or from `configs/` in a checkout."""
+    package = Path(__file__).parents[1]
+    folder = package / "presets" if (package / "presets").is_dir() else package.parent / "configs"
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+
+
+def load_config(source: str | os.PathLike[str] | None = None) -> AgentConfig:
+    """Read a YAML file, or the preset of that name."""
+    if source is None:
+        return AgentConfig()
+    path = Path(source) if Path(source).is_file() else presets().get(str(source))
+    if path is None:
+        raise InputError(
+            f"No config file or preset {str(source)!r}. Give a YAML file or one of: {', '.join(presets())}."
+        )
+    settings = read_yaml(path)
+    if not isinstance(settings, dict | None):
+        raise InputError(f"{path} holds no settings. Write them as `key: value` lines.")
+    return AgentConfig().updated(settings or {}, str(path))

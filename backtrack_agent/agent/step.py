@@ -1,0 +1,192 @@
+"""One step: propose, check, reflect, undo, and try again."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Protocol
+
+from backtrack_agent.agent.config import AgentConfig
+from backtrack_agent.agent.roles import Proposal, Reflection
+from backtrack_agent.agent.team import Team
+from backtrack_agent.models.situation import Attempt, Situation
+from backtrack_agent.runs.events import Checked, Event, Proposed, Reflected
+from backtrack_agent.screen.actions import AskUser, Finish
+from backtrack_agent.screen.drawing import simulated_outcome
+
+Origin = Literal["generator", "reflector", "redo"]
+Checker = Literal["verifier", "judger", "guard", "device", "nobody"]
+
+
+class World(Protocol):
+    """Where a step's actions run: a device, or a data set's pages."""
+
+    def situation(self) -> Situation:
+        """The present page, with what has been rejected on it."""
+
+    def concern(self, proposal: Proposal) -> str | None:
+        """Why an action may be irreversible, if it may."""
+
+    def approves(self, proposal: Proposal, concern: str) -> bool:
+        """Whether such an action may run."""
+
+    def execute(self, proposal: Proposal) -> Attempt:
+        """Run an action. If it could not run, the attempt has an objection and no outcome."""
+
+    def withdraw(self, attempt: Attempt) -> bool:
+        """Remember a rejection and undo the action if it ran. False if the page could not be brought back."""
+
+    def record(self, event: Event) -> None: ...
+
+
+@dataclass(frozen=True)
+class Trial:
+    proposal: Proposal
+    attempt: Attempt
+    by: Checker
+
+    @property
+    def accepted(self) -> bool:
+        return not self.attempt.objection
+
+    @property
+    def ran(self) -> bool:
+        return self.attempt.diff is not None
+
+
+@dataclass(frozen=True)
+class StepResult:
+    kept: Trial | None
+    """The action that stands. None if the step ran out of options, or if an undo ended on another page."""
+    rejected: tuple[Trial, ...]
+    displaced: bool = False
+    """An undo ended on another page, so the rejected actions say nothing about the present one."""
+
+    @property
+    def best(self) -> Trial | None:
+        """The highest-scoring action that only the judger objected to."""
+        doubted = (trial for trial in self.rejected if trial.by == "judger")
+        return max(doubted, key=lambda trial: trial.attempt.score or 0.0, default=None)
+
+
+def take_step(team: Team, config: AgentConfig, world: World) -> StepResult:
+    """Try actions on the present page until one passes the checks or the reflections run out."""
+    rejected: list[Trial] = []
+    situation = world.situation()
+    proposal = team.generator.propose(situation)
+    origin: Origin = "generator"
+    while proposal is not None:
+        trial = _try(team, config, world, situation, proposal, origin)
+        if trial.accepted:
+            return StepResult(trial, tuple(rejected))
+        is_last = len(rejected) == config.reflector.max_reflections
+        reflection = None if is_last else _reflect(team, world, situation, trial)
+        if (reflection and reflection.keep) or (is_last and _last_one_stands(config, trial, rejected)):
+            return StepResult(trial if trial.ran else redo(world, trial, announce=False), tuple(rejected))
+        rejected.append(trial)
+        if not world.withdraw(trial.attempt):
+            return StepResult(None, tuple(rejected), displaced=True)
+        if is_last:
+            break
+        situation = replace(world.situation(), guidance=reflection.guidance if reflection else "")
+        if reflection and reflection.proposal:
+            proposal, origin = reflection.proposal, "reflector"
+        else:
+            proposal, origin = team.generator.propose(situation), "generator"
+    return StepResult(None, tuple(rejected))
+
+
+def redo(world: World, trial: Trial, announce: bool = True) -> Trial | None:
+    """Run a rejected action after all. None if it can no longer run."""
+    if announce:
+        world.record(Proposed(action=trial.proposal.action, origin="redo"))
+    attempt = world.execute(trial.proposal)
+    return None if attempt.objection else replace(trial, attempt=replace(attempt, score=trial.attempt.score))
+
+
+def _try(
+    team: Team, config: AgentConfig, world: World, situation: Situation, proposal: Proposal, origin: Origin
+) -> Trial:
+    world.record(
+        Proposed(
+            action=proposal.action,
+            origin=origin,
+            confidence=proposal.confidence,
+            runner_up=proposal.runner_up,
+            thought=proposal.thought,
+        )
+    )
+    attempt, by = _check(team, config, world, situation, proposal)
+    world.record(
+        Checked(
+            accepted=not attempt.objection,
+            by=by,
+            objection=attempt.objection,
+            score=attempt.score,
+            simulated=attempt.simulated,
+        )
+    )
+    return Trial(proposal, attempt, by)
+
+
+def _check(
+    team: Team, config: AgentConfig, world: World, situation: Situation, proposal: Proposal
+) -> tuple[Attempt, Checker]:
+    action = proposal.action
+    if team.verifier and (objection := team.verifier.before(situation, action)):
+        return Attempt(action, objection=objection), "verifier"
+    if isinstance(action, AskUser) or (isinstance(action, Finish) and action.gave_up):
+        return Attempt(action), "nobody"
+    if isinstance(action, Finish):
+        return _judge(team, situation, Attempt(action))
+
+    concern = world.concern(proposal)
+    preview = None
+    if concern or config.execution == "simulated":
+        drawn = Attempt(action, simulated_outcome(situation.page, action), simulated=True)
+        preview, by = _judge(team, situation, drawn)
+        if preview.objection:
+            return preview, "guard" if concern else by
+        if concern and not world.approves(proposal, concern):
+            return replace(preview, objection=f"it was not approved: {concern}"), "guard"
+
+    attempt = world.execute(proposal)
+    if attempt.objection:
+        return attempt, "device"
+    if team.verifier and (objection := team.verifier.after(situation, attempt)):
+        return replace(attempt, objection=objection), "verifier"
+    if preview is not None and config.execution == "simulated":
+        return replace(attempt, score=preview.score), by
+    return _judge(team, situation, attempt)
+
+
+def _judge(team: Team, situation: Situation, attempt: Attempt) -> tuple[Attempt, Checker]:
+    if team.judger is None:
+        return attempt, "verifier" if team.verifier else "nobody"
+    judgment = team.judger.judge(situation, attempt)
+    doubt = "the task does not look done" if isinstance(attempt.action, Finish) else "it does not seem to help the task"
+    return replace(attempt, score=judgment.score, objection="" if judgment.accepted else doubt), "judger"
+
+
+def _reflect(team: Team, world: World, situation: Situation, trial: Trial) -> Reflection | None:
+    if team.reflector is None:
+        return None
+    reflection = team.reflector.reflect(replace(situation, attempts=(*situation.attempts, trial.attempt), guidance=""))
+    reflection = replace(reflection, keep=reflection.keep and _may_stand(trial))
+    world.record(Reflected(guidance=reflection.guidance, keep=reflection.keep))
+    return reflection
+
+
+def _may_stand(trial: Trial) -> bool:
+    """Only the judger's doubt can be overruled, and never about a finish: `completed` has to pass the checks."""
+    return trial.by == "judger" and not isinstance(trial.attempt.action, Finish)
+
+
+def _last_one_stands(config: AgentConfig, trial: Trial, earlier: list[Trial]) -> bool:
+    if not config.rewind.enabled:
+        return _may_stand(trial)
+    # Undoing the best attempt only to redo it would be wasted.
+    is_best = all((other.attempt.score or 0.0) <= (trial.attempt.score or 0.0) for other in earlier)
+    return _may_stand(trial) and is_best and is_plausible(trial, config)
+
+
+def is_plausible(trial: Trial, config: AgentConfig) -> bool:
+    """Whether a rejected action is still a better bet than rewinding."""
+    return (trial.attempt.score or 0.0) >= config.rewind.plausible_score

@@ -1,0 +1,40 @@
+"""Flags that several commands share, and the config that they add up to."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from backtrack_agent.agent.config import AgentConfig
+
+ModelFlag = Annotated[
+    str | None, typer.Option("--model", metavar="HUB_ID|DIR|NAME", help="A hub id, a folder, or a served model's name.")
+]
+BaseUrlFlag = Annotated[str | None, typer.Option("--base-url", metavar="URL", help="An OpenAI-compatible server.")]
+DialectFlag = Annotated[
+    str | None, typer.Option("--dialect", metavar="NAME", help="The model's reply syntax, if its name does not tell.")
+]
+ConfigFlag = Annotated[str | None, typer.Option("--config", metavar="FILE", help="A YAML file or a preset's name.")]
+AblationFlag = Annotated[
+    str | None,
+    typer.Option(
+        "--ablation",
+        metavar="NAME",
+        help="generator, verifier, judger, reflector, paper, full, simulated, or rewind-no-device|context|lessons.",
+    ),
+]
+
+
+def agent_config(
+    config: str | None = None,
+    model: str | None = None,
+    base_url: str | None = None,
+    dialect: str | None = None,
+    ablation: str | None = None,
+) -> "AgentConfig":
+    """The file's settings with the flags on top."""
+    from backtrack_agent.agent.config import ablated, load_config
+
+    flags = {"name": model, "base_url": base_url, "dialect": dialect}
+    settings = load_config(config).updated({"model": {k: v for k, v in flags.items() if v is not None}}, "The flags")
+    return ablated(settings, ablation) if ablation else settings

@@ -1,0 +1,72 @@
+"""Recognising what a control does from its label. The words are in `words.yaml`."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+from backtrack_agent.screen.elements import Element
+from backtrack_agent.screen.page import Page
+from backtrack_agent.textfiles import read_yaml
+
+
+@lru_cache(maxsize=4096)
+def plain(text: str) -> str:
+    """Lower case with single spaces, and without the invisible characters that could hide a word."""
+    visible = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
+    return " ".join(visible.casefold().replace("’", "'").replace("_", " ").split())
+
+
+class Phrases:
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._phrases = frozenset(filter(None, map(plain, phrases)))
+        # Only scripts that put spaces between words have word boundaries.
+        patterns = (
+            rf"(?<![a-z]){re.escape(phrase)}(?![a-z])"
+            if phrase[0].isascii() and phrase[0].isalpha()
+            else re.escape(phrase)
+            for phrase in sorted(self._phrases, key=lambda phrase: (-len(phrase), phrase))
+        )
+        self._pattern = re.compile("|".join(patterns) or "(?!)")
+
+    def found_in(self, text: str) -> str | None:
+        found = self._pattern.search(plain(text))
+        return found[0] if found else None
+
+    def begin(self, text: str) -> bool:
+        return self._pattern.match(plain(text)) is not None
+
+    def __contains__(self, text: str) -> bool:
+        return plain(text).strip(".!。") in self._phrases
+
+
+@dataclass(frozen=True)
+class Words:
+    irreversible: Phrases
+    confirm: Phrases
+    decline: Phrases
+    dismiss: Phrases
+    discard: Phrases
+    store: Phrases
+    undo: Phrases
+    opposites: tuple[tuple[Phrases, Phrases], ...]
+
+
+@cache
+def words() -> Words:
+    lists = read_yaml(Path(__file__).with_name("words.yaml"))
+    pairs = [(Phrases([one]), Phrases([other])) for one, other in lists.pop("opposites")]
+    opposites = (*pairs, *((other, one) for one, other in pairs))
+    return Words(opposites=opposites, **{name: Phrases(phrases) for name, phrases in lists.items()})
+
+
+def button(page: Page, phrases: Phrases) -> Element | None:
+    """The button whose whole label is one of the phrases."""
+    return next((e for e in page.elements if e.role == "button" and e.node.enabled and e.name in phrases), None)
+
+
+def question(page: Page) -> str:
+    """What a dialog says, apart from its buttons."""
+    return " ".join(element.name for element in page.elements if element.role == "text" and element.owner is None)

@@ -1,0 +1,52 @@
+# Labels that Android apps commonly give their controls. A phrase matches whole words, in any case; Chinese matches
+# anywhere. `guard.words` in a config adds to `irreversible`.
+
+irreversible: [
+  send, resend, post, publish, submit, reply all, pay, buy, purchase, place order, place your order, order now, book now,
+  confirm order, confirm payment, subscribe, donate, transfer, withdraw, delete, erase, remove, wipe, empty trash,
+  empty bin, clear data, clear storage, clear history, clear browsing data, factory reset, reset, format, uninstall,
+  install, call, dial, grant, allow, authorize, authorise, while using the app, only this time, sign out, log out,
+  deactivate, close account, cancel order, cancel subscription, forget,
+  发送, 發送, 发布, 發佈, 发表, 提交, 支付, 付款, 购买, 購買, 下单, 下單, 订阅, 充值, 打赏, 转账, 轉帳, 提现, 删除, 刪除,
+  移除, 清空, 清除, 抹掉, 重置, 恢复出厂, 格式化, 卸载, 安装, 拨打, 撥打, 拨号, 呼叫, 授权, 授權, 允许, 允許, 退出登录, 注销,
+]
+
+# A whole label that answers a dialog's question with yes, or with no.
+confirm: [ok, okay, "yes", confirm, continue, proceed, accept, agree, i agree, got it, 确定, 確定, 确认, 是, 好, 好的, 继续, 同意, 知道了]
+decline: ["no", 否, 不]
+
+# A whole label that leaves a screen or a dialog and does nothing else.
+dismiss: [
+  navigate up, back, go back, up, close, close app, cancel, dismiss, not now, later, maybe later, remind me later,
+  no thanks, "no, thanks", skip, keep editing, continue editing, stay, deny, "don't allow",
+  返回, 转到上一层级, 向上导航, 关闭, 關閉, 关闭应用, 取消, 以后再说, 稍后, 暂不, 跳过, 继续编辑, 拒绝, 不允许,
+]
+
+# Throws away what a form holds.
+discard: [discard, "don't save", do not save, leave, exit, abandon, 舍弃, 捨棄, 放弃, 不保存, 离开, 退出]
+
+# Stores something, perhaps where the page does not show it.
+store: [
+  save, done, apply, set, create, add, update, rename, move, copy, duplicate, archive, mark, pin, unpin, star, follow,
+  block, enable, disable, turn, clear, start, restore,
+  保存, 儲存, 完成, 应用, 创建, 添加, 加入, 更新, 重命名, 移动, 复制, 归档, 标记, 置顶, 收藏, 关注, 屏蔽, 启用, 停用, 开始,
+]
+
+undo: [undo, 撤销, 撤消, 復原]
+
+# Neighbouring buttons that cancel each other.
+opposites:
+  - [increase, decrease]
+  - [increment, decrement]
+  - [plus, minus]
+  - [more, less]
+  - [more, fewer]
+  - [add, subtract]
+  - [add, remove]
+  - [next, previous]
+  - [later, earlier]
+  - [up, down]
+  - ["+", "-"]
+  - ["+", "−"]
+  - [增加, 减少]
+  - [下一, 上一]

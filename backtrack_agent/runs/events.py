@@ -1,0 +1,189 @@
+"""The events of a run. The terminal view, the report, resuming, metrics and training all read these."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from backtrack_agent.screen.actions import Action
+from backtrack_agent.screen.geometry import Rect
+
+FORMAT_VERSION = 1
+
+Status = Literal[
+    "completed", "gave_up", "stuck", "step_limit", "blocked", "diverged", "device_error", "model_error", "interrupted"
+]
+LoggedAction = Annotated[Action, Field(discriminator="kind")]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class PageRef(Record):
+    """A page kept in the run's folder. Paths are relative to it."""
+
+    size: tuple[int, int]
+    tree: str | None = None
+    screenshot: str | None = None
+    activity: str = ""
+    title: str = ""
+    notes: tuple[str, ...] = ()
+    moving_slots: tuple[str, ...] = ()
+    moving_cells: tuple[Rect, ...] = ()
+
+
+class LoggedChange(Record):
+    kind: str
+    words: str
+    bounds: Rect | None = None
+
+
+class Effort(Record):
+    """What the run has spent so far."""
+
+    seconds: float = 0.0
+    actions: int = 0
+    """Actions sent to the device, undoing included."""
+    model_calls: int = 0
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    model_seconds: float = 0.0
+
+
+class BaseEvent(Record):
+    effort: Effort = Effort()
+
+
+class Started(BaseEvent):
+    type: Literal["started"] = "started"
+    version: int = FORMAT_VERSION
+    task: str
+    device: str
+    models: dict[str, str]
+    """The model's name for each role that has one."""
+    config: dict[str, Any]
+    time: str
+    """UTC, in ISO 8601."""
+
+
+class Resumed(BaseEvent):
+    type: Literal["resumed"] = "resumed"
+    page: PageRef
+    finding: str
+    """How the device compared with the last recorded page."""
+    depth: int
+    """How many actions the history holds from here on."""
+
+
+class StepBegan(BaseEvent):
+    type: Literal["step"] = "step"
+    step: int
+    depth: int
+    """How many kept actions lead to this page."""
+    page: PageRef
+
+
+class Proposed(BaseEvent):
+    """Opens an attempt. The events up to the next `Proposed` or `StepBegan` belong to it."""
+
+    type: Literal["proposed"] = "proposed"
+    action: LoggedAction
+    origin: Literal["generator", "reflector", "redo"]
+    confidence: float | None = None
+    runner_up: float | None = None
+    thought: str = ""
+
+
+class Guarded(BaseEvent):
+    type: Literal["guarded"] = "guarded"
+    action: LoggedAction
+    concern: str
+    approved: bool
+
+
+class Acting(BaseEvent):
+    """Written before an action is sent. With no `Acted` after it, whether the action ran is not known."""
+
+    type: Literal["acting"] = "acting"
+    action: LoggedAction
+
+
+class Acted(BaseEvent):
+    """A frame was pushed on the action stack."""
+
+    type: Literal["acted"] = "acted"
+    action: LoggedAction
+    page: PageRef
+    effect: str
+    changes: tuple[LoggedChange, ...]
+
+
+class Checked(BaseEvent):
+    type: Literal["checked"] = "checked"
+    accepted: bool
+    by: Literal["verifier", "judger", "guard", "device", "nobody"]
+    """Who had the last word."""
+    objection: str = ""
+    score: float | None = None
+    simulated: bool = False
+
+
+class Reflected(BaseEvent):
+    type: Literal["reflected"] = "reflected"
+    guidance: str
+    keep: bool
+
+
+class Undoing(BaseEvent):
+    """Written before an undo starts."""
+
+    type: Literal["undoing"] = "undoing"
+    depth: int
+    """The depth to return to."""
+
+
+class UndoStep(Record):
+    strategy: str
+    words: str
+
+
+class Recovered(BaseEvent):
+    type: Literal["recovered"] = "recovered"
+    status: Literal["restored", "diverged", "unknown"]
+    depth: int
+    page: PageRef
+    steps: tuple[UndoStep, ...]
+    evidence: tuple[str, ...]
+    remaining: tuple[str, ...]
+
+
+class Rewound(BaseEvent):
+    type: Literal["rewound"] = "rewound"
+    depth: int
+    frames: int
+    reason: str
+    lesson: str
+    action: LoggedAction
+    """The action that began the abandoned branch."""
+
+
+class Asked(BaseEvent):
+    type: Literal["asked"] = "asked"
+    question: str
+    reply: str | None
+
+
+class Ended(BaseEvent):
+    type: Literal["ended"] = "ended"
+    status: Status
+    reason: str
+    answer: str | None = None
+    steps: int
+    backtracks: int
+    left_behind: tuple[str, ...] = ()
+
+
+Event = (
+    Started | Resumed | StepBegan | Proposed | Guarded | Acting | Acted | Checked | Reflected
+    | Undoing | Recovered | Rewound | Asked | Ended
+)  # fmt: skip

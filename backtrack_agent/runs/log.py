@@ -1,0 +1,168 @@
+"""A run's folder: an append-only `events.jsonl`, and the pages that it names."""
+
+import io
+import json
+import weakref
+from concurrent.futures import Future, ThreadPoolExecutor
+from datetime import datetime
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+from filelock import FileLock, Timeout
+from pydantic import Field, TypeAdapter
+
+from backtrack_agent.errors import InputError
+from backtrack_agent.runs.events import FORMAT_VERSION, Event, PageRef, Started
+from backtrack_agent.screen.page import Motion, Page
+from backtrack_agent.screen.pictures import read_image
+from backtrack_agent.screen.tree import write_xml
+from backtrack_agent.textfiles import write_atomically
+
+EVENTS = "events.jsonl"
+_EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])
+
+
+def new_run_folder(out: Path | None) -> Path:
+    """`out` itself if it is new or empty; otherwise a new folder in it, or in `runs`, named after the time."""
+    try:
+        if out is not None and not (out.exists() and any(out.iterdir())):
+            out.mkdir(parents=True, exist_ok=True)
+            return out
+        stamp = datetime.now().strftime("%Y%m%d-%H%M%S")
+        for number in count(1):
+            folder = (out or Path("runs")) / (stamp if number == 1 else f"{stamp}-{number}")
+            try:
+                folder.mkdir(parents=True)
+                break
+            except FileExistsError:
+                if not folder.exists():
+                    raise
+    except OSError as error:
+        raise InputError(f"Cannot make a run folder in {out or 'runs'}: {error.strerror}. Choose another.") from error
+    return folder
+
+
+class RunLog:
+    """Writes a run as it happens, after what the folder already holds. A kill loses at most the line in hand."""
+
+    def __init__(self, folder: Path, screenshots: bool = True) -> None:
+        self.folder = folder
+        self._screenshots = screenshots
+        self._lock = FileLock(folder / ".lock")
+        try:
+            self._lock.acquire(blocking=False)
+            self._file = (folder / EVENTS).open("a+b")
+        except Timeout as error:
+            raise InputError(f"Another run is writing to {folder}. Let it end first.") from error
+        except OSError as error:
+            raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another folder.") from error
+        self._file.seek(0)
+        self._file.truncate(self._file.read().rfind(b"\n") + 1)
+        taken = (int(path.stem) for path in folder.glob("pages/*") if path.stem.isdecimal())
+        self._numbers = count(max(taken, default=0) + 1)
+        self._refs: weakref.WeakKeyDictionary[Page, PageRef] = weakref.WeakKeyDictionary()
+        self._pictures = ThreadPoolExecutor(max_workers=1)
+        self._writing: Future[None] | None = None
+
+    def write(self, event: Event) -> None:
+        # The json module escapes lone surrogates, which a model's reply can hold and pydantic's writer refuses.
+        line = json.dumps(event.model_dump(), ensure_ascii=False).encode("utf-8", "replace")
+        try:
+            self._file.write(line + b"\n")
+            self._file.flush()
+        except OSError as error:
+            raise InputError(f"Cannot write to {self.folder}: {error.strerror}. Free some space.") from error
+
+    def keep(self, page: Page) -> PageRef:
+        """Store a page once, however often it is named."""
+        if page not in self._refs:
+            self._refs[page] = self._store(page, f"pages/{next(self._numbers):04d}")
+        return self._refs[page]
+
+    def _store(self, page: Page, stem: str) -> PageRef:
+        tree = screenshot = None
+        if page.tree is not None:
+            tree = f"{stem}.xml"
+            write_atomically(self.folder / tree, write_xml(page.tree))
+        if self._screenshots and page.picture is not None:
+            screenshot = f"{stem}.jpg"
+            self._wait_for_picture()
+            self._writing = self._pictures.submit(_write_picture, page, self.folder / screenshot)
+        return PageRef(
+            size=page.size,
+            tree=tree,
+            screenshot=screenshot,
+            activity=page.activity,
+            title=page.title,
+            notes=page.notes,
+            moving_slots=tuple(sorted(page.motion.slots)),
+            moving_cells=tuple(sorted(page.motion.cells)),
+        )
+
+    def _wait_for_picture(self) -> None:
+        writing, self._writing = self._writing, None
+        if writing is not None:
+            writing.result()
+
+    def close(self) -> None:
+        try:
+            self._wait_for_picture()
+        finally:
+            self._pictures.shutdown()
+            self._file.close()
+            self._lock.release()
+
+
+def _write_picture(page: Page, path: Path) -> None:
+    if page.screenshot is not None:
+        encoded = io.BytesIO()
+        page.screenshot.convert("RGB").save(encoded, "JPEG", quality=85)
+        write_atomically(path, encoded.getvalue())
+
+
+def read_events(folder: Path) -> list[Event]:
+    """Every whole event of a run. The first is its `Started`."""
+    path = folder / EVENTS
+    try:
+        # What follows the last line break was cut short by a kill.
+        *lines, _ = path.read_bytes().split(b"\n")
+    except OSError as error:
+        raise InputError(f"{folder} holds no {EVENTS}. Give the folder that a run printed.") from error
+    events = [_read_line(line, number, path) for number, line in enumerate(lines, 1) if line.strip()]
+    if not events or not isinstance(events[0], Started):
+        raise InputError(f"{path} does not begin with the start of a run. Give the folder that a run printed.")
+    return events
+
+
+def _read_line(line: bytes, number: int, path: Path) -> Event:
+    try:
+        fields = json.loads(line)
+        if fields.get("version", FORMAT_VERSION) > FORMAT_VERSION:
+            raise InputError(f"{path} has log format {fields['version']}. Upgrade backtrack-agent to read it.")
+        return _EVENT.validate_python(fields)
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError(f"{path}, line {number}, is not an event. Restore or remove that line.") from error
+
+
+def page_file(folder: Path, name: str | None) -> Path | None:
+    """A file that a `PageRef` names, if it was written before the run ended."""
+    if name is None:
+        return None
+    path = folder / name
+    if not path.resolve().is_relative_to(folder.resolve()):
+        raise InputError(f"The log in {folder} names {name}, outside its folder. Restore the log.")
+    return path if path.is_file() else None
+
+
+def load_page(folder: Path, ref: PageRef) -> Page:
+    tree, picture = page_file(folder, ref.tree), page_file(folder, ref.screenshot)
+    return Page(
+        ref.size,
+        Page.load(tree).tree if tree else None,
+        partial(read_image, picture) if picture else None,
+        ref.activity,
+        Motion(frozenset(ref.moving_slots), frozenset(ref.moving_cells)),
+        ref.notes,
+    )
