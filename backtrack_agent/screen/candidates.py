@@ -52,14 +52,13 @@ def _offered_by(element: Element, page: Page) -> list[Action]:
         fingers: tuple[Direction, ...] = ("left", "right") if scrolls_sideways(element) else ("up", "down")
         area = uncovered(element.bounds, page)
         return [replace(swipe(area, finger), target=element.target) for finger in fingers if area.area]
-    takes_taps = element.tappable or (element.owner is None and element.role in ("switch", "radio", "tab", "slider"))
-    if not (takes_taps or element.node.long_clickable) or (point := touch_point(element, page)) is None:
+    # A view with only a long-click listener often handles taps in a touch listener, which the tree does not show.
+    if not is_control(element) or (point := touch_point(element, page)) is None:
         return []
     target = element.target
     if element.role == "field":
         return [TypeText("", point, target), Tap(*point, target)]
-    offered: list[Action] = [Tap(*point, target)] if takes_taps else []
-    return [*offered, LongPress(*point, target)] if element.node.long_clickable else offered
+    return [Tap(*point, target), LongPress(*point, target)] if element.node.long_clickable else [Tap(*point, target)]
 
 
 def swipe(area: Rect, finger: Direction) -> Swipe:

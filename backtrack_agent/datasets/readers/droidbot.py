@@ -104,13 +104,10 @@ def _view(event: Mapping[str, Any], page: Page) -> views.Lineage:
         return (Node("", Rect(x, y, x + 1, y + 1)),)
     (left, top), (right, bottom) = view["bounds"]
     bounds = Rect(int(left), int(top), int(right), int(bottom))
-    class_name, resource_id, text = (str(view.get(key) or "") for key in ("class", "resource_id", "text"))
-    if found := views.find_view(page, bounds, class_name, resource_id, text):
-        return found
-    # `state_str` ignores bounds, so the stored page may show the view a little way off.
-    identity = (class_name, resource_id, text, str(view.get("content_description") or ""))
-    twins = views.lineages(page, lambda n: (n.class_name, n.resource_id, n.text, n.description) == identity)
-    nearest = min(twins, key=lambda twin: abs(twin[0].bounds.top - top) + abs(twin[0].bounds.left - left), default=None)
-    if nearest is None:
+    class_name, text, description, resource_id = (
+        str(view.get(key) or "") for key in ("class", "text", "content_description", "resource_id")
+    )
+    found = views.find_view(page, Node(class_name, bounds, (), text, description, resource_id=resource_id))
+    if found is None:
         raise InputError("its view is not visible on its page")
-    return nearest
+    return found

@@ -14,6 +14,7 @@ from backtrack_agent.screen.actions import Action, Direction, Finish, Key
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Page
+from backtrack_agent.screen.tree import Node
 
 EXPECTED = "task_info_all.json beside groundtruth/"
 TOUCHES: dict[str, views.Touch] = {"click": "tap", "longclick": "long_press", "input": "type"}
@@ -50,7 +51,8 @@ def episode_folders(path: Path) -> Iterator[Path]:
 
 def find_element(page: Page, element: Mapping[str, str]) -> views.Lineage | None:
     """The view that an action's `element` describes."""
-    return views.find_view(page, _bounds(element), element["class"], element["resource-id"], element["text"])
+    text, description, resource_id = (element.get(key, "") for key in ("text", "content-desc", "resource-id"))
+    return views.find_view(page, Node(element["class"], _bounds(element), (), text, description, "", resource_id))
 
 
 def _bounds(element: Mapping[str, str]) -> Rect:
@@ -62,8 +64,8 @@ def _step(index: int, record: Mapping[str, Any], pages: list[Page]) -> Step:
     if kind in _PLAIN:
         return Step(str(index), _PLAIN[kind], lambda: page)
     if kind == "swipe":
-        finger = _finger(page, pages[index + 1]) if index + 1 < len(pages) else "up"
-        swipe = views.scroll(page, _bounds(record["element"]), finger)
+        area = _bounds(record["element"])
+        swipe = views.scroll(page, area, _finger(page, pages[min(index + 1, len(pages) - 1)], area))
         return Step(str(index), swipe, lambda: page, any_direction=True)
     if kind not in TOUCHES:
         raise InputError(f"step {index} has the unknown action type {kind!r}")
@@ -74,9 +76,10 @@ def _step(index: int, record: Mapping[str, Any], pages: list[Page]) -> Step:
     return Step(str(index), action, lambda: page, touched=touched)
 
 
-def _finger(before: Page, after: Page) -> Direction:
-    """Sphinx stores no direction. The next page often shows it, and most swipes go up."""
-    across, down = next((c.shift for c in compare(before, after).of_kind("scroll") if c.shift), (0, -1))
+def _finger(before: Page, after: Page, area: Rect) -> Direction:
+    """Sphinx stores no direction. The next page often shows it, and otherwise a row goes left and a list up."""
+    usual = (-1, 0) if area.width > 3 * area.height else (0, -1)
+    across, down = next((c.shift for c in compare(before, after).of_kind("scroll") if c.shift), usual)
     if abs(across) > abs(down):
         return "right" if across > 0 else "left"
     return "down" if down > 0 else "up"

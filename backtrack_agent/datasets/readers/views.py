@@ -1,12 +1,13 @@
 """Turning the view that a recording names into an action aimed at the control that takes the touch."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Literal
 
 from backtrack_agent.screen import labels
 from backtrack_agent.screen.actions import Direction, LongPress, Swipe, Tap, Target, TypeText
-from backtrack_agent.screen.candidates import aim, control_at, is_control, swipe, touch_point
+from backtrack_agent.screen.candidates import aim, control_at, element_of, is_control, swipe, touch_point
 from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Page
@@ -27,14 +28,23 @@ def lineages(page: Page, wanted: Callable[[Node], bool]) -> Iterator[Lineage]:
         pending.extend((child, *lineage) for child in reversed(lineage[0].children))
 
 
-def find_view(page: Page, bounds: Rect, class_name: str, resource_id: str, text: str) -> Lineage | None:
-    """The view with these bounds that agrees best with the other attributes."""
+def find_view(page: Page, like: Node) -> Lineage | None:
+    """The view in the same place that agrees best with a recorded one, or else its nearest twin.
+
+    A page can shift between the capture that was stored and the one that was acted on.
+    """
 
     def agreement(lineage: Lineage) -> int:
-        view = lineage[0]
-        return (view.class_name == class_name) + (view.resource_id == resource_id) + (view.text == text)
+        return sum(one == other for one, other in zip(_identity(lineage[0]), _identity(like), strict=True))
 
-    return max(lineages(page, lambda view: view.bounds == bounds), key=agreement, default=None)
+    if in_place := list(lineages(page, lambda view: view.bounds == like.bounds)):
+        return max(in_place, key=agreement)
+    twins = lineages(page, lambda view: _identity(view) == _identity(like))
+    return min(twins, key=lambda twin: math.dist(twin[0].bounds.center, like.bounds.center), default=None)
+
+
+def _identity(view: Node) -> tuple[str, ...]:
+    return view.class_name, view.resource_id, view.text, view.description
 
 
 def control_of(page: Page, lineage: Lineage) -> Element | None:
@@ -51,6 +61,9 @@ def touch(page: Page, lineage: Lineage, kind: Touch, text: str = "") -> tuple[Ta
     point = area.center
     # A recording can also name a wrapper around the control.
     control = control_of(page, lineage) or control_at(page, *point)
+    if kind == "type" and page.keyboard and page.keyboard.contains(*point):
+        # It names the first key that was pressed.
+        control = element_of(TypeText(text), page)
     if control is not None and control_at(page, *point) is not control:
         point = touch_point(control, page) or point
     target = control.target if control else named
