@@ -1,0 +1,117 @@
+"""The expert: one planner that names the right next actions for any goal, from any state."""
+
+from backtrack_agent.phone.contents import body_items, open_entry
+from backtrack_agent.phone.kit import effects as fx
+from backtrack_agent.phone.kit import prompts
+from backtrack_agent.phone.kit.screens import App
+from backtrack_agent.phone.kit.widgets import Button, Option
+from backtrack_agent.phone.state import Entry, State
+from backtrack_agent.phone.system import Phone
+from backtrack_agent.phone.tasks.audit import Audit, is_means
+from backtrack_agent.phone.tasks.gestures import BACK, Gestures
+from backtrack_agent.phone.tasks.goals import Change, Create, Goal, Read, Step, app_of, form_of, table_of
+from backtrack_agent.phone.tasks.routes import Leave, Move, Route, Router, Touch
+from backtrack_agent.screen.actions import Action, Finish, Key, OpenApp, Wait
+
+
+def right_actions(phone: Phone, goal: Goal, verdict: Audit) -> list[Action]:
+    """The right next actions, the expert's own choice first. Empty if the task has become impossible."""
+    state = phone.state
+    if verdict.lost:
+        return []
+    steps = _ready_steps(goal, verdict, state)
+    outstanding = (*verdict.repairs, *(step for rest in verdict.left for step in rest))
+    changes = [step for step in outstanding if isinstance(step, Change)]
+    routes: list[tuple[App, Route]] = []
+    for step in steps:
+        app = app_of(table_of(step))
+        route = Router(app, state.store, changes, goal.text).route(step, _screens_of(app, state))
+        if route is None:
+            return []
+        routes.append((app, route))
+    if phone.loading and (routes or goal.answer):
+        return [Wait()]
+    if not routes:
+        return [Finish(goal.answer)]
+    gestures = Gestures(phone)
+    here = [route for app, route in routes if app is state.app]
+    if state.popup:
+        actions = _dismiss(state, gestures)
+    elif here:
+        actions = _undo_offered(state, changes, gestures) + _advance(state, here, gestures)
+    else:
+        actions = _switch_app(state, [app for app, _ in routes], gestures)
+    return list(dict.fromkeys(actions))
+
+
+def _ready_steps(goal: Goal, verdict: Audit, state: State) -> list[Step]:
+    """What can be worked on now, in any order."""
+    ready = list(verdict.repairs)
+    for step, left in zip(goal.steps, verdict.left, strict=True):
+        # What cannot be taken back waits until all else is right.
+        if not (ready and isinstance(step, Create) and form_of(step.table).irreversible):
+            ready += left
+        if left and is_means(step):
+            break
+    # A question is answered with its page on screen, even if that page was open before.
+    last, top = goal.steps[-1], state.top
+    asked = goal.answer is not None and isinstance(last, Read)
+    if not ready and asked and (top is None or Read(top.screen.name, top.ref) != last):
+        return [last]
+    return ready
+
+
+def _screens_of(app: App, state: State) -> list[Entry]:
+    """The app's back stack as it is or would start, without a prompt that lies on top."""
+    stack = state.stacks.get(app.package) or (open_entry(app, app.screens[0], None, state.store),)
+    return [entry for entry in stack if not entry.screen.prompt]
+
+
+def _advance(state: State, routes: list[Route], gestures: Gestures) -> list[Action]:
+    nearest = min(route.distance for route in routes)
+    moves = [move for route in routes if route.distance == nearest for move in route.moves]
+    if (top := state.top) and top.screen.prompt:
+        moves = [_answer_prompt(top, state, moves)]
+    direct = [move for move in moves if not isinstance(move, Touch) or gestures.reaching(move)]
+    # Of several controls, use those in view before looking for the others.
+    return [action for move in direct or moves[:1] for action in gestures.of(move)]
+
+
+def _answer_prompt(prompt: Entry, state: State, underneath: list[Move]) -> Move:
+    """The answer that fits what should happen next on the screen under the prompt."""
+    touches = [move for move in underneath if isinstance(move, Touch)]
+    if prompt.screen.prompt == "discard" and Leave() in underneath:
+        return Touch(fx.Press(prompts.DISCARD, prompt.ref))
+    if prompt.screen.prompt == "confirm" and any(fx.Save() in touch.press.effects for touch in touches):
+        return Touch(fx.Press(prompts.CONFIRM, prompt.ref))
+    for touch in touches:
+        effect = touch.press.effects[0]
+        if prompt.screen.prompt == "choice" and isinstance(effect, fx.Pick) and effect.key == prompt.screen.name:
+            for item in body_items(prompt, state.store):
+                if isinstance(option := item.widget, Option) and option.label == touch.value:
+                    button = prompt.screen.footer[-1]
+                    if option.checked and isinstance(button, Button):
+                        return Touch(fx.Press(button.do, prompt.ref))
+                    return Touch(fx.Press(option.do, prompt.ref), item)
+    return Leave()
+
+
+def _undo_offered(state: State, changes: list[Change], gestures: Gestures) -> list[Action]:
+    undo = state.snackbar.undo if state.snackbar else None
+    if undo and any(change.ref == undo.ref and fx.Set(change.key, change.value) in undo.effects for change in changes):
+        return gestures.reaching(Touch(undo))
+    return []
+
+
+def _dismiss(state: State, gestures: Gestures) -> list[Action]:
+    """The pop-up's first button, which is the one that declines."""
+    actions = gestures.first_button()
+    return [*actions, BACK] if state.popup and state.popup.screen.cancelable else actions
+
+
+def _switch_app(state: State, apps: list[App], gestures: Gestures) -> list[Action]:
+    opening: list[Action] = [OpenApp(app.label) for app in apps]
+    if state.app is None:
+        icons = (Touch(fx.Press((fx.Launch(app.package),))) for app in apps)
+        return [*(action for icon in icons for action in gestures.reaching(icon)), *opening]
+    return [*opening, Key("home"), *([BACK] if len(state.stack) == 1 else [])]
