@@ -1,0 +1,58 @@
+"""From a device's name to a `Device`."""
+
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from backtrack_agent.errors import InputError
+
+if TYPE_CHECKING:
+    from backtrack_agent.devices.android.link import Timeouts
+    from backtrack_agent.devices.protocol import Device
+    from backtrack_agent.phone.system import Phone
+    from backtrack_agent.phone.wire.device import VirtualDevice
+    from backtrack_agent.phone.wire.faults import WireFaults
+
+
+def connect(device: str | None = None, *, task: str | None = None) -> "Device":
+    """Connect to a device. Close it afterwards, or use it in a `with` statement.
+
+    `device` is an adb serial, `HOST:PORT`, `virtual`, `virtual:SEED` or `recorded:DIR`. Left out, it is
+    `ANDROID_SERIAL`, or else the only device attached. `task` picks the first page of a recorded app.
+    """
+    if device is not None and not device.strip():
+        raise InputError("The device's name is empty. Give a serial, `virtual` or `recorded:DIR`, or leave it out.")
+    kind, colon, argument = (device or "").partition(":")
+    if kind == "virtual":
+        return _connect_virtual(argument if colon else "0")
+    if kind == "recorded":
+        if not argument:
+            raise InputError("A recorded app needs its folder. Give --device recorded:DIR.")
+        from backtrack_agent.datasets.recordings import open_recording
+
+        return open_recording(Path(argument).expanduser(), task)
+
+    from backtrack_agent.devices.android.adb import AdbServer, find_serial
+    from backtrack_agent.devices.android.driver import AndroidDevice
+
+    server = AdbServer.from_environment()
+    return AndroidDevice(server, find_serial(server, device or os.environ.get("ANDROID_SERIAL") or None))
+
+
+def connect_phone(
+    phone: "Phone", *, faults: "WireFaults | None" = None, timeouts: "Timeouts | None" = None
+) -> "VirtualDevice":
+    """Serve a virtual phone on loopback and drive it with the Android driver, which waits by the phone's clock."""
+    from backtrack_agent.phone.wire.device import VirtualDevice
+
+    return VirtualDevice(phone, faults, timeouts)
+
+
+def _connect_virtual(seed: str) -> "Device":
+    if not re.fullmatch(r"-?[0-9]{1,18}", seed):
+        raise InputError(f"The virtual phone's seed is {seed!r}. Give a whole number, as in virtual:7.")
+    from backtrack_agent.devices.clock import RealClock
+    from backtrack_agent.phone.system import Phone
+
+    return connect_phone(Phone(int(seed), RealClock()))

@@ -1,0 +1,1 @@
+"""Android phones and emulators, through uiautomator2 and adbutils."""

@@ -1,0 +1,179 @@
+"""adbutils with limits on every wait, and finding the device that the user means."""
+
+import os
+import re
+import socket
+import subprocess
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import adbutils
+
+from backtrack_agent.errors import DeviceError, InputError
+
+_DEFAULT_PORT = 5037
+_NETWORK_SERIAL = re.compile(r"[\w.\-\[\]:%]+:\d{1,5}")
+_OR_VIRTUAL = "or try the virtual phone with --device virtual."
+
+
+@dataclass(frozen=True)
+class AdbServer:
+    host: str
+    port: int
+
+    @classmethod
+    def from_environment(cls) -> "AdbServer":
+        port = os.environ.get("ANDROID_ADB_SERVER_PORT", "").strip() or str(_DEFAULT_PORT)
+        if not re.fullmatch("[0-9]{1,5}", port) or not 0 < int(port) < 65536:
+            raise InputError(f"ANDROID_ADB_SERVER_PORT is {port!r}. Set it to a port number, or unset it.")
+        return cls(os.environ.get("ANDROID_ADB_SERVER_HOST") or "127.0.0.1", int(port))
+
+    @property
+    def is_local(self) -> bool:
+        return self.host in ("127.0.0.1", "localhost")
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
+
+
+class _Socket(socket.socket):
+    def send(self, data: Any, flags: int = 0, /) -> int:
+        """adbutils ignores the count, and a socket that has a time-out may send only part."""
+        self.sendall(data, flags)
+        return len(data)
+
+
+class _Connection(adbutils.AdbConnection):  # type: ignore[misc]
+    def __init__(self, server: AdbServer, timeout: float) -> None:
+        self._server, self._timeout = server, timeout
+        super().__init__(server.host, server.port)
+
+    def _safe_connect(self) -> socket.socket:
+        """The original answers a refusal by starting an adb server, whichever server it was asked for."""
+        try:
+            plain = socket.create_connection((self._server.host, self._server.port), min(self._timeout, 3))
+        except (OSError, UnicodeError) as error:
+            raise adbutils.errors.AdbConnectionError(f"no adb server answers at {self._server}") from error
+        sock = _Socket(fileno=plain.detach())
+        sock.settimeout(self._timeout)
+        # Otherwise each HTTP body waits about 40 ms for a delayed acknowledgement of its headers.
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return sock
+
+
+class Client(adbutils.AdbClient):  # type: ignore[misc]
+    """Every socket that it makes has a time-out, and it never starts a server."""
+
+    def __init__(self, server: AdbServer, timeout: float) -> None:
+        super().__init__(server.host, server.port)
+        self.server, self.timeout = server, timeout
+        self._version = 0
+
+    def make_connection(self, timeout: float | None = None) -> _Connection:
+        return _Connection(self.server, self.timeout)
+
+    def server_version(self) -> int:
+        """adbutils asks before every call, at 10 ms a time."""
+        self._version = self._version or super().server_version()
+        return self._version
+
+    def states(self) -> dict[str, str]:
+        """The state of every device by serial, also of those that cannot be used."""
+        return {info.serial: info.state for info in self.list()}
+
+
+class AdbDevice(adbutils.AdbDevice):  # type: ignore[misc]
+    def __init__(self, client: Client, serial: str) -> None:
+        super().__init__(client, serial)
+        self._timeout = client.timeout
+
+    def shell(self, cmdargs: Any, stream: bool = False, timeout: Any = None, **options: Any) -> Any:
+        result = super().shell(cmdargs, stream, self._timeout, **options)
+        if stream:
+            # This launches the uiautomator2 server. The client pings at once and then sleeps for half a second,
+            # so wait for the server's first words. After them it is silent for as long as all is well.
+            with suppress(TimeoutError):
+                result.conn.recv(1, socket.MSG_PEEK)
+            result.conn.settimeout(None)
+        return result
+
+    def create_connection(self, network: Any, address: int | str) -> Any:
+        """Raises nothing but `AdbError`, which therefore means that no request has been sent."""
+        try:
+            return super().create_connection(network, address)
+        except (OSError, ValueError) as error:
+            raise adbutils.AdbError(str(error)) from error
+
+
+def is_network_serial(serial: str) -> bool:
+    return bool(_NETWORK_SERIAL.fullmatch(serial))
+
+
+def list_devices(server: AdbServer, timeout: float = 10.0) -> dict[str, str]:
+    """Each device's state by serial. Like adb itself, this starts a local server if none is running."""
+    client = Client(server, timeout)
+    try:
+        try:
+            return client.states()
+        except adbutils.errors.AdbConnectionError:
+            if not server.is_local:
+                raise
+            command = [adbutils.adb_path(), "-P", str(server.port), "start-server"]
+            quiet = subprocess.DEVNULL
+            subprocess.run(command, stdin=quiet, stdout=quiet, stderr=quiet, timeout=30, check=False)
+            return client.states()
+    except (adbutils.AdbError, OSError, ValueError, subprocess.SubprocessError) as error:
+        raise DeviceError(
+            f"No adb server answers at {server}. Install Android's platform-tools and run `adb start-server`, "
+            f"check ANDROID_ADB_SERVER_HOST and ANDROID_ADB_SERVER_PORT, {_OR_VIRTUAL}"
+        ) from error
+
+
+def find_serial(server: AdbServer, wanted: str | None) -> str:
+    """The serial of the device to use: the one named, or else the only one attached."""
+    states = list_devices(server)
+    if wanted and is_network_serial(wanted) and states.get(wanted) != "device":
+        states = _connect(server, wanted)
+    found = ", ".join(f"{serial} ({state})" for serial, state in states.items()) or "no device"
+    if wanted is None:
+        if not states:
+            raise DeviceError(
+                f"adb found no device. Plug in a phone with USB debugging on, start an emulator, {_OR_VIRTUAL}"
+            )
+        usable = [serial for serial, state in states.items() if state == "device"] or list(states)
+        if len(usable) > 1:
+            raise InputError(f"adb found several devices: {found}. Choose one with --device SERIAL.")
+        wanted = usable[0]
+    if wanted not in states:
+        raise DeviceError(f"There is no device {wanted!r}: adb found {found}. Check the serial, {_OR_VIRTUAL}")
+    if states[wanted] != "device":
+        raise DeviceError(describe_state(wanted, states[wanted]))
+    return wanted
+
+
+def describe_state(serial: str, state: str | None) -> str:
+    """Why a device cannot be used, and the fix."""
+    match state:
+        case "unauthorized" | "authorizing":
+            return f'{serial} is unauthorized. Unlock it and accept the "Allow USB debugging?" prompt.'
+        case "no":
+            return f"{serial} gives adb no permissions. Add a udev rule for it, join the plugdev group, and replug it."
+        case None:
+            return f"{serial} is no longer attached. Check the cable or the network, or start the emulator again."
+    return f"{serial} is {state}. Let it finish starting, or plug it in again, or run `adb reconnect offline`."
+
+
+def _connect(server: AdbServer, address: str) -> dict[str, str]:
+    """adb reports a failure to connect as an ordinary reply, so look at the list afterwards."""
+    try:
+        reply = Client(server, timeout=15.0).connect(address)
+    except (adbutils.AdbError, OSError, ValueError) as error:
+        reply = str(error)
+    states = list_devices(server)
+    if address not in states:
+        raise DeviceError(
+            f"adb could not connect to {address} ({reply.strip()}). Check the address, and that wireless debugging "
+            "is on and paired with `adb pair`."
+        )
+    return states

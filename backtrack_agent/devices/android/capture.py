@@ -1,0 +1,127 @@
+"""One look at a device: its view tree, screenshot and activity, fetched together and checked."""
+
+import base64
+import re
+from concurrent.futures import ThreadPoolExecutor, wait
+
+from PIL import Image
+
+from backtrack_agent.devices.android.link import BadRead, Link
+from backtrack_agent.errors import PageError
+from backtrack_agent.screen import pictures
+from backtrack_agent.screen.page import Page
+from backtrack_agent.screen.tree import Node, read_xml
+
+# The client's default of 50 silently cuts web pages and React Native apps short.
+_MAX_DEPTH = 150
+_JPEG_QUALITY = 80
+_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_ACTIVE_DISPLAY = re.compile(rb"isActive=true, displayId=0, uniqueId='local:(\d+)'")
+_FOCUSED_APP = re.compile(rb"mFocusedApp=.*?ActivityRecord\{\S+ u\d+ ([\w.]+/[\w.$]+)")
+_BLACK = "The screenshot is black (a secure window, or the screen is off), so only the view tree shows this page."
+_WITHHELD = "The device gave no screenshot (a secure window), so only the view tree shows this page."
+
+
+class Capture:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._pool = ThreadPoolExecutor(2, thread_name_prefix="capture")
+        self._size = (0, 0)
+        self._sized_for: tuple[object, ...] | None = None
+        """The rotation and screenshot size at which the display's size was last asked for."""
+        self._dumped: tuple[str, tuple[Node, ...], int] = ("", (), 0)
+        self._glanced: Page | None = None
+        self._shot: tuple[bytes, Image.Image, bool] | None = None
+        # Android 10 moved the focused app from the second section to the first.
+        self._window_sections = ["displays", "windows"]
+
+    def read(self) -> Page:
+        """A whole page."""
+        return self._link.read("read the screen", self._read)
+
+    def glance(self) -> Page:
+        """A page with only its tree: the same object for as long as the dump is the same."""
+        return self._link.read("read the screen", self._glance)
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def _read(self) -> Page:
+        shot, activity = self._pool.submit(self._screenshot), self._pool.submit(self._activity)
+        try:
+            tree, rotation = self._tree()
+        except Exception:
+            # The link must be idle before it is mended.
+            wait((shot, activity))
+            raise
+        wait((shot, activity))
+        image, notes = shot.result()
+        size = self._display_size(rotation, image.size if image else None)
+        if image and image.size != size:
+            if (image.width > image.height) != (size[0] > size[1]):
+                raise BadRead("the screenshot and the view tree are in different rotations")
+            # Under `wm size`, captures can come at the panel's size, while trees and input use the override.
+            image = image.resize(size, Image.Resampling.BILINEAR)
+        return Page(size, tree, image, activity.result(), notes=notes)
+
+    def _glance(self) -> Page:
+        tree, rotation = self._tree()
+        size = self._display_size(rotation, None)
+        if self._glanced is None or self._glanced.tree is not tree or self._glanced.size != size:
+            self._glanced = Page(size, tree)
+        return self._glanced
+
+    def _tree(self) -> tuple[tuple[Node, ...], int]:
+        """The windows, and the display's rotation in quarter turns."""
+        xml = self._link.call("dumpWindowHierarchy", False, _MAX_DEPTH)
+        if not isinstance(xml, str) or not xml:
+            raise BadRead("the view tree came back empty")
+        if xml != self._dumped[0]:
+            try:
+                tree = read_xml(xml)
+            except PageError as error:
+                raise BadRead("the view tree came back damaged or too large") from error
+            if not tree:
+                raise BadRead("the view tree came back empty")
+            rotation = re.search(r'<hierarchy[^>]* rotation="(\d)"', xml[:500])
+            self._dumped = xml, tree, int(rotation[1]) if rotation else 0
+        return self._dumped[1:]
+
+    def _screenshot(self) -> tuple[Image.Image | None, tuple[str, ...]]:
+        encoded = self._link.call("takeScreenshot", 1, _JPEG_QUALITY)
+        data = base64.b64decode(str(encoded)) if encoded else self._screencap()
+        if not data:
+            return None, (_WITHHELD,)
+        if self._shot is None or self._shot[0] != data:
+            try:
+                image = pictures.read_image(data)
+            except PageError as error:
+                raise BadRead("the screenshot came back damaged") from error
+            self._shot = data, image, pictures.is_black(image)
+        _, image, black = self._shot
+        return image, (_BLACK,) if black else ()
+
+    def _screencap(self) -> bytes:
+        """The slower route, for when the server gets no picture. On a foldable the first display may be unused."""
+        display = _ACTIVE_DISPLAY.search(self._link.shell("dumpsys", "display"))
+        output = self._link.shell("screencap", "-p", *(("-d", display[1].decode()) if display else ()))
+        # Warnings arrive on the same stream, in front of the picture.
+        return output[max(0, output.find(_PNG_SIGNATURE)) :]
+
+    def _activity(self) -> str:
+        for section in list(self._window_sections):
+            if found := _FOCUSED_APP.search(self._link.shell("dumpsys", "window", section)):
+                self._window_sections = [section]
+                return found[1].decode()
+        return ""
+
+    def _display_size(self, rotation: int, picture: tuple[int, int] | None) -> tuple[int, int]:
+        """Asked for again whenever the rotation or the screenshot's size changes, as it does when a phone unfolds."""
+        known = self._sized_for
+        if known is None or known[0] != rotation or (picture is not None and known[1] != picture):
+            sizes = dict(re.findall(rb"(Physical|Override) size: (\d+x\d+)", self._link.shell("wm", "size")))
+            if not (size := sizes.get(b"Override") or sizes.get(b"Physical")):
+                raise BadRead("`wm size` gave no size")
+            width, height = map(int, size.split(b"x"))
+            self._size, self._sized_for = (height, width) if rotation % 2 else (width, height), (rotation, picture)
+        return self._size

@@ -1,0 +1,110 @@
+"""The phone as its services share it: one lock, the link's state, files, and a log of the input that ran."""
+
+import io
+import socket
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from PIL import Image
+
+from backtrack_agent.phone.system import Phone
+from backtrack_agent.phone.wire.faults import WireFaults
+from backtrack_agent.phone.wire.sockets import Connections, wait_for_close
+
+T = TypeVar("T")
+
+PROPERTIES = {
+    "ro.product.name": "virtual",
+    "ro.product.model": "Virtual_Phone",
+    "ro.product.device": "virtual",
+    "ro.product.brand": "backtrack",
+    "ro.product.cpu.abi": "x86_64",
+    "ro.build.version.release": "14",
+    "ro.build.version.sdk": "34",
+    "ro.serialno": "VIRTUAL0001",
+    "sys.boot_completed": "1",
+}
+KEYS = {3: "home", 4: "back", 66: "enter", 67: "delete"}
+INJECTION_REFUSED = "java.lang.SecurityException: Injecting input events requires the INJECT_EVENTS permission."
+
+
+@dataclass(frozen=True)
+class InputEvent:
+    """Input that really reached the phone."""
+
+    name: str
+    """The method of `Phone` that ran: `tap`, `swipe`, `press`, `paste`, `launch` and so on."""
+    arguments: tuple[float | str, ...]
+
+
+class Handset:
+    def __init__(self, phone: Phone, faults: WireFaults) -> None:
+        self.phone, self.faults = phone, faults
+        self.lock = threading.RLock()
+        self.events: list[InputEvent] = []
+        self.files: dict[str, bytes] = {}
+        self.links = Connections()
+        """Everything that ends when the link drops."""
+        self.automation: object | None = None
+        """Stands for the running uiautomator2 server, if there is one."""
+        self.automation_dead = False
+        """The server has lost the system, and fails until it is launched again."""
+        self._offline_until = float("-inf")
+        self._capture: tuple[object, object, bytes] | None = None
+
+    @property
+    def state(self) -> str:
+        """What `adb devices` says."""
+        return "offline" if self.phone.clock.now() < self._offline_until else self.faults.state
+
+    def drop_link(self) -> None:
+        """Go offline for a moment. The uiautomator2 server ends with the stream that launched it."""
+        self._offline_until = self.phone.clock.now() + self.faults.offline_seconds
+        self.automation = None
+        self.links.hang_up()
+
+    def run_input(self, sock: socket.socket, method: Callable[..., T], *arguments: float | str) -> T:
+        """Give the phone one input and log it. A fault raises `ConnectionError`, before or after it has run."""
+        self.fail(sock, self.faults.strikes("drop_before_input"), self.faults.strikes("hang_before_input"))
+        with self.lock:
+            self.events.append(InputEvent(method.__name__, arguments))
+            result = method(*arguments)
+        self.fail(sock, self.faults.strikes("drop_after_input"), self.faults.strikes("hang_after_input"))
+        return result
+
+    def fail(self, sock: socket.socket, drop: bool, hang: bool) -> None:
+        """End the request on `sock` with no reply, if it is to drop the link or hang until the client gives up."""
+        if drop:
+            self.drop_link()
+        elif hang:
+            wait_for_close(sock)
+        if drop or hang:
+            raise ConnectionError("An injected fault ended the request.")
+
+    def dump(self) -> str:
+        self.phone.clock.sleep(self.phone.dump_delay)
+        with self.lock:
+            return self.phone.dump()
+
+    def capture(self, encoding: str, quality: int = 80, blank: bool = False) -> bytes:
+        """The screen as a JPEG or PNG file, or nothing if a secure window forbids it."""
+        faults = self.faults
+        if faults.secure_window == "refused":
+            return b""
+        blank = blank or faults.secure_window == "black"
+        with self.lock:
+            frame, form = self.phone.frame(), (encoding, quality, blank, faults.physical_size)
+            if not (self._capture and self._capture[0] is frame and self._capture[1] == form):
+                self._capture = frame, form, self._encode(encoding, quality, blank)
+            data = self._capture[2]
+        return data[: len(data) // 2] if faults.strikes("truncated_capture") else data
+
+    def _encode(self, encoding: str, quality: int, blank: bool) -> bytes:
+        image = Image.new("RGB", self.phone.size) if blank else self.phone.screenshot().convert("RGB")
+        if size := self.faults.physical_size:
+            image = image.resize((size[1], size[0]) if self.phone.rotation % 2 else size, Image.Resampling.BILINEAR)
+        file = io.BytesIO()
+        image.save(file, encoding, quality=quality, compress_level=1)
+        return file.getvalue()
