@@ -101,6 +101,9 @@ def with_text(action: Action, text: str) -> Action:
 
 
 def rejected(situation: Situation, action: Action) -> bool:
+    """Whether an action was already tried. Other closing words do not make a new `Finish`, but another answer does."""
+    if isinstance(action, Finish) and (action.gave_up or not spans.is_question(situation.task)):
+        return any(isinstance(a.action, Finish) and a.action.gave_up == action.gave_up for a in situation.attempts)
     return any(same_action(attempt.action, action) for attempt in situation.attempts)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from backtrack_agent.screen.page import Page
 
@@ -22,6 +23,7 @@ _SMALL_WORDS = frozenset({
     "a", "an", "and", "as", "at", "by", "called", "for", "from", "in", "into", "is", "it", "my", "named",
     "of", "on", "or", "please", "saying", "that", "the", "then", "titled", "to", "with",
 })  # fmt: skip
+_KEYWORD = re.compile(r"(?=([\u4e00-\u9fff]{2}))|([^\W_\u4e00-\u9fff]+)")
 _QUESTION = re.compile(
     r"(?:^|[.,:;!]\s+)(?:what|which|who|whose|when is|where|how (?:many|much|long|old|far)|is|are|does|did)\b"
     r"|\b(?:tell me|find out|let me know|look up|answer with|report the)\b|多少|什么|哪|是否|告诉我",
@@ -34,6 +36,18 @@ def is_question(task: str) -> bool:
     """Whether a task wants an answer. "Could you ...?" is a request, and a quoted question is text to type."""
     bare = _QUOTED.sub("", task[:_MOST_CHARS]).strip()
     return bool(_QUESTION.search(bare)) or (bare.endswith(("?", "？")) and not _REQUEST.match(bare))
+
+
+def shared_words(task: str, text: str) -> int:
+    """How many of the task's words, small ones aside, a text holds."""
+    return len(_keywords(task) & _keywords(text))
+
+
+@lru_cache(maxsize=512)
+def _keywords(text: str) -> frozenset[str]:
+    """Chinese has no spaces, so there each pair of characters stands for a word."""
+    words = _KEYWORD.findall(text[:_MOST_CHARS].casefold())
+    return frozenset((pair or word).removesuffix("s") for pair, word in words if word not in _SMALL_WORDS) - {""}
 
 
 def marked_spans(text: str) -> Iterator[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from backtrack_agent.errors import UnreadableReply
 from backtrack_agent.models.dialects.frames import Frame, Size
 from backtrack_agent.models.wording import clip
-from backtrack_agent.screen.actions import Action
+from backtrack_agent.screen.actions import Action, Tap, describe
 from backtrack_agent.screen.candidates import aim
 from backtrack_agent.screen.page import Page
 
@@ -41,8 +41,15 @@ class Dialect:
         if not answer:
             raise UnreadableReply("The reply was empty." if not reasoning else "The reply held reasoning only.")
         reading = self.parse(answer, page)
-        thought = clip(f"{reasoning} {reading.thought}", 1000)
-        return replace(reading, action=aim(reading.action, page), thought=thought)
+        action = reading.action
+        # A tap on the keyboard is meant for a key, not for the control that lies under it.
+        if not (isinstance(action, Tap) and page.keyboard and page.keyboard.contains(action.x, action.y)):
+            action = aim(action, page)
+        return replace(reading, action=action, thought=clip(f"{reasoning} {reading.thought}", 1000))
+
+
+def no_call_for(action: Action) -> ValueError:
+    return ValueError(f"This dialect has no single call for: {describe(action)}")
 
 
 def split_reasoning(reply: str) -> tuple[str, str]:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from backtrack_agent.errors import UnreadableReply
+from backtrack_agent.screen.actions import Swipe
 
 Size = tuple[int, int]
 Point = tuple[int, int]
@@ -45,3 +46,7 @@ class Frame:
     def from_device(self, x: int, y: int, screen: Size) -> Point:
         width, height = self.extent(screen)
         return round(x / max(screen[0], 1) * width), round(y / max(screen[1], 1) * height)
+
+    def stroke(self, swipe: Swipe, screen: Size) -> tuple[Point, Point]:
+        """A swipe's start and end in this frame."""
+        return self.from_device(swipe.x1, swipe.y1, screen), self.from_device(swipe.x2, swipe.y2, screen)

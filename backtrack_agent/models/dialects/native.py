@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import cast
 
 from backtrack_agent.errors import UnreadableReply
+from backtrack_agent.models.dialects.arguments import OPPOSITE
 from backtrack_agent.models.dialects.base import Dialect, Reading
 from backtrack_agent.models.dialects.frames import Frame, Point
 from backtrack_agent.models.wording import clip, quoted
@@ -70,7 +71,6 @@ _FORMS = (
 )
 _MARK = re.compile(r"\baction\**:\**", re.IGNORECASE)
 _TRAILING_TAGS = re.compile(r"(?:</\w{1,20}> ?){1,4}$")
-_FINGER: dict[str, Direction] = {"down": "up", "up": "down", "left": "right", "right": "left"}
 
 
 def parse(reply: str, page: Page) -> Reading:
@@ -87,7 +87,7 @@ def parse(reply: str, page: Page) -> Reading:
 
 def _match(line: str) -> re.Match[str] | None:
     line = _TRAILING_TAGS.sub("", line).strip(" `*.").removeprefix("- ")
-    return next(filter(None, (re.fullmatch(form, line, re.IGNORECASE) for form in _FORMS)), None)
+    return next(filter(None, (re.fullmatch(form, line, re.IGNORECASE | re.ASCII) for form in _FORMS)), None)
 
 
 def _action(match: re.Match[str], page: Page) -> Action:
@@ -99,8 +99,8 @@ def _action(match: re.Match[str], page: Page) -> Action:
             point, target = _place(match, page, kind)
             return kind(*point, target)
         case "type":
-            where = _place(match, page, TypeText) if found["label"] or found["point"] else (None, None)
-            return TypeText(text, *where, submit=bool(found["submit"]))
+            field, target = _place(match, page, TypeText) if found["label"] or found["point"] else (None, None)
+            return TypeText(text, field, target, submit=bool(found["submit"]))
         case "scroll":
             return _scroll(match, page)
         case "swipe":
@@ -140,7 +140,7 @@ def _place(match: re.Match[str], page: Page, kind: type[Action]) -> tuple[Point,
 
 
 def _scroll(match: re.Match[str], page: Page) -> Swipe:
-    finger = _FINGER.get(match["way"].lower(), "up")
+    finger = OPPOSITE[cast(Direction, match["way"].lower())]
     swipes = [action for action in candidates(page) if isinstance(action, Swipe) and action.finger == finger]
     label = _plain(_unquote(match["label"] or ""))
     named = [action for action in swipes if action.target and _plain(action.target.label) == label]
@@ -167,8 +167,7 @@ def _plain(label: str) -> str:
 
 def write(action: Action, page: Page) -> str:
     if isinstance(action, Swipe) and action.target is None:
-        start, end = (FRAME.from_device(x, y, page.size) for x, y in ((action.x1, action.y1), (action.x2, action.y2)))
-        return f"swipe from {start} to {end}"
+        return "swipe from {} to {}".format(*FRAME.stroke(action, page.size))
     point = point_of(action)
     if point is None:
         return describe(action)
