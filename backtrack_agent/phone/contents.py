@@ -74,9 +74,15 @@ def bind(widgets: tuple[Widget, ...], entry: Entry, store: Store) -> list[Item]:
             for option in widget.options:
                 radio = Option(option, scope[widget.key] == option, (Set(widget.key, option),))
                 items.append(Item(radio, entry.ref, scope))
-        elif not isinstance(widget, Row | Button) or widget.when is None or widget.when(scope):
+        elif _is_shown(widget, scope):
             items.append(Item(widget, entry.ref, scope))
     return items
+
+
+def _is_shown(widget: Leaf, scope: Scope) -> bool:
+    if isinstance(widget, Label):
+        return bool(fill(widget.text, scope))
+    return not isinstance(widget, Row | Button) or widget.when is None or widget.when(scope)
 
 
 def _rows(rows: Rows, outer: Scope, store: Store, query: str) -> Iterator[Item]:

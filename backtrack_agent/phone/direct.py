@@ -13,6 +13,8 @@ from backtrack_agent.phone.view.paint import paint_frame
 from backtrack_agent.screen.actions import DeviceAction, Key, LongPress, OpenApp, Swipe, Tap, TypeText, Wait
 from backtrack_agent.screen.page import Page
 
+_RECENT_PAGES = 24
+
 
 class DirectDevice(Device):
     """Drives a `Phone` by calling it. With a simulated clock, waiting takes no time."""
@@ -24,6 +26,7 @@ class DirectDevice(Device):
         self._phone = phone
         self._settler = Settler(self._read, phone.clock)
         self._last: tuple[Frame, Page] | None = None
+        self._recent: dict[tuple[str, str, bool, Frame | None], Page] = {}
         self.snapshots: Snapshots | None = _Snapshots(phone, self._settler) if snapshots else None
 
     def observe(self) -> Page:
@@ -41,17 +44,32 @@ class DirectDevice(Device):
         self.act(OpenApp(package))
 
     def close(self) -> None:
-        """There is no connection to close; this only lets go of the last page."""
+        """There is no connection to close; this only lets go of the recent pages."""
         self._last = None
+        self._recent.clear()
 
     def _read(self) -> Page:
         phone = self._phone
         phone.clock.sleep(phone.dump_delay)
         frame = phone.frame()
         if self._last is None or self._last[0] is not frame:
-            page = Page.from_xml(phone.dump(), partial(paint_frame, frame, phone.clock.now()), phone.size)
-            self._last = (frame, replace(page, activity="/".join(phone.foreground())))
+            self._last = (frame, self._page_of(frame))
         return self._last[1]
+
+    def _page_of(self, frame: Frame) -> Page:
+        """The parsed frame. Recent pages are kept, because undoing and retrying show them again and again."""
+        phone = self._phone
+        xml, activity = phone.dump(), "/".join(phone.foreground())
+        # The dump leaves out strokes and what lies behind a dialog, so such frames are never shared.
+        key = (xml, activity, frame.dark, frame if frame.front.modal or frame.front.strokes else None)
+        page = self._recent.pop(key, None)
+        if page is None:
+            picture = partial(paint_frame, frame, phone.clock.now())
+            page = replace(Page.from_xml(xml, picture, phone.size), activity=activity)
+        self._recent[key] = page
+        if len(self._recent) > _RECENT_PAGES:
+            del self._recent[next(iter(self._recent))]
+        return page
 
 
 def perform(phone: Phone, action: DeviceAction) -> None:

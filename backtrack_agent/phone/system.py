@@ -13,15 +13,19 @@ from backtrack_agent.phone import touch
 from backtrack_agent.phone.factory import make_hardware, make_store
 from backtrack_agent.phone.faults import SLOW_PAGE_SECONDS, Faults, crash_popup, random_popup
 from backtrack_agent.phone.kit.data import Value
-from backtrack_agent.phone.kit.effects import Dismiss, Key, Launch, Press
-from backtrack_agent.phone.kit.widgets import Ticker
 from backtrack_agent.phone.runtime import AppRuntime
+from backtrack_agent.phone.shell import Shell
 from backtrack_agent.phone.state import Entry, Irreversible, State
 from backtrack_agent.phone.view import chrome
-from backtrack_agent.phone.view.compose import compose, shows
+from backtrack_agent.phone.view.compose import compose, ticks
 from backtrack_agent.phone.view.dump import dump_frame
 from backtrack_agent.phone.view.nodes import Frame
 from backtrack_agent.phone.view.paint import paint_frame
+
+_LONGEST_LINGER = 0.15
+"""Seconds that the old frame stays, at most, before a new page's progress wheel shows."""
+_WINDOW_SECONDS = 0.08
+"""How long a dialog takes to open, or any screen to close."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,6 @@ class Phone:
         self._transition: _Transition | None = None
         self._frame: tuple[tuple[int, bool], Frame] | None = None
         self._xml: tuple[Frame, str] | None = None
-        self._window_order = seed
 
     # What it shows
 
@@ -108,7 +111,7 @@ class Phone:
         if state.snackbar and now >= state.snackbar.until:
             state.snackbar = self._frame = None
         uptime = int(now - self._booted_at)
-        moment = uptime if shows(state.top, Ticker) else (self._hardware.boot_time + uptime) // 60
+        moment = uptime if ticks(state.top) else (self._hardware.boot_time + uptime) // 60
         key = (moment, self.loading)
         if self._frame is None or self._frame[0] != key:
             self._frame = (key, compose(state, self._hardware, uptime, loading=key[1]))
@@ -118,7 +121,7 @@ class Phone:
         """The view tree as uiautomator XML: the same object for as long as nothing changes."""
         frame = self.frame()
         if self._xml is None or self._xml[0] is not frame:
-            self._xml = (frame, dump_frame(frame, self._window_order))
+            self._xml = (frame, dump_frame(frame))
         return self._xml[1]
 
     def screenshot(self) -> Image.Image:
@@ -141,8 +144,8 @@ class Phone:
         if math.hypot(x2 - x1, y2 - y1) <= touch.TOUCH_SLOP:
             self._touch(x1, y1, held=seconds >= touch.LONG_PRESS_SECONDS)
             return
-        window, app = self.frame().window_at(x1, y1), self._runtime()
-        if app is None or window.system or self.loading or self.state.popup:
+        window, app = self.frame().window_at(x1, y1), self._shell.app
+        if app is None or window.system or self.loading:
             return
         scroller = window.scroller
         with self._input():
@@ -155,19 +158,19 @@ class Phone:
         """Press "back", "home", "enter" or "delete". Other keys do nothing."""
         if key in ("back", "home", "enter", "delete"):
             with self._input():
-                self._key(key)
+                self._shell.key(key)
 
     def paste(self, text: str) -> None:
         """Add text to the end of the focused field, if there is one."""
         if self.faults.drop_next_character:
             self.faults.drop_next_character, text = False, text[:-1]
-        with self._input(interruptible=False):
-            self._edit(None, text)
+        self._shell.edit(keep=slice(None), added=text)
+        self._frame = None
 
     def clear_text(self) -> None:
         """Empty the focused field, if there is one."""
-        with self._input(interruptible=False):
-            self._edit(0, "")
+        self._shell.edit(keep=slice(0))
+        self._frame = None
 
     def rotate(self, rotation: int) -> None:
         """Turn the screen to so many quarter turns from upright."""
@@ -185,13 +188,13 @@ class Phone:
         if package not in self.packages():
             return False
         with self._input():
-            self._launch(package)
+            self._shell.launch(package)
         return True
 
     def force_stop(self, package: str) -> None:
         """End an app: its screens and unsaved drafts are lost, and its stored data stays."""
         if self.state.app and self.state.app.package == package:
-            self._go_home()
+            self._shell.go_home()
             self._frame = self._transition = None
         self.state.stacks.pop(package, None)
 
@@ -240,29 +243,27 @@ class Phone:
 
     # Handling input
 
-    def _runtime(self) -> AppRuntime | None:
-        app = self.state.app
-        return AppRuntime(self.state, app, self.clock.now(), self.irreversible) if app else None
+    @property
+    def _shell(self) -> Shell:
+        return Shell(self.state, self.clock.now(), self.irreversible)
 
     def _happens(self, rate: float) -> bool:
         return rate > 0 and self._fault_random.random() < rate
 
     @contextmanager
-    def _input(self, interruptible: bool = True) -> Iterator[None]:
+    def _input(self) -> Iterator[None]:
         """Around a change of state: redraws, and starts a transition if the screen is another."""
-        old, app, stack = self.frame(), self.state.app, self.state.stack
+        old, app, before = self.frame(), self.state.app, self.state.stack
         yield
         self._frame = None
-        now, new_stack = self.clock.now(), self.state.stack
-        if self.state.app is not app or _names(new_stack) != _names(stack):
-            self._window_order += 7
-            opened = self.state.app is not app or len(_names(new_stack, pages=True)) > len(_names(stack, pages=True))
-            if opened and self.state.top and not self.state.top.screen.floats:
-                delay = self._page_delay()
-                self._transition = _Transition(old, now + min(0.4 * delay, 0.15), now + delay)
-            else:
-                self._transition = _Transition(old, now + 0.08, now + 0.08)
-        if interruptible and not self.state.popup and self._happens(self.faults.popup_rate):
+        now, after = self.clock.now(), self.state.stack
+        switched = self.state.app is not app
+        if after and not after[-1].screen.floats and (switched or _pages(after) > _pages(before)):
+            delay = self._page_delay()
+            self._transition = _Transition(old, now + min(0.4 * delay, _LONGEST_LINGER), now + delay)
+        elif switched or [entry.screen.name for entry in after] != [entry.screen.name for entry in before]:
+            self._transition = _Transition(old, now + _WINDOW_SECONDS, now + _WINDOW_SECONDS)
+        if not self.state.popup and self._happens(self.faults.popup_rate):
             self.show_popup()
 
     def _page_delay(self) -> float:
@@ -283,50 +284,15 @@ class Phone:
         if self.state.app and self._happens(self.faults.crash_rate):
             self.crash()
             return
-        node, app = window.touched(x, y), self._runtime()
+        node, app = window.touched(x, y), self._shell.app
         with self._input():
             if node and node.press and node.enabled:
-                self._run(node.hold if held and node.hold else node.press)
+                self._shell.run(node.hold if held and node.hold else node.press)
             elif window.modal and not window.root.box.contains(x, y):
                 self.state.keyboard = False
-                self._key("back")
-            elif app and window.root.box == frame.display.box and app.top.screen.kind == "canvas":
+                self._shell.key("back")
+            elif app and not window.system and app.top.screen.kind == "canvas":
                 app.update(replace(app.top, strokes=(*app.top.strokes, (x, y, x, y))))
-
-    def _run(self, press: Press) -> None:
-        for effect in press.effects:
-            if isinstance(effect, Launch):
-                self._launch(effect.package)
-            elif isinstance(effect, Key):
-                self._key(effect.name)
-            elif isinstance(effect, Dismiss):
-                self.state.popup = None
-            elif (app := self._runtime()) and press.ref:
-                app.apply(effect, press.ref)
-
-    def _key(self, key: str) -> None:
-        state, app = self.state, self._runtime()
-        if key == "home":
-            self._go_home()
-        elif state.popup:
-            if key == "back" and state.popup.screen.cancelable:
-                state.popup = None
-        elif key == "back" and state.keyboard:
-            state.keyboard = False
-        elif key == "back" and app:
-            app.back()
-        elif key == "enter" and app:
-            app.enter()
-        elif key == "delete":
-            self._edit(-1, "")
-        elif len(key) == 1:
-            self._edit(None, key)
-
-    def _edit(self, keep: int | None, added: str) -> None:
-        app = self._runtime()
-        if app and not self.state.popup and (focused := app.focused()):
-            field, text = focused
-            app.set_text(field, text[:keep] + added)
 
     def _scroll(self, app: AppRuntime, distance: float) -> None:
         if scroller := self.frame().front.scroller:
@@ -334,16 +300,6 @@ class Phone:
             pixels = round(max(0.0, min(offset, scroller.limit)) * self.density)
             app.update(replace(app.top, scroll=pixels))
 
-    def _launch(self, package: str) -> None:
-        if self.state.app is None or self.state.app.package != package:
-            self._go_home()
-            app = next(app for app in self._hardware.apps if app.package == package)
-            AppRuntime(self.state, app, self.clock.now(), self.irreversible).resume()
 
-    def _go_home(self) -> None:
-        self.state.app = self.state.snackbar = self.state.popup = None
-        self.state.keyboard = False
-
-
-def _names(stack: tuple[Entry, ...], pages: bool = False) -> list[str]:
-    return [entry.screen.name for entry in stack if not (pages and entry.screen.floats)]
+def _pages(stack: tuple[Entry, ...]) -> int:
+    return sum(not entry.screen.floats for entry in stack)

@@ -113,7 +113,6 @@ class Button:
     icon: str = ""
     when: Callable[[Scope], bool] | None = None
     id: str = ""
-    filled: bool = True
 
 
 @dataclass(frozen=True)

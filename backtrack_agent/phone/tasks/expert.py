@@ -72,9 +72,10 @@ def _advance(state: State, routes: list[Route], gestures: Gestures) -> list[Acti
     moves = [move for route in routes if route.distance == nearest for move in route.moves]
     if (top := state.top) and top.screen.prompt:
         moves = [_answer_prompt(top, state, moves)]
-    direct = [move for move in moves if not isinstance(move, Touch) or gestures.reaching(move)]
     # Of several controls, use those in view before looking for the others.
-    return [action for move in direct or moves[:1] for action in gestures.of(move)]
+    moves.sort(key=lambda move: isinstance(move, Touch) and not gestures.reaching(move))
+    actions = [action for move in moves for action in gestures.of(move)]
+    return [action for action in actions if not isinstance(action, Wait)] or actions
 
 
 def _answer_prompt(prompt: Entry, state: State, underneath: list[Move]) -> Move:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from backtrack_agent.phone.apps import settings
-from backtrack_agent.phone.kit.screens import App, Screen
-from backtrack_agent.phone.kit.widgets import Spinner, Ticker, Widget
+from backtrack_agent.phone.kit.screens import App
+from backtrack_agent.phone.kit.widgets import Ticker
 from backtrack_agent.phone.state import Entry, State
 from backtrack_agent.phone.view import chrome
 from backtrack_agent.phone.view.nodes import Display, Frame, Window
@@ -31,13 +31,13 @@ class Hardware:
         return Display(height, width, density) if rotation % 2 else self.display
 
 
-def shows(entry: Entry | None, kind: type[Ticker | Spinner]) -> bool:
-    """Whether the screen has a widget that moves by itself."""
+def ticks(entry: Entry | None) -> bool:
+    """Whether the screen changes every second."""
     if entry is None:
         return False
-    screen: Screen = entry.screen
-    widgets: tuple[Widget, ...] = screen.body + (screen.tabs[entry.tab].body if screen.tabs else ())
-    return any(isinstance(widget, kind) for widget in widgets)
+    screen = entry.screen
+    widgets = screen.body + (screen.tabs[entry.tab].body if screen.tabs else ())
+    return any(isinstance(widget, Ticker) for widget in widgets)
 
 
 def compose(state: State, hardware: Hardware, uptime: int, loading: bool) -> Frame:
@@ -64,7 +64,7 @@ def compose(state: State, hardware: Hardware, uptime: int, loading: bool) -> Fra
         dark=bool(prefs["dark_theme"]),
         accent=state.app.color if state.app else hardware.wallpaper,
         secure=state.top is not None and state.top.screen.secure,
-        animated=loading or shows(state.top, Spinner),
+        window_order=minutes + sum(len(entry.screen.name) for entry in state.stack),
     )
 
 

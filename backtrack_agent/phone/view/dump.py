@@ -14,12 +14,12 @@ _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 _FLAG = ("false", "true")
 
 
-def dump_frame(frame: Frame, order: int) -> str:
-    """The XML. `order` shuffles the windows, because a real dump has them in no fixed order."""
+def dump_frame(frame: Frame) -> str:
+    """The XML. As in a real dump, the order of the windows says nothing and does not last."""
     front = frame.front
     windows = [window for window in frame.windows if window.system or window is front]
     parts = [_dump_window(window, frame.display.density) for window in windows]
-    body = "".join(parts[index] for index in _shuffled(len(parts), order % 24))
+    body = "".join(parts[index] for index in _shuffled(len(parts), frame.window_order % 24))
     return (
         "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\r\n"
         f'<hierarchy rotation="{frame.rotation}">\r\n{body}</hierarchy>'

@@ -147,8 +147,8 @@ class Frame:
     dark: bool
     accent: str
     secure: bool = False
-    animated: bool = False
-    """Whether it has a turning progress wheel."""
+    window_order: int = 0
+    """Seeds the order of the windows in the dump."""
 
     @property
     def front(self) -> Window:

@@ -62,8 +62,6 @@ def views_of(item: Item, box: Box, context: Context) -> Node:
             return _field(widget, item, box, context.focus == widget.key)
         case kit.Button():
             look = Look("accent", "", 24, "on_accent", 15, bold=True, centered=True)
-            if not widget.filled:
-                look = look._replace(fill="", outline="outline", ink="accent")
             return button(widget, item, box.inset(20, 8), look)
         case kit.Picture():
             look = Look("tint", "", 24, "on_tint", 88, icon=fill(widget.icon, item.scope))
