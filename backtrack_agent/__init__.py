@@ -1,1 +1,53 @@
-"""An Android GUI agent that notices its mistakes, undoes them, and shows that it did."""
+"""An Android GUI agent that notices its mistakes, undoes them, and shows that it did.
+
+The names in `__all__` are the public interface. Each is imported when first used, so that the command starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from backtrack_agent.agent.agent import Agent
+    from backtrack_agent.agent.config import AgentConfig, load_config
+    from backtrack_agent.agent.result import RunResult
+    from backtrack_agent.connection import connect
+    from backtrack_agent.errors import BacktrackError, DeviceError, InputError, ModelError
+    from backtrack_agent.models.loading import load_model
+    from backtrack_agent.models.scripted import ScriptedModel
+    from backtrack_agent.screen.compare import compare
+    from backtrack_agent.screen.page import Page
+
+__all__ = [
+    "Agent",
+    "AgentConfig",
+    "BacktrackError",
+    "DeviceError",
+    "InputError",
+    "ModelError",
+    "Page",
+    "RunResult",
+    "ScriptedModel",
+    "compare",
+    "connect",
+    "load_config",
+    "load_model",
+]
+
+_HOMES = {
+    "agent.agent": ("Agent",),
+    "agent.config": ("AgentConfig", "load_config"),
+    "agent.result": ("RunResult",),
+    "connection": ("connect",),
+    "errors": ("BacktrackError", "DeviceError", "InputError", "ModelError"),
+    "models.loading": ("load_model",),
+    "models.scripted": ("ScriptedModel",),
+    "screen.compare": ("compare",),
+    "screen.page": ("Page",),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -141,7 +141,7 @@ ABLATIONS: Mapping[str, Mapping[str, Any]] = {
     "verifier": {"judger": _OFF, "reflector": _OFF, "rewind": _OFF},
     "judger": {"reflector": _OFF, "rewind": _OFF},
     "reflector": {"rewind": _OFF},
-    "paper": {"rewind": _OFF, "recovery": {"strategies": ["back"]}},
+    "paper": {"rewind": _OFF, "judger": {"outcome": "paired"}},
     "full": {},
     "simulated": {"execution": "simulated"},
     "rewind-no-device": {"rewind": {"device": False}},

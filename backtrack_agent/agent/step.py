@@ -97,6 +97,8 @@ def redo(world: World, trial: Trial, announce: bool = True) -> Trial | None:
     """Run a rejected action after all. None if it can no longer run."""
     if announce:
         world.record(Proposed(action=trial.proposal.action, origin="redo"))
+    if (concern := world.concern(trial.proposal)) and not world.approves(trial.proposal, concern):
+        return None
     attempt = world.execute(trial.proposal)
     return None if attempt.objection else replace(trial, attempt=replace(attempt, score=trial.attempt.score))
 

@@ -49,6 +49,7 @@ class Words:
     decline: Phrases
     dismiss: Phrases
     discard: Phrases
+    save: Phrases
     store: Phrases
     undo: Phrases
     opposites: tuple[tuple[Phrases, Phrases], ...]

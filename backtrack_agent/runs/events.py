@@ -72,7 +72,8 @@ class Resumed(BaseEvent):
     finding: str
     """How the device compared with the last recorded page."""
     depth: int
-    """How many actions the history holds from here on."""
+    changed: bool
+    """Something other than the run changed the device, so earlier actions can no longer be undone."""
 
 
 class StepBegan(BaseEvent):
@@ -106,6 +107,8 @@ class Acting(BaseEvent):
 
     type: Literal["acting"] = "acting"
     action: LoggedAction
+    guarded: bool = False
+    """The guard took it for irreversible."""
 
 
 class Acted(BaseEvent):

@@ -1,7 +1,7 @@
 """Typed actions. Points are device pixels; a swipe is two finger points."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, assert_never
 
 from backtrack_agent.screen.geometry import Rect
@@ -127,6 +127,13 @@ def point_of(action: Action) -> tuple[int, int] | None:
         case TypeText():
             return action.point
     return None
+
+
+def moved_to(action: DeviceAction, point: tuple[int, int]) -> DeviceAction:
+    """A tap, long press or typing at another point. Any other action is returned as it is."""
+    if isinstance(action, TypeText):
+        return replace(action, point=point)
+    return replace(action, x=point[0], y=point[1]) if isinstance(action, Tap | LongPress) else action
 
 
 def quote(text: str) -> str:

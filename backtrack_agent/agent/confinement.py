@@ -1,0 +1,52 @@
+"""Keeping a task inside the apps that the user named."""
+
+from collections.abc import Sequence
+
+from backtrack_agent.devices.protocol import App
+from backtrack_agent.errors import InputError
+from backtrack_agent.recovery.places import BACK, HOME, Position
+from backtrack_agent.screen.actions import Action, OpenApp, Wait, quote, target_of
+from backtrack_agent.screen.page import Page
+
+# These show dialogs on an app's behalf.
+_SYSTEM = ("permissioncontroller", "packageinstaller")
+
+
+class Confinement:
+    """With no names, every app is allowed."""
+
+    def __init__(self, installed: Sequence[App], names: Sequence[str]) -> None:
+        self._installed = installed
+        self._confined = bool(names)
+        self.apps = tuple(dict.fromkeys(map(self._known, names))) or tuple(installed)
+
+    def before(self, action: Action, page: Page, position: Position) -> str | None:
+        if not self._confined or action in (BACK, HOME) or isinstance(action, Wait):
+            return None
+        if isinstance(action, OpenApp):
+            return None if self._named(action.app) in self.apps else self._objection(quote(action.app))
+        target = target_of(action)
+        icon = self._named(target.label) if target and position.is_launcher(page.package) else None
+        if icon is not None and icon not in self.apps:
+            return self._objection(quote(icon.name))
+        return self.after(page, position)
+
+    def after(self, page: Page, position: Position) -> str | None:
+        package = page.package
+        is_system = package == "android" or package.endswith(_SYSTEM) or position.is_launcher(package)
+        if not self._confined or is_system or any(app.package == package for app in self.apps):
+            return None
+        return self._objection(package or "this page")
+
+    def _objection(self, what: str) -> str:
+        return f"{what} is outside the apps that the task may use ({', '.join(app.name for app in self.apps)})"
+
+    def _named(self, name: str) -> App | None:
+        wanted = name.strip().casefold()
+        return next((app for app in self._installed if wanted in (app.package.casefold(), app.name.casefold())), None)
+
+    def _known(self, name: str) -> App:
+        if app := self._named(name):
+            return app
+        known = ", ".join(app.name for app in self._installed[:40])
+        raise InputError(f"The device has no app {name!r} to confine the task to. Give a package or one of: {known}.")

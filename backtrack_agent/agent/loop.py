@@ -1,0 +1,125 @@
+"""The loop: take steps until the task is finished, and decide what to do when one runs out of options."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from backtrack_agent.agent.result import Stop
+from backtrack_agent.agent.rewind import best_depth, can_reach, rewind
+from backtrack_agent.agent.step import StepResult, Trial, is_plausible, redo, take_step
+from backtrack_agent.agent.world import Cycle, DeviceWorld
+from backtrack_agent.models.situation import Attempt
+from backtrack_agent.runs.events import Asked, Checked, Status, StepBegan
+from backtrack_agent.screen.actions import AskUser, Finish, describe, quote
+
+Asker = Callable[[str], str | None]
+"""Puts a question to a person, who may use the phone before replying. None means that nobody will."""
+
+_MOST_FRUITLESS = 3
+_CIRCLE = "it led in a circle"
+
+
+@dataclass(frozen=True)
+class Ending:
+    status: Status
+    reason: str
+    answer: str | None = None
+
+
+class Loop:
+    def __init__(self, world: DeviceWorld, ask: Asker | None) -> None:
+        self.world = world
+        self.steps = 0
+        self._ask = ask
+        self._rewinds = 0
+        self._fruitless = 0
+
+    def run(self) -> Ending:
+        limit = self.world.config.limits.steps
+        for _ in range(limit):
+            try:
+                if ending := self._step():
+                    return ending
+            except Cycle as cycle:
+                self._break(cycle)
+        return Ending("step_limit", f"the limit of {limit} steps was reached")
+
+    def _step(self) -> Ending | None:
+        world = self.world
+        self.steps += 1
+        world.denied = ""
+        page = world.recorder.log.keep(world.operator.page)
+        world.record(StepBegan(step=self.steps, depth=world.stack.depth, page=page))
+        result = take_step(world.team, world.config, world)
+        if result.kept:
+            return self._keep(result.kept)
+        if result.displaced:
+            return None
+        return self._out_of_options(result)
+
+    def _keep(self, trial: Trial) -> Ending | None:
+        action = trial.attempt.action
+        self._fruitless = 0
+        if isinstance(action, Finish) and action.gave_up:
+            return Ending("gave_up", "the model gave up", action.answer)
+        if isinstance(action, Finish):
+            return Ending("completed", "the finish passed the checks", action.answer)
+        if isinstance(action, AskUser):
+            if not self._hand_over(action.question):
+                return Ending("blocked", f"it needs a person: {action.question}")
+        else:
+            self.world.keep(trial.attempt.score, trial.proposal.runner_up)
+        return None
+
+    def _out_of_options(self, result: StepResult) -> Ending | None:
+        world, best = self.world, result.best
+        if world.denied:
+            return Ending("blocked", f"it was not allowed to {world.denied}")
+        if best is None or not is_plausible(best, world.config):
+            depth = best_depth(world) if self._may_rewind() else None
+            if depth is not None:
+                self._rewind(depth, "nothing helped on the page that it led to")
+                return None
+        if best and isinstance(best.attempt.action, Finish):
+            if is_plausible(best, world.config):
+                self._stuck("it takes the task to be done, but the judger does not")
+                return None
+        elif best and (redone := redo(world, best)):
+            return self._keep(redone)
+        self._fruitless += 1
+        if not result.rejected or self._fruitless >= _MOST_FRUITLESS:
+            self._stuck("no action on this page passed the checks")
+        return None
+
+    def _break(self, cycle: Cycle) -> None:
+        world = self.world
+        world.record(Checked(accepted=False, by="verifier", objection="it would repeat an earlier step in a circle"))
+        if self._may_rewind() and can_reach(world, cycle.depth):
+            self._rewind(cycle.depth, _CIRCLE)
+        elif any(attempt.objection == _CIRCLE for attempt in world.situation().attempts):
+            self._stuck(f"{describe(cycle.action)} leads in a circle")
+        else:
+            world.withdraw(Attempt(cycle.action, objection=_CIRCLE))
+
+    def _may_rewind(self) -> bool:
+        settings = self.world.config.rewind
+        return settings.enabled and self._rewinds < settings.max_rewinds
+
+    def _rewind(self, depth: int, reason: str) -> None:
+        self._rewinds += 1
+        rewind(self.world, depth, reason)
+
+    def _stuck(self, reason: str) -> None:
+        """Go on only if a person helps."""
+        if self._ask is None or not self._hand_over(f"I am stuck: {reason}. Help on the phone, or give me a hint."):
+            raise Stop("stuck", reason)
+        self._fruitless = 0
+
+    def _hand_over(self, question: str) -> bool:
+        world = self.world
+        reply = self._ask(question) if self._ask else None
+        world.record(Asked(question=question, reply=reply))
+        if reply is None:
+            return False
+        world.operator.look()
+        world.after_a_person(f"A person was asked {quote(question)} and replied {quote(reply or 'done')}.")
+        return True

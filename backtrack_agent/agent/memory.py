@@ -1,0 +1,84 @@
+"""The agent's context: the actions that stand, what was rejected where, and the lessons."""
+
+from collections import deque
+from dataclasses import dataclass, field, replace
+
+from backtrack_agent.models.situation import Attempt
+from backtrack_agent.models.spans import remember
+from backtrack_agent.recovery.frames import LASTING, Frame, Place
+from backtrack_agent.screen.actions import Action
+from backtrack_agent.screen.compare import compare, opaque_areas
+from backtrack_agent.screen.page import Page
+
+_PAGES_REMEMBERED = 48
+_LESSONS_KEPT = 8
+
+
+@dataclass(frozen=True)
+class Kept:
+    """An action that stands."""
+
+    action: Action
+    depth: int
+    """The stack's depth before it."""
+    score: float | None
+    runner_up: float | None
+    progress: tuple[int, frozenset[str]]
+    """How many lasting changes have been made once it has run, and which apps visited."""
+    seen: tuple[str, ...]
+
+
+@dataclass
+class _Rejections:
+    place: tuple[object, ...]
+    page: Page
+    progress: tuple[int, frozenset[str]]
+    attempts: list[Attempt] = field(default_factory=list)
+
+
+class Memory:
+    def __init__(self) -> None:
+        self.history: list[Kept] = []
+        self.lessons: deque[str] = deque(maxlen=_LESSONS_KEPT)
+        self._rejections: deque[_Rejections] = deque(maxlen=_PAGES_REMEMBERED)
+
+    @property
+    def seen(self) -> tuple[str, ...]:
+        return self.history[-1].seen if self.history else ()
+
+    def keep(self, frame: Frame, depth: int, score: float | None = None, runner_up: float | None = None) -> None:
+        changes, apps = self._progress()
+        progress = (changes + (frame.effect in LASTING), apps | {frame.here.app, frame.there.app})
+        seen = remember(self.seen, frame.move.before)
+        self.history.append(Kept(frame.move.action, depth, score, runner_up, progress, seen))
+
+    def forget_from(self, depth: int) -> None:
+        self.history = [kept for kept in self.history if kept.depth < depth]
+
+    def reject(self, place: Place, page: Page, attempt: Attempt) -> None:
+        """A rejection holds on its page until the task moves on: an action that came too early can be right later."""
+        if (entry := self._find(place, page)) is None:
+            entry = _Rejections(place.key, _without_picture(page), self._progress())
+            self._rejections.append(entry)
+        # Only the latest outcome page is shown to the reflector, and screenshots are large.
+        for other in self._rejections:
+            other.attempts = [replace(a, outcome=None) if a.outcome else a for a in other.attempts]
+        entry.attempts.append(attempt)
+
+    def forget_rejections(self) -> None:
+        self._rejections.clear()
+
+    def rejected_on(self, place: Place, page: Page) -> tuple[Attempt, ...]:
+        entry = self._find(place, page)
+        return tuple(entry.attempts) if entry else ()
+
+    def _find(self, place: Place, page: Page) -> _Rejections | None:
+        here = (e for e in reversed(self._rejections) if (e.place, e.progress) == (place.key, self._progress()))
+        return next((entry for entry in here if compare(entry.page, page).same), None)
+
+    def _progress(self) -> tuple[int, frozenset[str]]:
+        return self.history[-1].progress if self.history else (0, frozenset())
+
+
+def _without_picture(page: Page) -> Page:
+    return replace(page, picture=page.thumbnail) if opaque_areas(page) else replace(page, picture=None)

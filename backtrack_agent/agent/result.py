@@ -1,0 +1,45 @@
+"""How a run ended."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from backtrack_agent.runs.events import Effort, Status
+
+
+@dataclass(frozen=True)
+class RunResult:
+    status: Status
+    """`completed` only for a finish that passed the checks; otherwise why the run stopped."""
+    reason: str
+    answer: str | None
+    steps: int
+    backtracks: int
+    """How many times actions were undone on the device."""
+    left_behind: tuple[str, ...]
+    """Unintended changes that remain on the device, or may."""
+    effort: Effort
+    run_dir: Path
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            **vars(self),
+            "left_behind": list(self.left_behind),
+            "effort": self.effort.model_dump(),
+            "run_dir": str(self.run_dir),
+        }
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a run, raised once the log is complete."""
+
+    def __init__(self, result: RunResult) -> None:
+        super().__init__()
+        self.result = result
+
+
+class Stop(Exception):
+    """Ends a run early, from wherever the reason is found."""
+
+    def __init__(self, status: Status, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status

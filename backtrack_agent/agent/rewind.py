@@ -1,0 +1,54 @@
+"""Rewinding several frames: the device and the context go back together, and the lesson stays."""
+
+from backtrack_agent.agent.memory import Kept
+from backtrack_agent.agent.world import DeviceWorld
+from backtrack_agent.models.situation import Attempt
+from backtrack_agent.runs.events import Rewound
+from backtrack_agent.screen.actions import describe
+
+# With no ranking and no judger there is nothing to go by but distance.
+_UNKNOWN = 0.5
+_DISCOUNT = 0.8
+_NAMED = 4
+
+
+def best_depth(world: DeviceWorld) -> int | None:
+    """The frame most worth returning to: a doubtful action with a strong runner-up, not far back."""
+    best, best_worth = None, 0.0
+    for distance, kept in enumerate(reversed(world.memory.history)):
+        if not can_reach(world, kept.depth):
+            break
+        if (worth := _promise(kept) * _DISCOUNT**distance) > best_worth:
+            best, best_worth = kept.depth, worth
+    return best
+
+
+def can_reach(world: DeviceWorld, depth: int) -> bool:
+    """Going back past a payment would only lead to paying again."""
+    frames = world.stack.frames
+    return depth in frames and all(frames[at].effect != "irreversible" for at in range(depth, world.stack.depth))
+
+
+def _promise(kept: Kept) -> float:
+    if kept.runner_up == 0:
+        return 0.0
+    doubt = 1 - (_UNKNOWN if kept.score is None else kept.score)
+    return doubt + (_UNKNOWN if kept.runner_up is None else kept.runner_up)
+
+
+def rewind(world: DeviceWorld, depth: int, reason: str) -> None:
+    settings, memory = world.config.rewind, world.memory
+    first, frames = world.stack.frames[depth], world.stack.depth - depth
+    branch = [kept.action for kept in memory.history if kept.depth >= depth] or [first.move.action]
+    route = ", then ".join(map(describe, branch[:_NAMED])) + (", and more" if len(branch) > _NAMED else "")
+    lesson = f"Tried {route}, but {reason}." if settings.lessons else ""
+    world.record(Rewound(depth=depth, frames=frames, reason=reason, lesson=lesson, action=branch[0]))
+    if settings.context:
+        memory.forget_from(depth)
+    if lesson:
+        memory.lessons.append(lesson)
+    memory.reject(first.here, first.move.before, Attempt(branch[0], objection=f"it was tried, but {reason}"))
+    if settings.device:
+        world.undo_to(depth)
+    else:
+        world.stack.pop_to(depth)

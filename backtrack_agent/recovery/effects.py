@@ -1,0 +1,122 @@
+"""What kind of effect an action had, judged from the pages before and after it."""
+
+from backtrack_agent.recovery.frames import Effect, Frame, Move, Place
+from backtrack_agent.recovery.places import is_dismissal
+from backtrack_agent.recovery.words import words
+from backtrack_agent.screen.actions import Swipe, Tap, TypeText
+from backtrack_agent.screen.changes import Change, Diff
+from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.elements import Element
+from backtrack_agent.screen.page import Page
+
+
+def frame_for(move: Move, here: Place, there: Place, guarded: bool) -> Frame:
+    """`guarded` says that the guard took the action for irreversible."""
+    if guarded and not _only_opened_something(move, here, there):
+        return Frame(move, here, there, "irreversible")
+    if there.key == here.key and there.entry is here.entry:
+        return Frame(move, here, there, _effect_in_place(move))
+    if there.app != here.app or there.key == here.key:
+        return Frame(move, here, there, "commit" if stores(move) and not _is_launch(here) else "navigation")
+    if there.leads_to(here):
+        return _leaving(move, here, there)
+    if _sets_a_value(move):
+        # A dialog came up, which hides whether the value changed.
+        return Frame(move, here, there, "edit")
+    if (stores(move) or saves(move)) and not _only_opened_something(move, here, there):
+        return Frame(move, here, there, "commit", here if here.edits else None)
+    return Frame(move, here, there, "navigation")
+
+
+def _effect_in_place(move: Move) -> Effect:
+    element = move.element
+    if (element and element.role == "tab") or move.diff.of_kind("selection") == _tab_changes(move.diff) != []:
+        return "view"
+    if isinstance(move.action, Swipe) and move.diff.of_kind("scroll"):
+        return "view"
+    if lasting_changes(move.diff):
+        return "edit"
+    if isinstance(move.action, TypeText) and element and element.node.password:
+        # One password looks like another of the same length.
+        return "edit"
+    if stores(move) or (move.diff.details and saves(move)):
+        return "commit"
+    return "none" if move.diff.same else "view"
+
+
+def _leaving(move: Move, here: Place, there: Place) -> Frame:
+    left = here.route[len(there.key) :]
+    form = next((place for place in reversed(left) if place.edits), None)
+    landing_changed = bool(lasting_changes(compare(last_view(there, here), move.after)))
+    if _sets_a_value(move):
+        return Frame(move, here, there, "commit", here)
+    if move.element and (words().discard.begin(move.element.name) or move.element.name in words().decline):
+        committed = False
+    elif is_dismissal(move):
+        committed = form is not None and landing_changed
+    else:
+        committed = form is not None or landing_changed or stores(move)
+    return Frame(move, here, there, "commit" if committed else "navigation", form if committed else None)
+
+
+def last_view(earlier: Place, later: Place) -> Page:
+    """How a place on the way to a later one looked when it was left."""
+    via = later.route[len(earlier.key)].via
+    assert via is not None
+    return via.before
+
+
+def _only_opened_something(move: Move, here: Place, there: Place) -> bool:
+    """ "Delete" that brings up a question, or "Add" that brings up a form, has done nothing yet."""
+    if _is_launch(here) and there.app != here.app:
+        return True
+    if len(there.key) <= len(here.key):
+        return False
+    if move.after.is_dialog:
+        return sum(element.tappable for element in move.after.elements) > 1
+    is_row = move.element is not None and move.element.scroller is not None and bool(move.element.node.children)
+    named_after_it = move.element is not None and move.after.title.casefold() == move.element.name.casefold()
+    return (is_row and named_after_it) or (not here.edits and any(e.role == "field" for e in move.after.elements))
+
+
+def _is_launch(here: Place) -> bool:
+    return "launcher" in here.app.casefold()
+
+
+def _sets_a_value(move: Move) -> bool:
+    if isinstance(move.action, TypeText):
+        return True
+    element = move.element
+    if element is None or not isinstance(move.action, Tap):
+        return False
+    return element.role == "switch" or (element.role == "radio" and not element.checked)
+
+
+def stores(move: Move) -> bool:
+    """Whether the button's label says that it stores something."""
+    element = move.element
+    return isinstance(move.action, Tap) and _is_button(element) and words().store.begin(element.name if element else "")
+
+
+def saves(move: Move) -> bool:
+    element = move.element
+    return isinstance(move.action, Tap) and _is_button(element) and words().save.begin(element.name if element else "")
+
+
+def _is_button(element: Element | None) -> bool:
+    return element is not None and element.role == "button"
+
+
+def lasting_changes(diff: Diff) -> list[Change]:
+    """The changes that are more than a scroll, the keyboard or a passing message."""
+    return [c for c in diff.details if c.kind not in ("scroll", "keyboard", "focus", "moved") and not is_passing(c)]
+
+
+def is_passing(change: Change) -> bool:
+    element = change.after or change.before
+    return element is not None and "snackbar" in element.slot
+
+
+def _tab_changes(diff: Diff) -> list[Change]:
+    changes = diff.of_kind("selection")
+    return changes if any(change.after and change.after.role == "tab" for change in changes) else []

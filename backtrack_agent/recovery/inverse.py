@@ -1,0 +1,126 @@
+"""Inverse actions: putting a screen's switches, choices and fields back as they were."""
+
+from collections import Counter
+
+from backtrack_agent.recovery.frames import Frame
+from backtrack_agent.recovery.hands import Hands
+from backtrack_agent.recovery.places import BACK
+from backtrack_agent.recovery.views import find
+from backtrack_agent.recovery.words import button, words
+from backtrack_agent.screen.actions import Tap, TypeText
+from backtrack_agent.screen.candidates import is_control, touch_point
+from backtrack_agent.screen.changes import Change
+from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.elements import Element
+from backtrack_agent.screen.page import Page
+
+
+def restore_values(hands: Hands, wanted: Page) -> None:
+    """Set each visible control that differs from `wanted`. Stops if that leaves the place."""
+    place = hands.place
+    tries: Counter[object] = Counter()
+    while hands.place.key == place.key:
+        diff = compare(wanted, hands.page)
+        settable = (c for c in diff.details if c.before and _is_settable(c) and tries[c.before.key] < 2)
+        change = next(settable, None) if diff.same_screen else None
+        if change is None or change.before is None or change.after is None:
+            return
+        tries[change.before.key] += 1
+        if change.after.role == "field":
+            set_text(hands, change.after, _text_of(change.before, place.edits))
+        else:
+            _press(hands, change.after, confirm=tries[change.before.key] > 1)
+
+
+def _is_settable(change: Change) -> bool:
+    if change.before is None or change.after is None:
+        return False
+    if change.kind == "selection":
+        return bool(change.before.state) and change.after.role in ("radio", "button")
+    return change.kind == "toggle" or (change.kind == "input" and change.after.role == "field")
+
+
+def _text_of(field: Element, edits: tuple[Frame, ...]) -> str | None:
+    """What a field held. A dump hides a password and an emoji, so what was typed is the better source."""
+    for frame in reversed(edits):
+        action, typed_into = frame.move.action, find(field, frame.move.after)
+        is_this = frame.move.element is not None and frame.move.element.key == field.key
+        if isinstance(action, TypeText) and action.clear and is_this and typed_into and typed_into.value == field.value:
+            return action.text
+    return None if field.node.password and field.value else field.value
+
+
+def set_text(hands: Hands, field: Element, text: str | None) -> None:
+    if text is None or (point := _reach(hands, field)) is None:
+        return
+    if text and not field.node.hint and not field.node.password:
+        # With no hint in the tree, the old text may have been the placeholder of an empty field.
+        hands.do(TypeText("", point, field.target), "inverse")
+        field = hands.page.focused_field or field
+        if field.value == text or (point := _reach(hands, field)) is None:
+            return
+    hands.do(TypeText(text, point, field.target), "inverse")
+
+
+def _reach(hands: Hands, element: Element) -> tuple[int, int] | None:
+    if touch_point(element, hands.page) is None and hands.page.keyboard:
+        hands.do(BACK, "back")
+    now = find(element, hands.page)
+    return touch_point(now, hands.page) if now else None
+
+
+def _press(hands: Hands, element: Element, confirm: bool) -> None:
+    """A dialog that comes up is dismissed the first time, as a pop-up. If it comes again it is a question."""
+    control = element if is_control(element) or element.owner is None else hands.page.elements[element.owner]
+    point = _reach(hands, control)
+    frame = hands.do(Tap(*point, control.target), "inverse") if point else None
+    if frame is None or not hands.page.is_dialog or len(frame.there.key) <= len(frame.here.key):
+        return
+    agree = next((e for e in hands.page.elements if e.node.resource_id == "android:id/button1"), None)
+    if confirm and (agree := agree or button(hands.page, words().confirm)):
+        hands.tap(agree, "inverse")
+    else:
+        dismiss(hands)
+
+
+def dismiss(hands: Hands) -> bool:
+    """Close a dialog without agreeing to anything."""
+    page = hands.page
+    way_out = button(page, words().dismiss) or button(page, words().decline)
+    if way_out is None and sum(element.tappable for element in page.elements) == 1:
+        way_out = button(page, words().confirm)
+    return (hands.tap(way_out, "back") if way_out else hands.do(BACK, "back")) is not None
+
+
+def take_offered_undo(hands: Hands, frame: Frame) -> bool:
+    """Use the Undo that an action brought up, if it is still that action's."""
+    offer = button(frame.move.after, words().undo)
+    if offer is None or _passing_text(frame.move.before) == _passing_text(frame.move.after) != []:
+        return False
+    if _passing_text(hands.page) != _passing_text(frame.move.after) or (now := find(offer, hands.page)) is None:
+        return False
+    done = hands.tap(now, "inverse")
+    if done and done.move.diff.same:
+        done = hands.tap(now, "inverse")
+    return done is not None and not done.move.diff.same
+
+
+def _passing_text(page: Page) -> list[str]:
+    return [element.name for element in page.elements if "snackbar" in element.slot]
+
+
+def counterpart(frame: Frame, page: Page) -> Element | None:
+    """The button that cancels a tap: the same one under a new name (Pin, Unpin), or its opposite neighbour."""
+    pressed = frame.move.element
+    if pressed is None or pressed.role != "button" or not isinstance(frame.move.action, Tap):
+        return None
+    buttons = [element for element in page.elements if element.role == "button" and element.node.enabled]
+    for one, other in words().opposites:
+        if one.found_in(pressed.name):
+            x, y = pressed.bounds.center
+            near = [e for e in buttons if other.found_in(e.name) and e.row == pressed.row and e.name != pressed.name]
+            if near:
+                return min(near, key=lambda e: abs(e.bounds.center[0] - x) + 3 * abs(e.bounds.center[1] - y))
+    known = {element.key for element in frame.move.before.elements}
+    same_slot = (e for e in buttons if e.slot == pressed.slot)
+    return next((e for e in same_slot if e.key not in known or e.state != pressed.state), None)

@@ -1,0 +1,90 @@
+"""Keeping track of where the device is, from pages alone. Android shows nobody its back stack."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from backtrack_agent.recovery.frames import Move, Place
+from backtrack_agent.recovery.words import words
+from backtrack_agent.screen.actions import Key, OpenApp, Tap
+from backtrack_agent.screen.changes import Diff
+from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.page import Page
+
+BACK, HOME = Key("back"), Key("home")
+_LAUNCHER = re.compile(r"launcher\d*$|\.home$|trebuchet", re.IGNORECASE)
+_DEEPEST = 24
+
+
+@dataclass(frozen=True)
+class Position:
+    place: Place
+    parked: Mapping[str, tuple[Place, Page]] = field(default_factory=dict)
+    """Where each app in the background was left."""
+    launcher: str = ""
+
+    @classmethod
+    def start(cls, page: Page) -> "Position":
+        return cls(Place((page.package,), page))
+
+    def is_launcher(self, package: str) -> bool:
+        return package == self.launcher or (not self.launcher and _LAUNCHER.search(package) is not None)
+
+    def after(self, move: Move) -> "Position":
+        """Where a move leads."""
+        here, page = self.place, move.after
+        if same_place(move.before, page, move.diff):
+            return self
+        if self._switches_app(move):
+            launcher = page.package if move.action == HOME and not page.is_dialog else self.launcher
+            parked = {**self.parked, here.app: (here, move.before)}
+            return Position(_resumed(parked, page), parked, launcher)
+        if here.parent and here.via and (earlier := _among(here.parent, here.via.before, page)):
+            return replace(self, place=earlier)
+        if move.before.is_dialog and is_dismissal(move):
+            # A pop-up hid the page that the move before it led to.
+            if here.parent and here.via:
+                return replace(self, place=replace(here, entry=page, via=replace(here.via, after=page), edits=()))
+            return replace(self, place=_resumed(self.parked, page))
+        if len(here.key) >= _DEEPEST:
+            return replace(self, place=Place((page.package,), page))
+        hop = (move.action.kind, move.element.key) if move.element else move.action
+        return replace(self, place=Place((*here.key, hop), page, here, move))
+
+    def _switches_app(self, move: Move) -> bool:
+        """An app that opens another, such as a file picker, keeps it on its own back stack."""
+        old, new = move.before.package, move.after.package
+        by_launcher = self.is_launcher(old) or self.is_launcher(new)
+        return old != new and (by_launcher or move.action == HOME or isinstance(move.action, OpenApp))
+
+
+def _resumed(parked: Mapping[str, tuple[Place, Page]], page: Page) -> Place:
+    left = parked.get(page.package)
+    return (left and _among(*left, page)) or Place((page.package,), page)
+
+
+def _among(place: Place, view: Page, page: Page) -> Place | None:
+    """The nearest of a place and those before it that `page` shows. `view` is how the place last looked."""
+    while not same_place(view, page):
+        if place.parent is None or place.via is None:
+            return None
+        place, view = place.parent, place.via.before
+    return place
+
+
+def same_place(first: Page, second: Page, diff: Diff | None = None) -> bool:
+    """One screen, or two tabs of one screen."""
+    if first.package != second.package or first.is_dialog != second.is_dialog:
+        return False
+    if (diff or compare(first, second)).same_screen:
+        return True
+    tabs = [[(e.name, e.state) for e in page.elements if e.role == "tab"] for page in (first, second)]
+    return tabs[0] != tabs[1] and [name for name, _ in tabs[0]] == [name for name, _ in tabs[1]]
+
+
+def is_dismissal(move: Move) -> bool:
+    """Whether a move is Back, or a button that does the same."""
+    if isinstance(move.action, Tap) and move.element is not None:
+        only_button = sum(element.tappable for element in move.before.elements) == 1
+        return move.element.name in words().dismiss or (only_button and move.element.name in words().confirm)
+    return move.action == BACK

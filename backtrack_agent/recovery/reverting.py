@@ -1,0 +1,187 @@
+"""Undoing the effect of one frame by rule, and checking on the screen that it is gone."""
+
+from dataclasses import dataclass, replace
+
+from backtrack_agent.recovery.effects import last_view, lasting_changes, saves, stores
+from backtrack_agent.recovery.frames import Frame, Place
+from backtrack_agent.recovery.hands import Hands
+from backtrack_agent.recovery.inverse import counterpart, restore_values, set_text, take_offered_undo
+from backtrack_agent.recovery.navigation import go_to, is_lost, reenter, repeat, still_changed
+from backtrack_agent.recovery.places import is_dismissal
+from backtrack_agent.recovery.views import find, restore_view
+from backtrack_agent.screen.actions import TypeText, describe
+from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.page import Page
+
+
+@dataclass(frozen=True)
+class Residue:
+    """An effect that the rules could not be seen to undo."""
+
+    frame: Frame
+    words: str
+    seen: bool
+    """It was seen to remain. Otherwise it could not be checked."""
+    witness: tuple[Place, Page] | None = None
+    """A place that shows it, and how that place looked without it."""
+
+
+def revert(hands: Hands, frame: Frame) -> Residue | None:
+    """None if the effect was seen to be gone."""
+    if frame.effect == "irreversible":
+        return _irreversible(hands, frame)
+    return _revert_edit(hands, frame) if frame.effect == "edit" else _revert_commit(hands, frame)
+
+
+def _irreversible(hands: Hands, frame: Frame) -> Residue | None:
+    if take_offered_undo(hands, frame):
+        return _check(hands, frame, *_witness(frame))
+    seen = not frame.move.diff.same
+    return Residue(
+        frame, f"{describe(frame.move.action)} {'cannot be taken back' if seen else 'may have taken effect'}", seen
+    )
+
+
+def _revert_edit(hands: Hands, frame: Frame) -> Residue | None:
+    move, place = frame.move, frame.here
+    offered = take_offered_undo(hands, frame)
+    if not go_to(hands, place):
+        return _unreachable(frame)
+    control = move.element
+    if control is None or control.role not in ("switch", "radio", "field") or find(control, hands.page) is None:
+        restore_view(hands, move.before)
+    if control and control.node.password and isinstance(move.action, TypeText):
+        return _revert_password(hands, frame)
+    restore_values(hands, move.before)
+    inverted = offered
+    if _left(hands, frame) and (opposite := counterpart(frame, hands.page)):
+        done = hands.tap(opposite, "inverse")
+        if done and done.move.diff.same:
+            done = hands.tap(opposite, "inverse")
+        inverted = done is not None
+    if go_to(hands, place) and _left(hands, frame):
+        restore_view(hands, move.before)
+        restore_values(hands, move.before)
+        if _left(hands, frame):
+            reenter(hands, place)
+    residue = _check(hands, frame, place, move.before)
+    if residue is None and not inverted and (stores(move) or (saves(move) and place.edits)):
+        return _out_of_sight(frame)
+    return residue
+
+
+def _left(hands: Hands, frame: Frame) -> list[str]:
+    after = frame.move.after if frame.there.key == frame.here.key else hands.page
+    return still_changed(frame.move.before, after, hands.page)
+
+
+def _revert_password(hands: Hands, frame: Frame) -> Residue | None:
+    field = frame.move.element
+    assert field is not None
+    typed = [e.move.action for e in frame.here.edits if e.move.element and e.move.element.key == field.key]
+    last = typed[-1] if typed else None
+    if field.value and not (isinstance(last, TypeText) and last.clear):
+        return Residue(frame, f"the password in {field.label!r} was replaced", seen=True)
+    set_text(hands, field, last.text if isinstance(last, TypeText) and field.value else "")
+    return _check(hands, frame, frame.here, frame.move.before)
+
+
+def _revert_commit(hands: Hands, frame: Frame) -> Residue | None:
+    place, wanted = _witness(frame)
+    if take_offered_undo(hands, frame):
+        return _check(hands, frame, place, wanted)
+    if frame.form is not None:
+        return _revert_form(hands, frame, frame.form)
+    if frame.there.key != place.key or not lasting_changes(compare(wanted, frame.move.after)):
+        residue = _check(hands, frame, place, wanted)
+        if residue is None and not stores(frame.move):
+            return None
+    elif go_to(hands, place):
+        restore_values(hands, wanted)
+        if _check(hands, frame, place, wanted) is None:
+            return None
+    if go_to(hands, frame.here) and (opposite := counterpart(frame, hands.page)) and hands.tap(opposite, "inverse"):
+        return _check(hands, frame, place, wanted)
+    return _check(hands, frame, place, wanted) or _out_of_sight(frame)
+
+
+def _revert_form(hands: Hands, frame: Frame, form: Place) -> Residue | None:
+    """Open the form again. If it holds what was stored, put the old values in and store those the same way."""
+    place, wanted = _witness(frame)
+    by_choice = not (is_dismissal(frame.move) or saves(frame.move)) and frame.move.element is not None
+    by_choice = by_choice and frame.move.element is not None and frame.move.element.role != "button"
+    if not go_to(hands, replace(form, edits=())):
+        return _check(hands, frame, place, wanted) or _unreachable(frame)
+    held = [edit for edit in form.edits if not is_lost(hands, _seen_from(form, edit), edit)]
+    if form.edits and not held and not by_choice:
+        # The form is blank again, so it made something new.
+        return _check(hands, frame, place, wanted) or _out_of_sight(frame)
+    if is_dismissal(frame.move) and not any(isinstance(edit.move.action, TypeText) for edit in form.edits):
+        # These settings took effect as they were made. Leaving stored nothing.
+        hands.operator.adopt(form)
+        return None
+    for edit in reversed(form.edits):
+        if revert(hands, edit) is not None:
+            return _check(hands, frame, place, wanted) or _out_of_sight(frame)
+    if by_choice:
+        restore_view(hands, frame.move.before)
+        restore_values(hands, frame.move.before)
+        if hands.place.key == form.key and lasting_changes(compare(frame.move.before, hands.page)):
+            return _check(hands, frame, place, wanted) or _out_of_sight(frame)
+    elif not _leave_as_before(hands, frame, form):
+        return _check(hands, frame, place, wanted) or _out_of_sight(frame)
+    return _check(hands, frame, place, wanted)
+
+
+def _leave_as_before(hands: Hands, frame: Frame, form: Place) -> bool:
+    """Store a form the way that the frame did, through its question if it asked one."""
+    moves = [*(place.via for place in frame.here.route[len(form.key) :] if place.via), frame.move]
+    for move in moves:
+        restore_view(hands, move.before)
+        done = repeat(hands, move)
+        if done and done.move.diff.same:
+            done = repeat(hands, move)
+        if done is None:
+            return False
+        hands.intended(done)
+    return hands.place.key != form.key
+
+
+def _seen_from(form: Place, edit: Frame) -> Page:
+    return edit.move.before if edit.here.key == form.key else last_view(form, edit.here)
+
+
+def _witness(frame: Frame) -> tuple[Place, Page]:
+    """The place most likely to show a frame's effect, and how it looked before."""
+    here, there = frame.here, frame.there
+    if there.key != here.key and there.leads_to(here):
+        return here.route[len(there.key) - 1], last_view(there, here)
+    if frame.form is not None and frame.form.parent is not None:
+        return frame.form.parent, last_view(frame.form.parent, here)
+    return here, frame.move.before
+
+
+def _check(hands: Hands, frame: Frame, place: Place, wanted: Page) -> Residue | None:
+    if not go_to(hands, place):
+        return _unreachable(frame)
+    after = frame.move.after if frame.there.key == place.key else None
+    if differences(wanted, after, hands.page):
+        restore_view(hands, wanted)
+    if not go_to(hands, place):
+        return _unreachable(frame)
+    if left := differences(wanted, after, hands.page):
+        words = f"after {describe(frame.move.action)}: {'; '.join(left[:4])}"
+        return Residue(frame, words, seen=True, witness=(place, wanted))
+    return None
+
+
+def differences(wanted: Page, after: Page | None, now: Page) -> list[str]:
+    return still_changed(wanted, after or now, now)
+
+
+def _unreachable(frame: Frame) -> Residue:
+    return Residue(frame, f"the page changed by {describe(frame.move.action)} could not be reached", seen=False)
+
+
+def _out_of_sight(frame: Frame) -> Residue:
+    return Residue(frame, f"{describe(frame.move.action)} may have stored something out of sight", seen=False)

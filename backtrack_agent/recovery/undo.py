@@ -1,0 +1,248 @@
+"""Popping the action stack on the device: undo each effect, latest first, return to the page, and check."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import get_args
+
+from backtrack_agent.errors import DeviceError
+from backtrack_agent.recovery.effects import is_passing, lasting_changes
+from backtrack_agent.recovery.frames import LASTING, Frame, Place
+from backtrack_agent.recovery.guard import Guard
+from backtrack_agent.recovery.hands import Hands
+from backtrack_agent.recovery.inverse import restore_values
+from backtrack_agent.recovery.navigation import go_to, reenter
+from backtrack_agent.recovery.operator import OutOfActions
+from backtrack_agent.recovery.outcome import Recovery, RecoveryStatus, Strategy
+from backtrack_agent.recovery.places import same_place
+from backtrack_agent.recovery.reverting import Residue, revert
+from backtrack_agent.recovery.stack import ActionStack
+from backtrack_agent.recovery.views import restore_view
+from backtrack_agent.screen.actions import Action, DeviceAction, describe
+from backtrack_agent.screen.changes import Change
+from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.page import Page
+
+Repairer = Callable[[Page, Page, tuple[str, ...], tuple[Action, ...]], tuple[DeviceAction, bool] | None]
+"""Given the present page, the target, what differs and its own earlier actions: an action, and if it is sensitive."""
+
+_LONGEST_MESSAGE = 5
+"""In watches. A snackbar stays for a few seconds."""
+
+
+@dataclass(frozen=True)
+class UndoPlan:
+    """The means that an undo may use."""
+
+    guard: Guard
+    strategies: Collection[Strategy] = get_args(Strategy)
+    max_actions: int = 60
+    repairer: Repairer | None = None
+    repair_actions: int = 6
+
+
+def undo(stack: ActionStack, depth: int, plan: UndoPlan) -> Recovery:
+    """Bring the device back to before the frame at `depth`, and drop that frame and those above it."""
+    recovery = _Undo(stack, depth, plan).run()
+    stack.pop_to(depth)
+    return recovery
+
+
+class _Undo:
+    def __init__(self, stack: ActionStack, depth: int, plan: UndoPlan) -> None:
+        self._stack, self._depth, self._plan = stack, depth, plan
+        self._hands = Hands(stack.operator, plan.guard, plan.strategies, plan.max_actions)
+        self._place, self._target = stack.frames[depth].here, stack.frames[depth].move.before
+        self._pending = [stack.frames[index] for index in range(depth, stack.depth)]
+        self._residues: list[Residue] = []
+        self._evidence: list[str] = []
+
+    def run(self) -> Recovery:
+        self._within_budget(self._by_rules)
+        if self._unfinished():
+            self._within_budget(self._by_snapshot)
+        if self._unfinished():
+            self._within_budget(self._by_repair)
+        return self._verdict()
+
+    def _within_budget(self, strategy: Callable[[], None]) -> None:
+        try:
+            strategy()
+        except OutOfActions as error:
+            self._evidence.append(str(error))
+
+    def _by_rules(self) -> None:
+        stored: list[Place] = []
+        while self._pending:
+            frame = self._pending[-1]
+            if frame.effect in LASTING and not any(_is_filling_in(frame, form) for form in stored):
+                self._revert(frame)
+                if frame.form is not None and self._hands.place.key != frame.form.key:
+                    stored.append(frame.form)
+            elif frame.there.app != frame.here.app:
+                self._unwind_app(frame)
+            self._pending.pop()
+        self._return_to_target()
+
+    def _revert(self, frame: Frame) -> None:
+        if residue := revert(self._hands, frame):
+            self._residues.append(residue)
+        else:
+            self._evidence.append(f"the effect of {describe(frame.move.action)} was seen to be gone")
+
+    def _unwind_app(self, frame: Frame) -> None:
+        """An app resumes where it was left, so one that was opened by mistake is put back as it was found."""
+        position = self._hands.operator.position
+        here = (position.place, self._hands.page)
+        place, page = here if position.place.app == frame.there.app else position.parked.get(frame.there.app, here)
+        is_as_found = place.key == frame.there.key and compare(frame.move.after, page).same
+        is_bystander = frame.there.app != self._place.app and not position.is_launcher(frame.there.app)
+        if is_bystander and not is_as_found and go_to(self._hands, frame.there):
+            restore_view(self._hands, frame.move.after)
+
+    def _return_to_target(self) -> None:
+        hands = self._hands
+        if any(r.seen and r.frame.form and r.frame.form.entry is self._place.entry for r in self._residues):
+            # The form was stored. Filling in a new one would store a second copy later.
+            return
+        for attempt in range(3):
+            if attempt == 2 and (self._residues or not reenter(hands, self._place)):
+                return
+            if not go_to(hands, self._place):
+                return
+            restore_view(hands, self._target)
+            if hands.place.key == self._place.key:
+                restore_values(hands, self._target)
+            if hands.place.key == self._place.key:
+                restore_view(hands, self._target)
+            if self._matches_after_watching():
+                return
+
+    def _matches_after_watching(self) -> bool:
+        """Text or pixels that differ may be ticking, and a passing message may yet go."""
+        operator = self._hands.operator
+        if (changes := self._differences()) and all(change.kind in ("text", "input", "pixels") for change in changes):
+            operator.watch()
+        for _ in range(_LONGEST_MESSAGE):
+            if not any(is_passing(change) and change.after for change in compare(self._target, operator.page).details):
+                break
+            operator.watch()
+        return not self._differences()
+
+    def _differences(self) -> list[Change]:
+        return [change for change in compare(self._target, self._hands.page).details if not is_passing(change)]
+
+    def _unfinished(self) -> bool:
+        return bool(self._pending or self._residues or self._side_effects() or self._differences())
+
+    def _side_effects(self) -> list[Frame]:
+        """What the undo itself stored without meaning to, as Back does in a form that saves."""
+        return [
+            frame
+            for strategy, frame in self._hands.frames
+            if frame.effect == "irreversible" or (strategy == "back" and frame.effect == "commit" and _typed_in(frame))
+        ]
+
+    def _by_snapshot(self) -> None:
+        stack, hands = self._stack, self._hands
+        keeper = stack.keeper
+        usable = [
+            d for d, snapshot in stack.snapshots.items() if d >= self._depth and keeper and keeper.holds(snapshot)
+        ]
+        if keeper is None or not usable or "snapshot" not in self._plan.strategies:
+            return
+        depth = min(usable)
+        hands.extend_budget(self._plan.max_actions)
+        hands.record("snapshot", f"load the snapshot from before {describe(stack.frames[depth].move.action)}")
+        hands.operator.spend()
+        try:
+            keeper.load(stack.snapshots[depth])
+        except DeviceError as error:
+            self._evidence.append(f"the snapshot did not load: {error}")
+            hands.operator.look()
+            return
+        hands.operator.page, hands.operator.position = stack.operator.device.observe(), stack.snapshots[depth].position
+        # Whatever has left the phone stays sent.
+        later = (stack.frames[index] for index in range(depth, stack.depth))
+        self._residues = [Residue(f, _stays(f), seen=not f.move.diff.same) for f in later if f.effect == "irreversible"]
+        hands.frames = [(strategy, frame) for strategy, frame in hands.frames if frame.effect == "irreversible"]
+        self._evidence = ["a snapshot was loaded"]
+        self._pending = [stack.frames[index] for index in range(self._depth, depth)]
+        self._by_rules()
+
+    def _by_repair(self) -> None:
+        if self._plan.repairer is None or "repair" not in self._plan.strategies or self._pending:
+            return
+        for residue in [residue for residue in self._residues if residue.witness]:
+            assert residue.witness is not None
+            place, wanted = residue.witness
+            if go_to(self._hands, place) and self._repair(place, wanted):
+                self._residues.remove(residue)
+                self._evidence.append(f"the model undid {describe(residue.frame.move.action)}")
+        self._return_to_target()
+        if not self._residues and self._differences():
+            self._repair(self._place, self._target)
+
+    def _repair(self, place: Place, wanted: Page) -> bool:
+        """Let the model work towards a page. What it changes on the way and does not need is undone by rule."""
+        hands, repairer = self._hands, self._plan.repairer
+        assert repairer is not None
+        made: list[Frame] = []
+        while (diff := compare(wanted, hands.page)).details and len(made) < self._plan.repair_actions:
+            if diff.same_screen and all(map(is_passing, diff.details)):
+                break
+            choice = repairer(hands.page, wanted, tuple(diff.changes), tuple(frame.move.action for frame in made))
+            if choice is None or (frame := hands.do(choice[0], "repair", sensitive=choice[1])) is None:
+                break
+            made.append(frame)
+        repaired = same_place(wanted, hands.page) and not lasting_changes(compare(wanted, hands.page))
+        if repaired:
+            hands.operator.adopt(place)
+        needed = [frame for frame in made if repaired and (frame.effect != "edit" or frame.here.key == place.key)]
+        needed += [edit for frame in needed if frame.form for edit in frame.form.edits]
+        for frame in reversed(made):
+            hands.intended(frame)
+            if frame.effect in LASTING and not any(frame.move is other.move for other in needed):
+                self._revert(frame)
+        return repaired
+
+    def _verdict(self) -> Recovery:
+        hands = self._hands
+        differences = self._differences()
+        on_target = same_place(self._target, hands.page)
+        seen = [residue.words for residue in self._residues if residue.seen]
+        seen += [f"undoing stored something by {describe(frame.move.action)}" for frame in self._side_effects()]
+        seen += [f"{describe(frame.move.action)} was not undone" for frame in self._pending if frame.effect in LASTING]
+        if differences and on_target:
+            seen += [change.words for change in differences[:6] if not any(change.words in said for said in seen)]
+        elif differences:
+            seen.append(f"the phone is on {_called(hands.page)}, not back on {_called(self._target)}")
+        doubts = [residue.words for residue in self._residues if not residue.seen]
+        if not differences and hands.place.key != self._place.key:
+            doubts.append("the page matches, but it was reached by another way and may only look the same")
+        if self._target.tree is None and self._target.picture is None:
+            doubts.append("the page has nothing to compare")
+        status: RecoveryStatus = "diverged" if seen else "unknown" if doubts else "restored"
+        if not differences:
+            self._evidence.append(f"the page matches the one before {describe(self._first_action())}")
+        return Recovery(status, tuple(hands.log), tuple(self._evidence), (*seen, *doubts), on_target)
+
+    def _first_action(self) -> Action:
+        return self._stack.frames[self._depth].move.action
+
+
+def _is_filling_in(frame: Frame, form: Place) -> bool:
+    return any(frame.move is edit.move for edit in form.edits) or any(
+        _is_filling_in(frame, edit.form) for edit in form.edits if edit.form
+    )
+
+
+def _typed_in(frame: Frame) -> bool:
+    return frame.form is not None and any(edit.move.action.kind == "type" for edit in frame.form.edits)
+
+
+def _stays(frame: Frame) -> str:
+    return f"{describe(frame.move.action)} cannot be taken back, even by a snapshot"
+
+
+def _called(page: Page) -> str:
+    return f'"{page.title}"' if page.title else page.package or "another page"
