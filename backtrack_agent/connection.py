@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from backtrack_agent.devices.android.server import AdbServer
 from backtrack_agent.errors import InputError
 
 if TYPE_CHECKING:
@@ -33,17 +34,24 @@ def connect(device: str | None = None, *, task: str | None = None) -> "Device":
 
         return open_recording(Path(argument).expanduser(), task)
 
-    from backtrack_agent.devices.android.adb import AdbServer, find_serial
+    server = AdbServer.from_environment()
+    from backtrack_agent.devices.android.adb import find_serial
     from backtrack_agent.devices.android.driver import AndroidDevice
 
-    server = AdbServer.from_environment()
     return AndroidDevice(server, find_serial(server, device or os.environ.get("ANDROID_SERIAL") or None))
+
+
+def is_adb_device(device: str | None) -> bool:
+    """Whether `connect` would look for this device on an adb server."""
+    return (device or "").partition(":")[0] not in ("virtual", "recorded")
 
 
 def connect_phone(
     phone: "Phone", *, faults: "WireFaults | None" = None, timeouts: "Timeouts | None" = None
 ) -> "VirtualDevice":
     """Serve a virtual phone on loopback and drive it with the Android driver, which waits by the phone's clock."""
+    # No adb server is used here, but importing adbutils reads its address.
+    AdbServer.from_environment()
     from backtrack_agent.phone.wire.device import VirtualDevice
 
     return VirtualDevice(phone, faults, timeouts)

@@ -11,6 +11,9 @@ from backtrack_agent.screen.compare import compare, find_motion, opaque_areas
 from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Motion, Page
 
+# What disappears may be a passing message whose time was up.
+_SLIGHT = ("keyboard", "focus", "moved", "disappeared")
+
 
 @dataclass(frozen=True)
 class SettleLimits:
@@ -21,11 +24,13 @@ class SettleLimits:
     quiet: float = 0.06
     """How long a page must stay as it is."""
     brief: float = 0.7
-    """How long after an action to wait for more when only a field took the focus, or the page is blank."""
+    """How long after an action to wait for more after a slight change, such as a field taking the focus."""
     tick: float = 1.15
     """How long to watch a number that changed, to see whether it ticks."""
     patience: float = 2.0
     """How long after an action a page that has not answered is given to."""
+    fresh: float = 0.3
+    """How long an observed page can be trusted to be still on the screen."""
     limit: float = 5.0
     """When to stop waiting, whatever the page does."""
 
@@ -59,7 +64,17 @@ class Settler:
         """The latest look, with the motion known on its screen."""
         self._settled: Page | None = None
         """What `observe` last returned, unless an action has since gone unobserved."""
+        self._looked_at = clock.now()
         self._tally = _Tally()
+
+    def about_to_act(self) -> None:
+        """Look again if time has passed, so that what changed while a model thought is not taken for an answer."""
+        if (
+            self._sent is None
+            and self._settled is not None
+            and self._clock.now() - self._looked_at > self._limits.fresh
+        ):
+            self._settled = self._look(whole=False)[0]
 
     def sent(self, action: DeviceAction, package: str = "") -> None:
         """Note that an action ran, or may have. `package` is the app that it should bring to the front."""
@@ -79,16 +94,14 @@ class Settler:
         """The page once it has settled, or as it is at the limit."""
         clock, limits = self._clock, self._limits
         deadline = clock.now() + limits.limit
-        before, due = self._settled, None if self._sent or self._settled is None else clock.now()
+        before = self._settled
+        # With no action since the last page, one look that shows the same is enough.
+        due = clock.now() if before is not None and self._sent is None else None
         while True:
             now = clock.now()
             last = now >= deadline or (due is not None and now >= due)
-            previous = self._page
-            by_pixels = self._glance is not self._read and previous is not None and bool(opaque_areas(previous))
-            page, changed = self._look(self._read if last or by_pixels else self._glance)
-            if last and not changed:
-                break
-            if now >= deadline:
+            page, changed = self._look(whole=last)
+            if now >= deadline or (last and not changed):
                 break
             before = before or page
             if changed or due is None:
@@ -101,15 +114,19 @@ class Settler:
         self._sent, self._page, self._settled = None, page, page
         return page
 
-    def _look(self, read: Callable[[], Page]) -> tuple[Page, bool]:
+    def _look(self, whole: bool) -> tuple[Page, bool]:
         """The page now, and whether it differs from the look before by more than known motion."""
-        raw, previous = read(), self._page
+        previous = self._page
+        whole = whole or self._glance is self._read or (previous is not None and bool(opaque_areas(previous)))
+        raw = self._read() if whole else self._glance()
+        self._looked_at = self._clock.now()
         if raw is self._raw and previous is not None:
             return previous, False
         page, changed = raw, True
         if previous is not None:
             diff = compare(previous, raw)
-            changed = not diff.same
+            first_picture = previous.picture is None and raw.picture is not None
+            changed = not diff.same or (first_picture and bool(opaque_areas(raw)))
             if not diff.same_screen:
                 self._tally = _Tally()
             else:
@@ -132,7 +149,7 @@ class Settler:
         if sent is None:
             return end
         if sent.package and page.package != sent.package:
-            wait = limits.patience
+            wait = limits.limit
         elif answered:
             typed = isinstance(sent.action, TypeText) and diff.same_screen and not sent.action.submit
             wait = limits.brief if (typed and not page.keyboard) or _is_blank(page) else 0.0
@@ -191,11 +208,13 @@ def _is_number(change: Change) -> bool:
 def _is_slight(change: Change, sent: _Sent | None) -> bool:
     """Whether the real outcome may be still to come after this change."""
     submitted = sent is not None and isinstance(sent.action, TypeText) and sent.action.submit
-    return change.kind in ("keyboard", "focus", "moved") or _is_number(change) or (submitted and change.kind == "input")
+    return change.kind in _SLIGHT or _is_number(change) or (submitted and change.kind == "input")
 
 
 def _is_all_to_expect(change: Change, action: DeviceAction) -> bool:
     """A tap on a field only focuses it and Back only closes a keyboard. One that closes on Save is a prelude."""
+    if change.kind == "disappeared":
+        return True
     if isinstance(action, Key) and action.name == "back":
         return change.kind == "keyboard"
     if isinstance(action, TypeText) and action.submit:

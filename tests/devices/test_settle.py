@@ -142,3 +142,20 @@ def test_the_page_returned_is_never_a_glance():
     assert settler.observe() is full
     settler.sent(TAP)
     assert settler.observe() is full
+
+
+def test_what_changed_while_a_model_thought_is_not_the_outcome():
+    clock = SimulatedClock()
+    settler = Settler(
+        lambda: page("Two") if clock.now() > 10.5 else page("One", "Late" if clock.now() > 5 else "Early"), clock
+    )
+    settler.observe()
+    clock.sleep(10)
+    settler.about_to_act()
+    settler.sent(TAP)
+    assert settler.observe() is page("Two")
+
+
+def test_a_message_that_goes_away_is_not_the_outcome():
+    seen, *_ = outcome(page("One", "Archived"), lambda t: page("One", "") if t < 0.6 else page("Two"))
+    assert seen is page("Two")

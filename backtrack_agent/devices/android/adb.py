@@ -1,40 +1,18 @@
 """adbutils with limits on every wait, and finding the device that the user means."""
 
-import os
 import re
 import socket
 import subprocess
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 import adbutils
 
+from backtrack_agent.devices.android.server import AdbServer
 from backtrack_agent.errors import DeviceError, InputError
 
-_DEFAULT_PORT = 5037
 _NETWORK_SERIAL = re.compile(r"[\w.\-\[\]:%]+:\d{1,5}")
 _OR_VIRTUAL = "or try the virtual phone with --device virtual."
-
-
-@dataclass(frozen=True)
-class AdbServer:
-    host: str
-    port: int
-
-    @classmethod
-    def from_environment(cls) -> "AdbServer":
-        port = os.environ.get("ANDROID_ADB_SERVER_PORT", "").strip() or str(_DEFAULT_PORT)
-        if not re.fullmatch("[0-9]{1,5}", port) or not 0 < int(port) < 65536:
-            raise InputError(f"ANDROID_ADB_SERVER_PORT is {port!r}. Set it to a port number, or unset it.")
-        return cls(os.environ.get("ANDROID_ADB_SERVER_HOST") or "127.0.0.1", int(port))
-
-    @property
-    def is_local(self) -> bool:
-        return self.host in ("127.0.0.1", "localhost")
-
-    def __str__(self) -> str:
-        return f"{self.host}:{self.port}"
 
 
 class _Socket(socket.socket):
@@ -135,7 +113,7 @@ def find_serial(server: AdbServer, wanted: str | None) -> str:
     states = list_devices(server)
     if wanted and is_network_serial(wanted) and states.get(wanted) != "device":
         states = _connect(server, wanted)
-    found = ", ".join(f"{serial} ({state})" for serial, state in states.items()) or "no device"
+    found = describe_devices(states)
     if wanted is None:
         if not states:
             raise DeviceError(
@@ -150,6 +128,10 @@ def find_serial(server: AdbServer, wanted: str | None) -> str:
     if states[wanted] != "device":
         raise DeviceError(describe_state(wanted, states[wanted]))
     return wanted
+
+
+def describe_devices(states: dict[str, str]) -> str:
+    return ", ".join(f"{serial} ({state})" for serial, state in states.items()) or "no device"
 
 
 def describe_state(serial: str, state: str | None) -> str:

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 
 from PIL import Image
 
@@ -25,7 +25,7 @@ _WITHHELD = "The device gave no screenshot (a secure window), so only the view t
 class Capture:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._pool = ThreadPoolExecutor(2, thread_name_prefix="capture")
+        self._pool = ThreadPoolExecutor(3, thread_name_prefix="capture")
         self._size = (0, 0)
         self._sized_for: tuple[object, ...] | None = None
         """The rotation and screenshot size at which the display's size was last asked for."""
@@ -47,14 +47,12 @@ class Capture:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
     def _read(self) -> Page:
-        shot, activity = self._pool.submit(self._screenshot), self._pool.submit(self._activity)
-        try:
-            tree, rotation = self._tree()
-        except Exception:
-            # The link must be idle before it is mended.
-            wait((shot, activity))
-            raise
-        wait((shot, activity))
+        submit = self._pool.submit
+        dump, shot, activity = submit(self._tree), submit(self._screenshot), submit(self._activity)
+        # Even after a failure, all three must be over before the link is mended.
+        for fetch in (dump, shot, activity):
+            fetch.exception()
+        tree, rotation = dump.result()
         image, notes = shot.result()
         size = self._display_size(rotation, image.size if image else None)
         if image and image.size != size:

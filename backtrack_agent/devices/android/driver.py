@@ -3,12 +3,12 @@
 from contextlib import ExitStack
 from typing import assert_never
 
-from backtrack_agent.devices.android.adb import AdbServer
 from backtrack_agent.devices.android.apps import Launcher
 from backtrack_agent.devices.android.capture import Capture
 from backtrack_agent.devices.android.console import EmulatorSnapshots, console_port
 from backtrack_agent.devices.android.link import Link, Timeouts
 from backtrack_agent.devices.android.lock import locked
+from backtrack_agent.devices.android.server import AdbServer
 from backtrack_agent.devices.android.typist import KEY_CODES, Typist
 from backtrack_agent.devices.clock import Clock, RealClock
 from backtrack_agent.devices.protocol import App, Device, DeviceKind, Snapshots
@@ -66,6 +66,8 @@ class AndroidDevice(Device):
         if (point := point_of(action)) and min(point) < 0:
             raise ActionRefused(f"The point {point} is off the screen. Give one on it.")
         package = self._launcher.find(action.app) if isinstance(action, OpenApp) else ""
+        if not isinstance(action, Wait):
+            self._settler.about_to_act()
         try:
             self._send(action, package)
         except OutcomeUnknown:
@@ -86,6 +88,10 @@ class AndroidDevice(Device):
     def check_input(self) -> None:
         """Raise if input cannot be injected. It sends a key that no app acts on."""
         self._link.send("pressKeyCode", _KEYCODE_UNKNOWN)
+
+    def check_clipboard(self) -> None:
+        """Raise if the clipboard, which typing goes through, cannot be read."""
+        self._typist.clipboard()
 
     def close(self) -> None:
         self._closing.close()

@@ -12,7 +12,8 @@ import adbutils
 import uiautomator2
 from uiautomator2 import core, exceptions
 
-from backtrack_agent.devices.android.adb import AdbDevice, AdbServer, Client, describe_state, is_network_serial
+from backtrack_agent.devices.android.adb import AdbDevice, Client, describe_state, is_network_serial
+from backtrack_agent.devices.android.server import AdbServer
 from backtrack_agent.devices.clock import Clock
 from backtrack_agent.errors import DeviceError, OutcomeUnknown
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import filelock
 
-from backtrack_agent.devices.android.adb import AdbServer
+from backtrack_agent.devices.android.server import AdbServer
 from backtrack_agent.errors import DeviceError
 
 

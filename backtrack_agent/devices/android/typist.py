@@ -60,10 +60,10 @@ class Typist:
 
     def _paste(self, action: TypeText, before: Page) -> None:
         if self._borrowed is None:
-            self._borrowed = self._clipboard()
+            self._borrowed = self.clipboard()
         try:
             self._set_clipboard(action.text)
-            if self._clipboard() != action.text:
+            if self.clipboard() != action.text:
                 raise DeviceError(
                     f"{self._link.serial} does not let adb write to the clipboard, which typing needs. Allow "
                     'clipboard access for "Shell" in its privacy settings; on an emulator, turn clipboard sharing off.'
@@ -77,7 +77,7 @@ class Typist:
         finally:
             self.return_clipboard()
 
-    def _clipboard(self) -> str:
+    def clipboard(self) -> str:
         return str(self._link.read("read the clipboard", lambda: self._link.call("getClipboard")) or "")
 
     def _set_clipboard(self, text: str) -> None:

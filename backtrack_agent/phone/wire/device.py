@@ -1,8 +1,8 @@
 """The Android driver, connected to a virtual phone of its own."""
 
-from backtrack_agent.devices.android.adb import AdbServer
 from backtrack_agent.devices.android.driver import AndroidDevice
 from backtrack_agent.devices.android.link import Timeouts
+from backtrack_agent.devices.android.server import AdbServer
 from backtrack_agent.phone.system import Phone
 from backtrack_agent.phone.wire.faults import WireFaults
 from backtrack_agent.phone.wire.served import ServedPhone

@@ -1,0 +1,169 @@
+"""What `backtrack doctor` checks. No check changes an app, a setting, the clipboard or a snapshot."""
+
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from importlib import metadata
+from typing import TYPE_CHECKING, Literal
+
+from PIL import Image
+
+from backtrack_agent.connection import connect, is_adb_device
+from backtrack_agent.devices.android.server import AdbServer
+from backtrack_agent.devices.protocol import Device
+from backtrack_agent.errors import BacktrackError, InputError
+from backtrack_agent.screen.page import Page
+
+if TYPE_CHECKING:
+    from backtrack_agent.devices.android.driver import AndroidDevice
+
+Status = Literal["ok", "warning", "failed", "skipped"]
+_Finding = tuple[Status, str]
+
+_ON_DEVICE = ("tree", "screenshot", "input", "typing", "apps", "snapshots")
+_LOCAL_EXTRA = ("torch", "transformers", "peft", "accelerate", "safetensors")
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Status
+    detail: str
+    """What was found. For a failure or a warning it includes the fix."""
+    bad_input: bool = False
+    """It failed because of an argument or a setting, not because of the device or the model."""
+
+
+def run_checks(device: str | None = None, model: str | None = None, base_url: str | None = None) -> Iterator[Check]:
+    """Each check as it finishes. One that fails does not stop those that are independent of it."""
+    yield _check("libraries", _libraries)
+    yield _check("local extra", _local_extra)
+    adb = _check("adb", _adb) if is_adb_device(device) else Check("adb", "skipped", "This device needs no adb.")
+    yield adb
+    if adb.status == "failed":
+        yield from _skipped(("device", *_ON_DEVICE), "It needs adb.")
+    else:
+        yield from _device_checks(device)
+    yield _check("model", partial(_model, model, base_url))
+
+
+def _check(name: str, look: Callable[[], _Finding]) -> Check:
+    try:
+        return Check(name, *look())
+    except BacktrackError as error:
+        return _failed(name, error)
+
+
+def _failed(name: str, error: BacktrackError) -> Check:
+    return Check(name, "failed", " ".join(str(error).split()), isinstance(error, InputError))
+
+
+def _skipped(names: tuple[str, ...], reason: str) -> Iterator[Check]:
+    return (Check(name, "skipped", reason) for name in names)
+
+
+def _versions(packages: tuple[str, ...]) -> str:
+    return ", ".join(f"{package} {metadata.version(package)}" for package in packages)
+
+
+def _libraries() -> _Finding:
+    try:
+        return "ok", f"Python {sys.version.split()[0]}, {_versions(('uiautomator2', 'adbutils'))}"
+    except metadata.PackageNotFoundError as error:
+        return "failed", f"{error.name} is missing. Run: pip install backtrack-agent"
+
+
+def _local_extra() -> _Finding:
+    try:
+        return "ok", _versions(_LOCAL_EXTRA)
+    except metadata.PackageNotFoundError as error:
+        return (
+            "warning",
+            f"{error.name} is missing, so only served models work. Run: pip install 'backtrack-agent[local]'",
+        )
+
+
+def _adb() -> _Finding:
+    server = AdbServer.from_environment()
+    from backtrack_agent.devices.android.adb import describe_devices, list_devices
+
+    return "ok", f"The server at {server} lists {describe_devices(list_devices(server))}."
+
+
+def _device_checks(name: str | None) -> Iterator[Check]:
+    try:
+        device = connect(name)
+    except BacktrackError as error:
+        yield _failed("device", error)
+        yield from _skipped(_ON_DEVICE, "It needs a device.")
+        return
+    with device:
+        yield Check("device", "ok", f"Connected to {device.name}.")
+        yield from _screen_checks(device)
+        yield from _driver_checks(device)
+
+
+def _screen_checks(device: Device) -> Iterator[Check]:
+    try:
+        page = device.observe()
+    except BacktrackError as error:
+        # The two are read together, and the message says which of them failed.
+        yield from (_failed(name, error) for name in ("tree", "screenshot"))
+        return
+    yield Check("tree", *_tree(page))
+    if page.notes or page.screenshot is None:
+        problem = " ".join(page.notes) or "This page has no screenshot."
+        yield Check("screenshot", "warning", f"{problem} Check again on another page, with the screen unlocked.")
+    else:
+        yield Check("screenshot", "ok", "{} x {} pixels.".format(*page.size))
+
+
+def _tree(page: Page) -> _Finding:
+    if not page.elements or page.package == "com.android.systemui":
+        return "warning", "No app is showing. Wake and unlock the device, and go to its home screen."
+    return "ok", f"{len(page.elements)} elements in {page.package}."
+
+
+def _driver_checks(device: Device) -> Iterator[Check]:
+    if device.kind == "recorded":
+        yield from _skipped(_ON_DEVICE[2:], "A recorded app has no driver.")
+        return
+    from backtrack_agent.devices.android.driver import AndroidDevice
+
+    assert isinstance(device, AndroidDevice)
+    yield _check("input", partial(_input, device))
+    yield _check("typing", partial(_typing, device))
+    yield _check("apps", lambda: ("ok", f"{len(device.apps())} apps can be opened."))
+    yield _check("snapshots", partial(_snapshots, device))
+
+
+def _input(device: "AndroidDevice") -> _Finding:
+    device.check_input()
+    return "ok", "The device accepts injected input."
+
+
+def _typing(device: "AndroidDevice") -> _Finding:
+    device.check_clipboard()
+    return "ok", "The clipboard, which typing goes through, can be read. Writing to it was not tried."
+
+
+def _snapshots(device: "AndroidDevice") -> _Finding:
+    if device.console is None:
+        return "skipped", "Only an emulator on this computer has snapshots. Undo works without them."
+    try:
+        return "ok", f"The emulator's console answers, and lists {len(device.console.names())} snapshots."
+    except BacktrackError as error:
+        return "warning", f"{error} Undo works without snapshots."
+
+
+def _model(name: str | None, base_url: str | None) -> _Finding:
+    if name is None and base_url is None:
+        return "skipped", "Give --model or --base-url to check one. A hub model is downloaded if need be."
+    from backtrack_agent.models.loading import load_model
+    from backtrack_agent.models.protocol import Prompt
+
+    model = load_model(name, base_url=base_url)
+    # With a picture, since a text-only model would answer anything else.
+    model.write(Prompt("generator", (Image.new("RGB", (224, 224), "blue"), "What colour is this picture?")), 8)
+    return "ok", f"{model.name} takes a picture and replies. Its dialect is {model.dialect}."

@@ -1,0 +1,33 @@
+"""`backtrack doctor`."""
+
+from typing import Annotated
+
+import typer
+
+from backtrack_agent.cli.options import BaseUrlFlag, ModelFlag
+from backtrack_agent.cli.output import JsonFlag, print_json, progress, say
+
+_STYLES = {"ok": "green", "warning": "yellow", "failed": "red", "skipped": "dim"}
+
+
+def doctor(
+    device: Annotated[
+        str | None, typer.Option(metavar="SERIAL|virtual|recorded:DIR", help="By default, the only device attached.")
+    ] = None,
+    model: ModelFlag = None,
+    base_url: BaseUrlFlag = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Check adb, the device and the model, and say how to fix what fails."""
+    from backtrack_agent.checks import run_checks
+
+    checks = []
+    for check in run_checks(device, model, base_url):
+        checks.append(check)
+        (progress if as_json else say)(f"{check.status:<8} {check.name:<12} {check.detail}", _STYLES[check.status])
+    failed = [check for check in checks if check.status == "failed"]
+    if as_json:
+        listed = [{"name": check.name, "status": check.status, "detail": check.detail} for check in checks]
+        print_json({"ok": not failed, "checks": listed})
+    if failed:
+        raise typer.Exit(2 if any(check.bad_input for check in failed) else 3)

@@ -1,0 +1,61 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from backtrack_agent.cli.main import app
+from backtrack_agent.phone.system import Phone
+from backtrack_agent.phone.wire.served import ServedPhone
+
+
+@pytest.fixture
+def served(monkeypatch, tmp_path):
+    with ServedPhone(Phone(0)) as phone:
+        monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+        monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", str(phone.port))
+        monkeypatch.delenv("ANDROID_ADB_SERVER_HOST", raising=False)
+        monkeypatch.delenv("ANDROID_SERIAL", raising=False)
+        yield phone
+
+
+def doctor(*arguments):
+    result = CliRunner().invoke(app, ["doctor", "--json", *arguments], catch_exceptions=False)
+    report = json.loads(result.stdout)
+    assert report["ok"] == (result.exit_code == 0)
+    return result.exit_code, {check["name"]: f"{check['status']}: {check['detail']}" for check in report["checks"]}
+
+
+def test_a_good_device_passes_and_is_left_as_it_was(served):
+    served.phone.clipboard = "mine"
+    code, checks = doctor()
+    assert code == 0 and checks["model"].startswith("skipped")
+    for name in ("adb", "device", "tree", "screenshot", "input", "typing", "apps", "snapshots"):
+        assert checks[name].startswith("ok"), name
+    assert (served.events, served.phone.clipboard, served.console.snapshots) == ([], "mine", {})
+
+
+@pytest.mark.parametrize(
+    ("fault", "value", "name", "expected"),
+    [
+        ("injection_refused", True, "input", "Security settings"),
+        ("service_held", True, "device", "Appium"),
+        ("state", "unauthorized", "device", "Allow USB debugging"),
+    ],
+)
+def test_a_failure_comes_with_its_fix(served, fault, value, name, expected):
+    setattr(served.faults, fault, value)
+    code, checks = doctor()
+    assert code == 3 and checks[name].startswith("failed") and expected in checks[name]
+
+
+def test_a_black_screenshot_is_a_warning(served):
+    served.faults.secure_window = "black"
+    code, checks = doctor()
+    assert code == 0 and checks["screenshot"].startswith("warning") and checks["tree"].startswith("ok")
+
+
+def test_the_model_is_checked_even_with_no_adb(served):
+    served.close()
+    code, checks = doctor("--model", "./no/such/folder")
+    assert code == 2 and checks["adb"].startswith("failed") and checks["device"].startswith("skipped")
+    assert checks["model"].startswith("failed") and "no/such/folder" in checks["model"]

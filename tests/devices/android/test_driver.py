@@ -1,0 +1,78 @@
+import pytest
+
+from backtrack_agent.errors import ActionRefused, DeviceError
+from backtrack_agent.screen.actions import Key, LongPress, OpenApp, Swipe, Tap, Wait
+from backtrack_agent.screen.compare import compare
+from tests.devices.android.helpers import do, events, find, open_page, tap_on
+
+
+def test_each_action_reaches_the_phone_once_as_it_was_given(device):
+    for action in (Tap(0, 1), LongPress(5, 6), Swipe(9, 800, 9, 300, seconds=0.5), Key("back"), Key("home"), Wait()):
+        device.act(action)
+    assert [(event.name, *event.arguments) for event in device.served.events] == [
+        ("tap", 0, 1),
+        ("long_press", 5, 6),
+        ("swipe", 9, 800, 9, 300, 0.5),
+        ("press", "back"),
+        ("press", "home"),
+    ]
+
+
+def test_a_page_has_a_tree_a_screenshot_and_an_activity(device, phone):
+    page = open_page(device, "settings")
+    assert page.title == "Settings" and page.activity == "/".join(phone.foreground())
+    assert page.size == page.screenshot.size == phone.size and not page.notes
+
+
+@pytest.mark.parametrize("delay", [0.1, 0.6, 1.5])
+def test_a_late_page_is_waited_for(device, phone, delay):
+    page = open_page(device, "Settings")
+    phone.faults.next_page_delay = delay
+    page = do(device, tap_on(page, "Display"))
+    assert page.title == "Display" and not page.loading
+
+
+def test_one_switch_flips_and_nothing_else(device):
+    before = open_page(device, "Settings", "Display")
+    diff = compare(before, do(device, tap_on(before, "Dark theme")))
+    assert [change.kind for change in diff.details] == ["toggle"]
+
+
+def test_the_size_follows_the_rotation(device, phone):
+    upright = open_page(device, "Settings")
+    phone.rotate(1)
+    turned = device.observe()
+    assert turned.size == turned.screenshot.size == upright.size[::-1]
+    assert do(device, tap_on(turned, "Network")).activity.endswith("NetworkActivity")
+
+
+def test_taps_land_under_an_override_size(device, phone, faults):
+    faults.physical_size = (phone.size[0] * 4 // 3, phone.size[1] * 4 // 3)
+    page = open_page(device, "Settings")
+    assert page.size == page.screenshot.size == phone.size
+    assert do(device, tap_on(page, "Display")).title == "Display"
+
+
+def test_open_app_resumes_and_restart_starts_afresh(device):
+    open_page(device, "Settings", "Display")
+    do(device, Key("home"))
+    assert do(device, OpenApp("com.android.settings")).title == "Display"
+    device.restart("com.android.settings")
+    assert find(device.observe(), "Display")
+
+
+def test_every_app_can_be_opened_by_its_label(device, phone):
+    assert {app.package: app.name for app in device.apps()} == phone.packages()
+
+
+@pytest.mark.parametrize("action", [OpenApp("Nonesuch"), OpenApp("x; am force-stop y"), OpenApp(""), Tap(-1, 5)])
+def test_an_action_that_cannot_run_is_refused_and_nothing_is_sent(device, action):
+    with pytest.raises(ActionRefused):
+        device.act(action)
+    assert events(device) == []
+
+
+def test_a_closed_device_says_so(device):
+    device.close()
+    with pytest.raises(DeviceError, match="closed"):
+        device.observe()
