@@ -5,7 +5,13 @@ import sys
 
 import typer
 
+from backtrack_agent.cli.doctor import doctor
+from backtrack_agent.cli.build import build
+from backtrack_agent.cli.eval_offline import auto_ui, episodes, mobile3m
+from backtrack_agent.cli.inspect import inspect
 from backtrack_agent.cli.output import progress
+from backtrack_agent.cli.train import train
+from backtrack_agent.cli.phone import serve
 from backtrack_agent.errors import BacktrackError, InputError
 
 app = typer.Typer(
@@ -18,6 +24,15 @@ app = typer.Typer(
 phone = typer.Typer(help="The virtual phone.", no_args_is_help=True)
 data = typer.Typer(help="Inspect data sets and build training data.", no_args_is_help=True)
 evaluate = typer.Typer(help="Benchmarks.", no_args_is_help=True)
+
+app.command()(doctor)
+phone.command()(serve)
+data.command()(build)
+data.command()(inspect)
+evaluate.command("mobile3m")(mobile3m)
+evaluate.command("auto-ui")(auto_ui)
+evaluate.command("episodes")(episodes)
+app.command()(train)
 
 app.add_typer(phone, name="phone")
 app.add_typer(data, name="data")

@@ -13,8 +13,10 @@ from PIL import Image
 
 from backtrack_agent.models.protocol import ModelRole, Prompt
 from backtrack_agent.models.situation import Attempt, Situation
-from backtrack_agent.models.wording import clip, effect, quoted, said, within
+from backtrack_agent.models.spans import page_texts, shared_words
+from backtrack_agent.models.wording import clip, quoted, said, within
 from backtrack_agent.screen.actions import Action, Finish
+from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
 
 Outcome = Literal["diff", "paired", "blind"]
@@ -23,14 +25,19 @@ Parts = tuple[str | Image.Image, ...]
 
 _TASK_CHARS = 2000
 _HISTORY_STEPS = 8
-_PAGE_CHARS = 220
-_EFFECT_CHARS = 130
+# Training and running both cost by the token, and a small model learns faster from a short prompt.
+_PAGE_CHARS = 150
+_SOURCE_CHARS = 220
+_EFFECT_CHARS = 60
+_MOST_RELEVANT = 3
+_MOST_TEXTS = 3
+_CHANGES = {"input": "typed", "scroll": "scrolled", "selection": "selected"}
 
 
 def prefix(task: str, history: tuple[Action, ...], page: Page) -> Parts:
     """What the prompts about one page share."""
     steps = ["…"] * (len(history) > _HISTORY_STEPS) + [said(action, 40) for action in history[-_HISTORY_STEPS:]]
-    return (f"Task: {clip(task, _TASK_CHARS)}\nDone: {'; '.join(steps) or 'nothing'}\n", *_page(page))
+    return (f"Task: {clip(task, _TASK_CHARS)}\nDone: {'; '.join(steps) or 'nothing'}\n", *_page(page, task))
 
 
 def generator_prompt(situation: Situation) -> Prompt:
@@ -45,16 +52,20 @@ def reflector_prompt(situation: Situation) -> Prompt:
 
 def text_prompt(situation: Situation, action: Action) -> Prompt:
     """To rank `choices.text_choices(situation, action)`, or to write the text: what to type, or the answer."""
-    earlier = within((quoted(text, 60) for text in reversed(situation.seen)), _PAGE_CHARS)
-    seen = f"Seen earlier: {', '.join(earlier)}\n" if earlier else ""
-    question = "Answer?" if isinstance(action, Finish) else f"Text to {said(action)}?"
-    return replace(_prompt("generator", situation, f"{seen}{_advice(situation)}{question}"), wants="text")
+    is_answer = isinstance(action, Finish)
+    lines = []
+    if is_answer and (shown := within((quoted(text, 40) for text in page_texts(situation.page)), _SOURCE_CHARS)):
+        lines.append(f"Shown: {', '.join(shown)}\n")
+    if earlier := within((quoted(text, 60) for text in reversed(situation.seen)), _PAGE_CHARS):
+        lines.append(f"Seen earlier: {', '.join(earlier)}\n")
+    question = "Answer?" if is_answer else f"Text to {said(action)}?"
+    return replace(_prompt("generator", situation, "".join([*lines, _advice(situation), question])), wants="text")
 
 
 def repair_prompt(situation: Situation, target: Page) -> Prompt:
     """To rank `choices.repair_choices(situation)`, for a situation made by `choices.repair_situation`."""
     prompt = generator_prompt(situation)
-    return replace(prompt, parts=(*prompt.parts[:-1], "Wanted:\n", *_page(target), prompt.parts[-1]))
+    return replace(prompt, parts=(*prompt.parts[:-1], "Wanted:\n", *_page(target, situation.task), prompt.parts[-1]))
 
 
 def judger_prompt(situation: Situation, attempt: Attempt, outcome: Outcome = "diff") -> Prompt:
@@ -63,35 +74,65 @@ def judger_prompt(situation: Situation, attempt: Attempt, outcome: Outcome = "di
     parts = prefix(task, history, situation.page) if attempt.outcome is None or outcome != "diff" else ()
     result = ""
     if attempt.outcome is not None and outcome != "blind":
-        after = ("After:\n", *_page(attempt.outcome))
+        after = ("After:\n", *_page(attempt.outcome, task))
         parts = (*parts, *after) if parts else prefix(task, (*history, action), attempt.outcome)
-        result = "not run yet, marked in red" if attempt.simulated else effect(attempt, _EFFECT_CHARS)
-    lines = [f"Task: {clip(task, 200)}", f"Action: {said(action)}", *([f"Result: {result}"] if result else [])]
-    question = "Is the task done?" if isinstance(action, Finish) and not action.gave_up else "Did it help?"
-    return Prompt("judger", (*parts, "\n".join([*lines, question])), wants="verdict")
+        result = _result(attempt)
+    if isinstance(action, Finish) and not action.gave_up:
+        answer = f"Answer: {quoted(action.answer, 80)}\n" if action.answer else ""
+        suffix = f"Task: {clip(task, 200)}\n{answer}Is the task done?"
+    else:
+        suffix = f"{said(action)}{': ' if result else ''}{result}. Did it help?"
+    return Prompt("judger", (*parts, suffix), wants="verdict")
 
 
-def page_text(page: Page) -> str:
-    """The title, the states of controls, and the texts that belong to no control."""
+def page_text(page: Page, task: str = "") -> str:
+    """The title, what the fields hold, what shares words with the task, and then other states and texts."""
     title = f" {quoted(page.title, 40)}" if page.title else ""
-    facts = within(_facts(page), _PAGE_CHARS)
-    return f"Screen{title}{': ' if facts else ''}{', '.join(facts)}\n"
+    facts = within(_facts(page, task), _PAGE_CHARS)
+    keyboard = ", keyboard up" if page.keyboard else ""
+    return f"Screen{title}{keyboard}{': ' if facts else ''}{', '.join(facts)}\n"
 
 
-def _facts(page: Page) -> Iterator[str]:
-    loose = [element for element in page.elements if element.owner is None]
-    for element in loose:
-        if element.role == "field" and element.value and not element.node.password:
-            yield f"{quoted(element.name, 24)}={quoted(element.value, 40)}"
-        elif element.role not in ("field", "list") and element.state:
-            yield f"{quoted(element.name, 24)} {clip(element.state, 12)}"
-    for element in loose:
-        if element.role == "text" and element.label != page.title:
-            yield quoted(element.label, 60)
+def _facts(page: Page, task: str) -> Iterator[str]:
+    """A list's other rows are left to the candidates, which name them anyway."""
+    shown = [e for e in page.elements if e.role not in ("list", "image") and (e.owner is None or e.tappable)]
+    shown = [e for e in shown if e.label and (e.role != "text" or e.label != page.title)]
+    overlaps = [(shared_words(task, _fact(e)), e) for e in shown if e.role != "field"]
+    # Of equally relevant things, one with a state or a value says more than its label alone.
+    overlaps.sort(key=lambda pair: (-pair[0], not (pair[1].state or _is_value(pair[1]))))
+    relevant = [element for overlap, element in overlaps[:_MOST_RELEVANT] if overlap]
+    fields = [e for e in shown if e.role == "field" and e.value]
+    selected = [e for e in shown if e.role not in ("field", "switch") and e.state]
+    texts = [e for e in shown if e.role == "text" and (e.scroller is None or not relevant)]
+    return map(_fact, (*fields, *relevant, *selected, *texts[:_MOST_TEXTS]))
 
 
-def _page(page: Page) -> Parts:
-    return (page_text(page),) if page.screenshot is None else (page.screenshot, page_text(page))
+def _is_value(element: Element) -> bool:
+    """Whether it is a bare number in a row that names it."""
+    return element.role == "text" and element.row not in ("", element.label) and element.label.isdigit()
+
+
+def _fact(element: Element) -> str:
+    if element.role == "field":
+        return f"{quoted(element.name, 24)}={'hidden' if element.node.password else quoted(element.value, 40)}"
+    if _is_value(element):
+        return f"{quoted(element.row, 24)}={clip(element.label, 12)}"
+    return quoted(element.label, 48) + (f" {clip(element.state, 12)}" if element.state else "")
+
+
+def _result(attempt: Attempt) -> str:
+    """The main change alone. The outcome page stands just above, so what it shows is not said again."""
+    if attempt.simulated or attempt.diff is None:
+        return "not run yet"
+    if attempt.diff.same or not attempt.diff.same_screen:
+        return "nothing changed" if attempt.diff.same else "new page"
+    change = attempt.diff.details[0]
+    return _CHANGES.get(change.kind) or clip(change.words, _EFFECT_CHARS)
+
+
+def _page(page: Page, task: str) -> Parts:
+    text = page_text(page, task)
+    return (text,) if page.screenshot is None else (page.screenshot, text)
 
 
 def _advice(situation: Situation) -> str:

@@ -1,0 +1,49 @@
+"""`backtrack train`."""
+
+from enum import StrEnum
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from backtrack_agent.cli.output import JsonFlag, print_json, print_table, progress
+from backtrack_agent.errors import InputError
+
+
+class Part(StrEnum):
+    GENERATOR = "generator"
+    JUDGER = "judger"
+    REFLECTOR = "reflector"
+    REWARDS = "rewards"
+    ALL = "all"
+
+
+def train(
+    part: Annotated[Part, typer.Argument(help="One role, the reward stage, or all of them in order.")],
+    config: Annotated[Path, typer.Option(help="A YAML recipe, such as those in training/.")],
+    data: Annotated[Path | None, typer.Option(help="In place of the recipe's data set.")] = None,
+    out: Annotated[Path | None, typer.Option(help="In place of the recipe's output folder.")] = None,
+    model: Annotated[str | None, typer.Option(help="In place of the recipe's model to start from.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Fine-tune a model. Run the same command again to resume."""
+    from backtrack_agent.datasets.build.records import read_card
+    from backtrack_agent.train.config import load_recipe
+
+    recipe = load_recipe(config, data=data, out=out, model=model)
+    read_card(recipe.data)
+    if any(find_spec(package) is None for package in ("torch", "transformers", "peft", "accelerate", "tensorboard")):
+        raise InputError("Training needs the local extra. Run: pip install 'backtrack-agent[local]'.")
+    from backtrack_agent.train.stages import train_part
+
+    results = train_part(part.value, recipe, progress)
+    if results is None:
+        return
+    if as_json:
+        print_json({"out": recipe.out, "stages": [result.model_dump() for result in results]})
+        return
+    for result in results:
+        title = f"{result.stage}: {result.updates} updates in {result.seconds / 60:.1f} minutes; on validation data"
+        print_table(title, ["Figure", "Value"], ((name, f"{value:.4g}") for name, value in result.validation.items()))
+    progress(f"Use it with --model {recipe.out}")

@@ -1,0 +1,147 @@
+"""The stored form of a built data set. Columns are flat and never null, so that any table reader takes them."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+from backtrack_agent.datasets.files import read_json
+from backtrack_agent.errors import InputError
+from backtrack_agent.screen.actions import Action
+from backtrack_agent.textfiles import validate
+
+VERSION = 1
+CARD_FILE = "dataset.json"
+
+Split = Literal["train", "validation", "test"]
+SPLITS: tuple[Split, ...] = ("train", "validation", "test")
+SplitBy = Literal["auto", "task", "app"]
+Origin = Literal["gold", "prediction", "sibling", "premature_finish"]
+Basis = Literal[
+    "expert", "gold_action", "equivalent_page", "other_route", "way_back",
+    "not_expert", "not_gold_action", "failed_verifier",
+]  # fmt: skip
+BASES: dict[Basis, str] = {
+    "expert": "the virtual phone's scripted expert names it as right",
+    "gold_action": "it agrees with the recorded action in element and text",
+    "equivalent_page": "it reaches the same page as a right action",
+    "other_route": "it starts another shortest route to a goal page",
+    "way_back": "it goes back after a wrong turn",
+    "not_expert": "the expert does not name it, and it reaches another page",
+    "not_gold_action": "it differs from the recorded action, and no outcome shows it to be as good",
+    "failed_verifier": "the verifier's rules object to it",
+}
+
+_ACTION: TypeAdapter[Action] = TypeAdapter(Annotated[Action, Field(discriminator="kind")])
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class StepRow(Record):
+    """A row of the generator's set. Actions are JSON text, and paths are relative to the data set's folder."""
+
+    step: str
+    """`EPISODE-NUMBER`. The rows of all three sets that are about one decision share it."""
+    group: str
+    """The app, or the virtual phone's task template."""
+    task: str
+    history: list[str]
+    seen: list[str]
+    apps: list[str]
+    page: str
+    screenshot: str
+    right: list[str]
+    """Every action known to be right, the one that was followed first."""
+    after_mistake: bool
+    """The history holds a wrong action."""
+
+
+class JudgmentRow(StepRow):
+    action: str
+    origin: Origin
+    predicted: bool
+    """It is the generator's own choice, right or wrong."""
+    outcome_page: str
+    """Empty for a `finish`, and for an action that could not run."""
+    outcome_screenshot: str
+    simulated: bool
+    objection: str
+    """The verifier's, if it has one."""
+    helped: bool
+    basis: Basis
+    """How the label was made."""
+
+
+class ReflectionRow(JudgmentRow):
+    """The action was rejected, rightly unless `helped`."""
+
+    earlier: list[str]
+    """Wrong actions that were rejected before it."""
+    guidance: str
+    guidance_by: str
+    """`rules`, or the model that wrote it."""
+
+
+SETS: dict[str, type[StepRow]] = {"generator": StepRow, "judgment": JudgmentRow, "reflection": ReflectionRow}
+
+
+class BuildSettings(Record):
+    source: str
+    """`virtual`, or the path of a data set."""
+    seed: int = 0
+    episodes: int | None = Field(None, ge=1)
+    """The most for training. Validation and test each get at most `held_out_episodes`."""
+    held_out_episodes: int | None = Field(None, ge=0)
+    generator: str = ""
+    """The model whose predictions are executed and labelled."""
+    guide: str = ""
+    """The model that writes the guidance."""
+    siblings: int = Field(1, ge=0)
+    """Wrong actions tried on each page. A wrong prediction counts as one."""
+    premature_finishes: float = Field(0.25, ge=0, le=1)
+    """The share of pages on which finishing too early is tried."""
+    detours: float = Field(0.1, ge=0, le=1)
+    """The share of pages on which a wrong action is left standing."""
+    effective_reflections: float = Field(0.2, ge=0, le=1)
+    """The share of right actions that join the reflection set as false alarms."""
+    split_by: SplitBy = "auto"
+    test_apps: tuple[str, ...] = ()
+    picture_side: int | None = Field(None, ge=64)
+    """Screenshots are stored no longer than this."""
+
+
+class Card(Record):
+    """What `dataset.json` holds. It is written last, so a folder that has it is complete."""
+
+    version: int = VERSION
+    settings: BuildSettings
+    rows: dict[str, dict[Split, int]]
+    episodes: dict[Split, int]
+    labels: dict[Basis, int]
+    digest: str
+    """Of all rows."""
+    skipped: int = 0
+    problems: tuple[str, ...] = ()
+
+
+def read_card(folder: Path) -> Card:
+    if not (folder / CARD_FILE).is_file():
+        raise InputError(f"{folder} is not a finished data set. Run `backtrack data build SOURCE --out {folder}`.")
+    data = read_json(folder / CARD_FILE)
+    if not isinstance(data, dict) or data.get("version") != VERSION:
+        raise InputError(f"{folder} is not a version {VERSION} data set. Build it again, or upgrade backtrack-agent.")
+    return validate(Card, data, str(folder / CARD_FILE))
+
+
+def rows_file(folder: Path, name: str, split: Split) -> Path:
+    return folder / name / f"{split}.jsonl"
+
+
+def write_action(action: Action) -> str:
+    return _ACTION.dump_json(action).decode("utf-8")
+
+
+def read_action(text: str) -> Action:
+    return _ACTION.validate_json(text)

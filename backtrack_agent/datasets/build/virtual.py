@@ -1,0 +1,120 @@
+"""The virtual phone's tasks as courses. Every action is really executed, and its expert gives the labels."""
+
+from collections.abc import Iterator
+from functools import partial
+from random import Random
+
+from backtrack_agent.datasets.build import splits
+from backtrack_agent.datasets.build.courses import Assignment, Label
+from backtrack_agent.datasets.build.records import SPLITS, BuildSettings
+from backtrack_agent.errors import ActionRefused, InputError
+from backtrack_agent.phone.direct import DirectDevice
+from backtrack_agent.phone.tasks import start_task
+from backtrack_agent.screen.actions import Action, DeviceAction, Finish, Tap, TypeText, same_action
+from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.page import Page
+
+_EPISODES, _HELD_OUT_EPISODES = 400, 40
+
+
+def virtual_assignments(settings: BuildSettings) -> Iterator[Assignment]:
+    """Training and validation take turns through the trained templates. The test split has all of them."""
+    if settings.split_by != "auto" or settings.test_apps:
+        raise InputError("The virtual phone has fixed splits. Leave out --split-by and --test-app.")
+    return _assign(settings)
+
+
+def _assign(settings: BuildSettings) -> Iterator[Assignment]:
+    trained = splits.template_names("trained")
+    every = (*trained, *splits.template_names("held_out_templates"), *splits.template_names("held_out_apps"))
+    held_out = _HELD_OUT_EPISODES if settings.held_out_episodes is None else settings.held_out_episodes
+    for split in SPLITS:
+        names = list(every if split == "test" else trained)
+        Random(f"{settings.seed} {split}").shuffle(names)
+        for index in range((settings.episodes or _EPISODES) if split == "train" else held_out):
+            name, seed = names[index % len(names)], splits.instance_seed(split, settings.seed, index)
+            hidden = () if split == "test" else splits.HELD_OUT_APPS
+            yield Assignment(f"{name} {seed}", split, name, partial(VirtualCourse, name, seed, hidden))
+
+
+class VirtualCourse:
+    def __init__(self, template: str, seed: int, hidden_apps: tuple[str, ...] = ()) -> None:
+        """An action that opens one of `hidden_apps` gets no label, so that not even a mistake shows them."""
+        self._instance = start_task(template, seed)
+        self._device = DirectDevice(self._instance.phone, snapshots=True)
+        self.task = self._instance.goal
+        self.apps = tuple(app.name for app in self._device.apps())
+        self._hidden = {app.package for app in self._device.apps() if app.name in hidden_apps}
+        self._arrive()
+
+    def page(self) -> Page:
+        return self._page
+
+    def right(self) -> tuple[Action, ...]:
+        return self._right
+
+    def has_outcome(self, action: DeviceAction) -> bool:
+        return True
+
+    def outcome(self, action: DeviceAction) -> Page | None:
+        if action not in self._outcomes:
+            self._outcomes[action] = self._run(action)
+            self._return()
+        return self._outcomes[action]
+
+    def label(self, action: Action, outcome: Page | None) -> Label | None:
+        if outcome and outcome.package in self._hidden:
+            return None
+        if any(same_action(action, right) for right in self._right):
+            return Label(True, "expert")
+        if isinstance(action, Finish):
+            succeeds = not action.gave_up and self._instance.check(action.answer).success
+            return Label(succeeds, "expert" if succeeds else "not_expert")
+        if isinstance(action, Tap) and any(isinstance(r, TypeText) and r.target == action.target for r in self._right):
+            # Tapping the field before typing into it is a spare step, but no mistake.
+            return None
+        if outcome is not None and isinstance(action, DeviceAction) and self._is_equivalent(action, outcome):
+            return Label(True, "equivalent_page")
+        return Label(False, "not_expert")
+
+    def advance(self, action: DeviceAction) -> bool:
+        page = self._run(action)
+        if page is None or not self._instance.right_actions():
+            self._return()
+            return False
+        # The page that was judged is kept, so that the judger's prefix is the next step's in training too.
+        judged = self._outcomes.get(action)
+        self._arrive(judged if judged and compare(judged, page).same else page)
+        return True
+
+    def _is_equivalent(self, action: DeviceAction, outcome: Page) -> bool:
+        """The same page is not enough, as Cancel and Save show. The stored data has to be the same too."""
+        for right in self._right:
+            if isinstance(right, DeviceAction) and (page := self.outcome(right)) and compare(page, outcome).same:
+                return self._stored_after(action) == self._stored_after(right)
+        return False
+
+    def _stored_after(self, action: DeviceAction) -> object:
+        self._run(action)
+        stored = self._instance.phone.stored()
+        self._return()
+        return stored
+
+    def _arrive(self, page: Page | None = None) -> None:
+        self._page = page or self._device.observe()
+        self._right = tuple(self._instance.right_actions())
+        self._outcomes: dict[DeviceAction, Page | None] = {}
+        if self._device.snapshots:
+            self._device.snapshots.save("here")
+
+    def _run(self, action: DeviceAction) -> Page | None:
+        try:
+            self._device.act(action)
+        except ActionRefused:
+            return None
+        return self._device.observe()
+
+    def _return(self) -> None:
+        if self._device.snapshots:
+            self._device.snapshots.load("here")
+        self._device.observe()

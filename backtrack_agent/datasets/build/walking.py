@@ -1,0 +1,134 @@
+"""Following a course: on each page, try right and wrong actions and label what they do."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from random import Random
+
+from backtrack_agent.agent.roles import Generator
+from backtrack_agent.agent.verifier import RuleVerifier
+from backtrack_agent.datasets.build import mistakes
+from backtrack_agent.datasets.build.courses import Course, Label
+from backtrack_agent.datasets.build.records import BuildSettings, Origin
+from backtrack_agent.models import spans
+from backtrack_agent.models.situation import Attempt, Situation
+from backtrack_agent.recovery.guard import Guard
+from backtrack_agent.screen.actions import Action, DeviceAction, Finish, same_action
+from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.drawing import simulated_outcome
+
+_MOST_STEPS = 60
+_MOST_DETOURS = 2
+_SPARE_SIBLINGS = 4
+
+
+@dataclass(frozen=True)
+class Trial:
+    attempt: Attempt
+    """Its objection is the verifier's."""
+    origin: Origin
+    label: Label
+    predicted: bool = False
+
+
+@dataclass(frozen=True)
+class Decision:
+    situation: Situation
+    right: tuple[Action, ...]
+    trials: tuple[Trial, ...]
+    after_mistake: bool
+
+
+def walk(course: Course, settings: BuildSettings, generator: Generator | None, random: Random) -> Iterator[Decision]:
+    situation = Situation(course.task, course.page(), apps=course.apps)
+    detours = 0
+    while len(situation.history) < _MOST_STEPS and (right := course.right()):
+        trials = _Trier(course, situation, settings, random).trials(right, generator)
+        also_right = (t.attempt.action for t in trials if t.label.helped and t.origin != "gold")
+        yield Decision(situation, (*right, *also_right), _as_the_agent_meets(trials, situation), detours > 0)
+
+        may_stray = detours < _MOST_DETOURS and random.random() < settings.detours
+        wrong = (t.attempt.action for t in trials if not t.label.helped and t.attempt.diff and not t.attempt.objection)
+        action = next((a for a in wrong if may_stray and isinstance(a, DeviceAction) and course.advance(a)), None)
+        if action is not None:
+            detours += 1
+        elif isinstance(right[0], DeviceAction) and course.advance(right[0]):
+            action = right[0]
+        else:
+            return
+        seen = spans.remember(situation.seen, situation.page)
+        situation = replace(situation, page=course.page(), history=(*situation.history, action), seen=seen)
+
+
+class _Trier:
+    def __init__(self, course: Course, situation: Situation, settings: BuildSettings, random: Random) -> None:
+        self._course, self._situation, self._settings, self._random = course, situation, settings, random
+        self._trials: list[Trial] = []
+
+    def trials(self, right: tuple[Action, ...], generator: Generator | None) -> list[Trial]:
+        self._try(right[0], "gold")
+        if generator and (proposal := generator.propose(self._situation)):
+            self._try(proposal.action, "prediction")
+            self._trials = [replace(t, predicted=same_action(t.attempt.action, proposal.action)) for t in self._trials]
+        self._try_siblings(right)
+        if not isinstance(right[0], Finish) and self._random.random() < self._settings.premature_finishes:
+            self._try_finishing()
+        return self._trials
+
+    def _try_siblings(self, right: tuple[Action, ...]) -> None:
+        """Those with a real outcome go first. One that the verifier catches teaches the judger nothing."""
+        others = [a for a in mistakes.siblings(self._situation, self._random) if not _among(a, right)]
+        others.sort(key=lambda action: not self._course.has_outcome(action))
+        for action in others[: self._settings.siblings + _SPARE_SIBLINGS]:
+            if sum(not t.label.helped and not t.attempt.objection for t in self._trials) >= self._settings.siblings:
+                return
+            self._try(action, "sibling")
+
+    def _try_finishing(self) -> None:
+        finish: Action | None = Finish()
+        if spans.is_question(self._situation.task):
+            finish = mistakes.with_some_text(self._situation, Finish(), self._random)
+        if finish is not None:
+            self._try(finish, "premature_finish")
+
+    def _try(self, action: Action, origin: Origin) -> None:
+        if _among(action, tuple(trial.attempt.action for trial in self._trials)):
+            return
+        attempt = self._execute(action)
+        label = self._course.label(action, None if attempt.simulated else attempt.outcome)
+        if label and attempt.objection and origin != "gold":
+            label = Label(False, "failed_verifier")
+        if label:
+            self._trials.append(Trial(attempt, origin, label))
+
+    def _execute(self, action: Action) -> Attempt:
+        page, verifier = self._situation.page, RuleVerifier()
+        if objection := verifier.before(self._situation, action):
+            return Attempt(action, objection=objection)
+        if not isinstance(action, DeviceAction):
+            return Attempt(action)
+        if (outcome := self._course.outcome(action)) is None:
+            return _simulated(self._situation, action)
+        attempt = Attempt(action, outcome, compare(page, outcome))
+        return replace(attempt, objection=verifier.after(self._situation, attempt) or "")
+
+
+def _as_the_agent_meets(trials: list[Trial], situation: Situation) -> tuple[Trial, ...]:
+    """The trials, and drawn twins of some.
+
+    The guard has an irreversible action judged on a drawing first. And where only a wrong action is drawn, the right
+    one must be too, or the judger would learn that a drawing means a mistake.
+    """
+    guard = Guard("allow")
+    real = [trial for trial in trials if trial.attempt.diff is not None and not trial.attempt.objection]
+    held = [trial for trial in real if guard.concern(situation.page, trial.attempt.action)]
+    only_wrong_is_drawn = not held and any(trial.attempt.simulated for trial in trials)
+    twins = [trial for trial in real if trial.origin == "gold"] if only_wrong_is_drawn else held
+    return (*trials, *(replace(twin, attempt=_simulated(situation, twin.attempt.action)) for twin in twins))
+
+
+def _simulated(situation: Situation, action: Action) -> Attempt:
+    return Attempt(action, simulated_outcome(situation.page, action), simulated=True)
+
+
+def _among(action: Action, actions: tuple[Action, ...]) -> bool:
+    return any(same_action(action, other) for other in actions)

@@ -1,0 +1,120 @@
+"""A training recipe, as its YAML file holds it."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from backtrack_agent.agent.config import Section
+from backtrack_agent.errors import InputError
+from backtrack_agent.models.dialects.names import dialect_named
+from backtrack_agent.models.prompts import Outcome
+from backtrack_agent.textfiles import read_yaml, validate
+
+
+class Lora(Section):
+    """For a new adapter. One that is trained further keeps its shape."""
+
+    rank: int = Field(16, ge=1)
+    alpha: int = Field(32, ge=1)
+    modules: tuple[str, ...] = Field(
+        ("q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"), min_length=1
+    )
+    """Of the language model. The vision tower stays frozen."""
+    top_layers: int | None = Field(None, ge=1)
+    """Adapt only this many of the last layers, which spares the backward pass through the others."""
+
+
+class Schedule(Section):
+    """The learning rate warms up and then falls in a line to zero at whichever limit comes first."""
+
+    epochs: int = Field(1, ge=1)
+    max_updates: int | None = Field(None, ge=1)
+    max_minutes: float | None = Field(None, gt=0)
+    """A run that this limit shapes is not reproducible."""
+    learning_rate: float = Field(1e-4, gt=0)
+    warmup_updates: int = Field(20, ge=0)
+    batch_size: int = Field(8, ge=1)
+    """Packs in one update, over all processes. Gradients are accumulated to reach it."""
+
+
+class Rewards(Schedule):
+    """The second stage, for the generator and the reflector."""
+
+    learning_rate: float = Field(2e-5, gt=0)
+    verifier_weight: float = Field(0.1, ge=0)
+    judger_weight: float = Field(0.1, ge=0)
+    supervised_weight: float = Field(1.0, ge=0)
+
+
+class Recipe(Section):
+    version: Literal[1] = 1
+    model: str
+    """A hub id, a full model's folder, or a trained folder to go on from."""
+    data: Path
+    """A folder that `backtrack data build` wrote."""
+    out: Path
+    seed: int = 0
+
+    shared_adapter: bool = True
+    """Whether `train all` makes one adapter for all roles, or one for each."""
+    ranks: bool = True
+    """Train it to choose among a page's candidates, or else to write actions in `dialect`."""
+    dialect: str = "native"
+    outcome: Outcome = "diff"
+    """What the judger sees. Run the model with the same `judger.outcome`."""
+    image_side: int | None = Field(None, ge=32)
+    """For a model that ranks, reduce pictures to the area of a square of this side."""
+    choice_tail: int = Field(2, ge=0)
+    """How many tokens of a candidate are scored after the first that tells it from the others."""
+
+    lora: Lora = Lora()
+    supervised: Schedule = Schedule()
+    rewards: Rewards | None = Rewards()
+    """With `null`, `train all` leaves the stage out."""
+
+    steps_per_pack: int = Field(1, ge=1)
+    """Steps of one episode that are packed into a sequence and share their task and history."""
+    negatives: int | None = Field(None, ge=1)
+    """Train against only this many of a page's wrong candidates. Validation ranks them all."""
+    reflection_share: float = Field(1.0, gt=0, le=1)
+    """The share of the reflection set that is drawn."""
+    picture_dropout: float = Field(0.0, ge=0, le=1)
+    """The share of packs that are trained without their screenshots, which spares the vision tower."""
+
+    precision: Literal["auto", "bf16", "fp32"] = "auto"
+    gradient_checkpointing: bool = False
+    cache_pictures: bool = True
+    """Keep the vision tower's features on disk until training ends."""
+
+    save_every: int = Field(200, ge=1)
+    """Updates between checkpoints."""
+    validate_every: int | None = Field(None, ge=1)
+    """Updates between validations. By default there is one after each epoch."""
+    validation_packs: int | None = Field(None, ge=1)
+    """The most that a validation during training reads."""
+    calibration_packs: int | None = Field(None, ge=1)
+    """The most that the last validation reads, from which the judger's calibration and threshold come."""
+    keep: Literal["best", "last"] = "best"
+    """The weights with the lowest validation loss, or those of the latest checkpoint."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.ranks and self.dialect != "native":
+            raise ValueError("a model that ranks has no dialect; set `ranks: false` to train it to write one")
+        if self.image_side and not self.ranks:
+            raise ValueError("a model that writes gets pictures at its dialect's size; leave out image_side")
+        if self.picture_dropout and not self.ranks:
+            raise ValueError("a model that writes needs its screenshots; leave out picture_dropout")
+        return self
+
+
+def load_recipe(path: Path, *, data: Path | None = None, out: Path | None = None, model: str | None = None) -> Recipe:
+    """Read a recipe. Its paths are relative to the working directory."""
+    settings = read_yaml(path)
+    if not isinstance(settings, dict):
+        raise InputError(f"{path} holds no settings. Write them as `key: value` lines; see docs/training.md.")
+    given = {key: value for key, value in (("data", data), ("out", out), ("model", model)) if value is not None}
+    recipe = validate(Recipe, settings | given, str(path))
+    dialect_named(recipe.dialect)
+    return recipe.model_copy(update={"data": recipe.data.expanduser(), "out": recipe.out.expanduser()})

@@ -1,0 +1,76 @@
+"""One split of a built data set, indexed by step and read from disk as it is needed."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from random import Random
+from typing import TypeVar
+
+from backtrack_agent.datasets.build.pages import PageStore
+from backtrack_agent.datasets.build.records import SETS, JudgmentRow, ReflectionRow, Split, StepRow, rows_file
+from backtrack_agent.errors import InputError
+from backtrack_agent.textfiles import validate
+
+Row = TypeVar("Row", bound=StepRow)
+Pack = tuple[str, ...]
+"""The ids of steps that follow one another in an episode."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """All rows about one step."""
+
+    row: StepRow
+    judgments: list[JudgmentRow]
+    reflections: list[ReflectionRow]
+
+
+class Corpus:
+    def __init__(self, folder: Path, split: Split) -> None:
+        self.pages = PageStore(folder)
+        self._files = {name: rows_file(folder, name, split) for name in SETS}
+        self._offsets = {name: _index(path) for name, path in self._files.items()}
+
+    def case(self, step: str) -> Case:
+        return Case(
+            self._rows("generator", StepRow, step)[0],
+            self._rows("judgment", JudgmentRow, step),
+            self._rows("reflection", ReflectionRow, step),
+        )
+
+    def packs(self, size: int, seed: str) -> list[Pack]:
+        """Every step once, in shuffled packs. Their number does not depend on the seed."""
+        packs = []
+        for _, grouped in groupby(self._offsets["generator"], key=lambda step: step.rpartition("-")[0]):
+            steps = list(grouped)
+            count = -(-len(steps) // size)
+            packs += [tuple(steps[at * len(steps) // count : (at + 1) * len(steps) // count]) for at in range(count)]
+        Random(seed).shuffle(packs)
+        return packs
+
+    def _rows(self, name: str, kind: type[Row], step: str) -> list[Row]:
+        rows = []
+        with self._files[name].open("rb") as file:
+            for offset in self._offsets[name].get(step, ()):
+                file.seek(offset)
+                rows.append(validate(kind, json.loads(file.readline()), f"{self._files[name]}, step {step}"))
+        return rows
+
+
+def _index(path: Path) -> dict[str, list[int]]:
+    offsets: defaultdict[str, list[int]] = defaultdict(list)
+    offset = number = 0
+    try:
+        with path.open("rb") as file:
+            for line in file:
+                number += 1
+                if line.strip():
+                    offsets[str(json.loads(line)["step"])].append(offset)
+                offset += len(line)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Build the data set again.") from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path}, line {number} is damaged. Build the data set again.") from error
+    return offsets

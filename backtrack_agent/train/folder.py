@@ -1,0 +1,129 @@
+"""The output folder. At every moment it loads as a model, and holds what is needed to resume."""
+
+import json
+import shutil
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict
+from safetensors import safe_open
+from safetensors.torch import save
+
+from backtrack_agent.datasets.files import read_json
+from backtrack_agent.errors import InputError
+from backtrack_agent.models.local.backbone import reading
+from backtrack_agent.models.local.files import base_folder
+from backtrack_agent.models.local.manifest import (
+    Calibration,
+    Manifest,
+    is_trained_folder,
+    read_manifest,
+    write_manifest,
+)
+from backtrack_agent.models.protocol import ModelRole
+from backtrack_agent.textfiles import validate, write_atomically
+from backtrack_agent.train.config import Recipe
+from backtrack_agent.train.learner import Tensors
+
+RUN_FOLDER = "run"
+_VERSION = 1
+# A run may be resumed with other values of these.
+_FREE = {"data", "out", "save_every", "cache_pictures", "gradient_checkpointing"}
+
+
+class Progress(BaseModel):
+    """How far a stage has come."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    version: int = _VERSION
+    stage: str
+    settings: dict[str, object]
+    updates: int = 0
+    seconds: float = 0.0
+    tokens: int = 0
+    best_loss: float | None = None
+    validation: dict[str, float] = {}
+    """Of the weights that were kept, once the stage is over."""
+
+
+class OutFolder:
+    def __init__(self, recipe: Recipe, data_digest: str) -> None:
+        self._recipe, self._digest = recipe, data_digest
+        self.path = recipe.out
+        self.run = recipe.out / RUN_FOLDER
+
+    def begin(self) -> None:
+        """Make it a copy of the model that training starts from, unless it has been begun."""
+        recipe, source = self._recipe, Path(self._recipe.model).expanduser()
+        start = read_manifest(source) if is_trained_folder(source) else Manifest(base_model=recipe.model)
+        base = Path(start.base_model).expanduser()
+        wanted = {
+            "base_model": str(base.resolve()) if base.is_dir() else start.base_model,
+            **recipe.model_dump(include={"dialect", "ranks", "image_side", "choice_tail"}),
+        }
+        if is_trained_folder(self.path):
+            self._check_same(read_manifest(self.path).model_dump(include=set(wanted)), wanted)
+            return
+        base_folder(start.base_model)
+        self.run.mkdir(exist_ok=True)
+        for name in set(start.adapters.values()):
+            with reading(source):
+                shutil.copytree(source / name, self.path / name, dirs_exist_ok=True)
+        write_manifest(self.path, start.model_copy(update=wanted))
+
+    def finished(self, stage: str) -> Progress | None:
+        path = self.run / f"{stage}.json"
+        return self._checked(read_json(path), path) if path.is_file() else None
+
+    def resume(self, stage: str) -> tuple[Progress, Tensors]:
+        """The last checkpoint. With none, a fresh start and no tensors."""
+        path = self._checkpoint(stage)
+        if not path.is_file():
+            return Progress(stage=stage, settings=self._settings(stage)), {}
+        with reading(path), safe_open(path, "pt") as file:
+            progress = self._checked(json.loads(file.metadata()["progress"]), path)
+            return progress, {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+
+    def save(self, progress: Progress, state: Tensors) -> None:
+        write_atomically(self._checkpoint(progress.stage), save(state, {"progress": progress.model_dump_json()}))
+
+    def publish(
+        self, progress: Progress, roles: Collection[ModelRole], write: Callable[[Path], None], calibration: Calibration
+    ) -> None:
+        """Write an adapter under a new name, switch the manifest to it in one step, and drop the one it replaces."""
+        old = read_manifest(self.path)
+        name = f"{progress.stage}-{progress.updates}"
+        name += "b" * (name in old.adapters.values())
+        shutil.rmtree(self.path / name, ignore_errors=True)
+        write(self.path / name)
+        adapters = old.adapters | dict.fromkeys(roles, name)
+        calibration = calibration if "judger" in roles else old.calibration
+        write_manifest(self.path, old.model_copy(update={"adapters": adapters, "calibration": calibration}))
+        for unused in set(old.adapters.values()) - set(adapters.values()):
+            shutil.rmtree(self.path / unused, ignore_errors=True)
+
+    def finish(self, progress: Progress) -> None:
+        write_atomically(self.run / f"{progress.stage}.json", progress.model_dump_json(indent=2) + "\n")
+        self._checkpoint(progress.stage).unlink(missing_ok=True)
+
+    def _checkpoint(self, stage: str) -> Path:
+        return self.run / f"{stage}.safetensors"
+
+    def _settings(self, stage: str) -> dict[str, object]:
+        other_stage = "supervised" if stage.startswith("rewards") else "rewards"
+        return self._recipe.model_dump(mode="json", exclude={*_FREE, other_stage}) | {"data": self._digest[:16]}
+
+    def _checked(self, data: object, path: Path) -> Progress:
+        if not isinstance(data, dict) or data.get("version") != _VERSION:
+            raise InputError(f"{path} is not a version {_VERSION} training state. Choose another --out.")
+        progress = validate(Progress, data, str(path))
+        self._check_same(progress.settings, self._settings(progress.stage))
+        return progress
+
+    def _check_same(self, earlier: dict[str, object], now: dict[str, object]) -> None:
+        if changed := [key for key, value in earlier.items() if now.get(key) != value]:
+            raise InputError(
+                f"{self.path} was trained with another `{changed[0]}` ({earlier[changed[0]]}). "
+                f"Choose another --out; with --model {self.path} it goes on from these weights."
+            )

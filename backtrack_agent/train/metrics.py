@@ -1,0 +1,94 @@
+"""Figures over the outcomes of examples, and the judger's calibration."""
+
+import math
+from collections.abc import Sequence
+from itertools import groupby
+from statistics import fmean
+
+import torch
+
+from backtrack_agent.evaluate.statistics import auroc
+from backtrack_agent.models.local.manifest import Calibration
+from backtrack_agent.train.losses import Outcome
+
+# With fewer of the generator's own mistakes or right actions than this, a threshold would be fitted to noise.
+_FEWEST_OF_EACH = 15
+
+
+def summarize(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    """The mean loss, and for each kind of example its loss and accuracy."""
+    figures = {"loss": fmean(outcome.loss for outcome in outcomes)} if outcomes else {}
+    for name in sorted({outcome.name for outcome in outcomes}):
+        own = [outcome for outcome in outcomes if outcome.name == name]
+        figures |= {f"{name}_cases": len(own), f"{name}_loss": fmean(outcome.loss for outcome in own)}
+        if own[0].right is not None:
+            figures[f"{name}_accuracy"] = fmean(bool(outcome.right) for outcome in own)
+    judged = [outcome for outcome in outcomes if outcome.name == "judger"]
+    optional = {
+        "judger_auroc": auroc([(outcome.logit, outcome.helped) for outcome in judged]),
+        "word_overlap_auroc": auroc([(outcome.overlap, outcome.helped) for outcome in judged]),
+        "next_best_accuracy": _next_best(outcomes),
+    }
+    return figures | {name: value for name, value in optional.items() if value is not None}
+
+
+def _next_best(outcomes: Sequence[Outcome]) -> float | None:
+    """The reflector's baseline: how often the generator's best candidate that is still on offer is right."""
+    rankings = {outcome.step: outcome.ranking for outcome in outcomes if outcome.name == "generator"}
+    hits = []
+    for outcome in outcomes:
+        if outcome.name == "reflector" and outcome.step in rankings:
+            offered = dict(outcome.ranking)
+            hits.append(next((right for text, right in rankings[outcome.step] if text in offered), False))
+    return fmean(hits) if hits else None
+
+
+def calibrate(outcomes: Sequence[Outcome]) -> tuple[Calibration, dict[str, float]]:
+    """Platt scaling, and the threshold with the best F1 for catching mistakes, with what it achieves.
+
+    Where there are enough, only the generator's own actions are used, since those are what a run judges.
+    """
+    judged = [outcome for outcome in outcomes if outcome.name == "judger"]
+    own = [outcome for outcome in judged if outcome.predicted]
+    on_own = all(sum(outcome.helped == label for outcome in own) >= _FEWEST_OF_EACH for label in (True, False))
+    cases = sorted((outcome.logit, outcome.helped) for outcome in (own if on_own else judged))
+    if len({helped for _, helped in cases}) < 2:
+        return Calibration(), {}
+    scale, bias = _platt(cases)
+    cut, precision, recall = _best_cut(cases)
+    threshold = 0.5 + math.tanh((cut * scale + bias) / 2) / 2
+    figures = {"threshold": threshold, "error_precision": precision, "error_recall": recall}
+    figures |= {"threshold_cases": len(cases), "threshold_on_own_actions": on_own}
+    return Calibration(scale=scale, bias=bias, threshold=threshold), figures
+
+
+def _platt(cases: list[tuple[float, bool]]) -> tuple[float, float]:
+    """The scale is kept positive. Platt's softened targets keep it finite when the classes do not overlap."""
+    logits, labels = torch.tensor(cases, dtype=torch.float64).T
+    positives, negatives = labels.sum(), (1 - labels).sum()
+    targets = torch.where(labels > 0, (positives + 1) / (positives + 2), 1 / (negatives + 2))
+    fitted = torch.zeros(2, dtype=torch.float64, requires_grad=True)
+    optimizer = torch.optim.LBFGS([fitted], max_iter=100, line_search_fn="strong_wolfe")
+
+    def loss() -> torch.Tensor:
+        optimizer.zero_grad()
+        scaled = logits * fitted[0].clamp(-5, 5).exp() + fitted[1]
+        value = torch.nn.functional.binary_cross_entropy_with_logits(scaled, targets)
+        value.backward()
+        return value
+
+    optimizer.step(loss)
+    return fitted[0].clamp(-5, 5).exp().item(), fitted[1].item()
+
+
+def _best_cut(cases: list[tuple[float, bool]]) -> tuple[float, float, float]:
+    """The logit below which to reject, midway between two cases, with its precision and recall."""
+    mistakes = sum(not helped for _, helped in cases)
+    best, rejected, caught = (0.0, cases[0][0] - 1, 0.0, 0.0), 0, 0
+    for logit, tied in groupby(cases, key=lambda case: case[0]):
+        labels = [helped for _, helped in tied]
+        rejected, caught = rejected + len(labels), caught + labels.count(False)
+        # Rejecting everything can have the best F1, but would stop every run.
+        if rejected < len(cases) and (f1 := 2 * caught / (rejected + mistakes)) > best[0]:
+            best = f1, (logit + cases[rejected][0]) / 2, caught / rejected, caught / mistakes
+    return best[1:]

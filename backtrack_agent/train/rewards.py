@@ -1,0 +1,47 @@
+"""The reward stage's costs: what the verifier and the frozen judger make of each executed action."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from accelerate import Accelerator
+from accelerate.utils import gather_object
+
+from backtrack_agent.datasets.files import read_json
+from backtrack_agent.errors import InputError
+from backtrack_agent.models.local.manifest import read_manifest
+from backtrack_agent.models.local.model import LocalModel
+from backtrack_agent.textfiles import write_atomically
+from backtrack_agent.train.config import Recipe, Rewards
+from backtrack_agent.train.corpus import Case, Corpus
+from backtrack_agent.train.examples import Examples
+
+Doubts = dict[str, list[float]]
+"""For each step, the judger's probability of no for each of its judgments."""
+
+
+def judge_steps(recipe: Recipe, corpus: Corpus, steps: Sequence[str], path: Path, accelerator: Accelerator) -> Doubts:
+    """Ask the judger as it is before the stage. The answers are kept at `path`: a shared adapter will move on."""
+    if path.is_file():
+        return dict(read_json(path))
+    if "judger" not in read_manifest(recipe.out).adapters:
+        raise InputError(f"{recipe.out} has no trained judger to give rewards. Run `backtrack train judger` first.")
+    judger = LocalModel(str(recipe.out), device=str(accelerator.device))
+    examples = Examples(recipe, corpus.pages, ("judger",))
+    own = [
+        (step, [1.0 if row.objection else 1 - judger.score(examples.judging(row).prompt) for row in rows])
+        for step in steps[accelerator.process_index :: accelerator.num_processes]
+        for rows in [corpus.case(step).judgments]
+    ]
+    doubts = dict(gather_object(own))
+    if accelerator.is_main_process:
+        write_atomically(path, json.dumps(doubts))
+    return doubts
+
+
+def costs_of(case: Case, doubts: Doubts, rewards: Rewards) -> list[float]:
+    """The paper's two terms. An action that the verifier rejects never reaches the judger, and pays both."""
+    return [
+        rewards.verifier_weight * bool(row.objection) + rewards.judger_weight * doubt
+        for row, doubt in zip(case.judgments, doubts[case.row.step], strict=True)
+    ]

@@ -1,0 +1,78 @@
+"""`backtrack train`: which stages a command runs, and in what order."""
+
+import shutil
+from contextlib import nullcontext
+
+import torch
+from accelerate import Accelerator, PartialState
+
+from backtrack_agent.datasets.build.folders import claimed
+from backtrack_agent.datasets.build.records import read_card
+from backtrack_agent.errors import InputError, ModelError
+from backtrack_agent.models.local.backbone import choose_dtype
+from backtrack_agent.models.local.manifest import MANIFEST_FILE, ROLES, Manifest, read_manifest
+from backtrack_agent.train.config import Recipe
+from backtrack_agent.train.folder import RUN_FOLDER, OutFolder, Progress
+from backtrack_agent.train.trainer import PICTURES_FOLDER, Report, Stage, Trainer
+
+
+def train_part(part: str, recipe: Recipe, report: Report = lambda line: None) -> list[Progress] | None:
+    """Train one role, `rewards` or `all`. A finished stage is not run again. Only the main process gets results."""
+    card = read_card(recipe.data)
+    for split in ("train", "validation"):
+        if not card.rows["generator"][split]:
+            raise InputError(f"{recipe.data} has no {split} split. Build it from more episodes.")
+    if part == "rewards" and recipe.rewards is None:
+        raise InputError("The recipe has `rewards: null`. Remove that line to run the reward stage.")
+    accelerator = _accelerator(recipe)
+    is_main = accelerator.is_main_process
+    report = report if is_main else lambda line: None
+    out = OutFolder(recipe, card.digest)
+
+    def run(stage: Stage) -> Progress:
+        if done := out.finished(stage.name):
+            report(f"{stage.name}: already finished")
+            return done
+        try:
+            return Trainer(stage, recipe, out, accelerator, report).run()
+        except torch.OutOfMemoryError as error:
+            raise ModelError("Out of memory. Set gradient_checkpointing, or lower steps_per_pack.") from error
+        finally:
+            accelerator.free_memory()
+
+    with claimed(recipe.out, (MANIFEST_FILE, RUN_FOLDER), "trained model") if is_main else nullcontext():
+        if is_main:
+            out.begin()
+        accelerator.wait_for_everyone()
+        results = [run(stage) for stage in _supervised_stages(part, recipe)]
+        if part in ("rewards", "all"):
+            results += [run(stage) for stage in _reward_stages(recipe, read_manifest(recipe.out))]
+        if is_main:
+            shutil.rmtree(out.run / PICTURES_FOLDER, ignore_errors=True)
+    return results if is_main else None
+
+
+def _accelerator(recipe: Recipe) -> Accelerator:
+    is_native = choose_dtype(PartialState().device) == torch.bfloat16
+    uses_bf16 = recipe.precision == "bf16" or (recipe.precision == "auto" and is_native)
+    return Accelerator(mixed_precision="bf16" if uses_bf16 else "no")
+
+
+def _supervised_stages(part: str, recipe: Recipe) -> list[Stage]:
+    if part == "all" and recipe.shared_adapter:
+        return [Stage("shared", ROLES, recipe.supervised)]
+    return [Stage(role, (role,), recipe.supervised) for role in ROLES if part in (role, "all")]
+
+
+def _reward_stages(recipe: Recipe, manifest: Manifest) -> list[Stage]:
+    """One for each adapter that acts. One that also judges keeps its judger's loss, or it would forget how."""
+    if recipe.rewards is None:
+        return []
+    stages = []
+    for adapter in dict.fromkeys(manifest.adapters.get(role) for role in ROLES if role != "judger"):
+        if adapter is not None:
+            roles = tuple(role for role in ROLES if manifest.adapters.get(role) == adapter)
+            stages.append(Stage("rewards" if roles == ROLES else f"rewards-{roles[0]}", roles, recipe.rewards))
+    if not stages:
+        raise InputError(f"{recipe.out} has no trained generator to reward. Run `backtrack train generator` first.")
+    return stages

@@ -1,0 +1,216 @@
+"""One stage of training, for any roles: the loop, validation and checkpoints."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from random import Random
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import gather_object
+from torch.utils.tensorboard import SummaryWriter
+
+from backtrack_agent.errors import InputError, ModelError
+from backtrack_agent.models.local.manifest import Calibration, read_manifest
+from backtrack_agent.models.protocol import ModelRole
+from backtrack_agent.train import metrics, rewards
+from backtrack_agent.train.config import Recipe, Rewards, Schedule
+from backtrack_agent.train.corpus import Corpus, Pack
+from backtrack_agent.train.examples import Example, Examples, without_pictures
+from backtrack_agent.train.folder import OutFolder, Progress
+from backtrack_agent.train.learner import Learner, Tensors
+from backtrack_agent.train.losses import Outcome, run_pack
+
+Report = Callable[[str], None]
+PICTURES_FOLDER = "pictures"
+
+_LOG_EVERY = 20
+_BEST = "best/"
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    roles: tuple[ModelRole, ...]
+    """They share the adapter that the stage trains."""
+    schedule: Schedule
+
+
+class Trainer:
+    def __init__(self, stage: Stage, recipe: Recipe, out: OutFolder, accelerator: Accelerator, report: Report) -> None:
+        self._stage, self._recipe, self._out, self._accelerator = stage, recipe, out, accelerator
+        self._report = report
+        self._train, self._validation = Corpus(recipe.data, "train"), Corpus(recipe.data, "validation")
+        schedule = stage.schedule
+        if schedule.batch_size % accelerator.num_processes:
+            raise InputError(f"batch_size is {schedule.batch_size}. Make it a multiple of the number of processes.")
+        self._per_epoch = math.ceil(len(self._train.packs(recipe.steps_per_pack, "")) / schedule.batch_size)
+        self._total = min(self._per_epoch * schedule.epochs, schedule.max_updates or math.inf)
+        self._progress, state = out.resume(stage.name)
+        self._doubts: rewards.Doubts = {}
+        if isinstance(schedule, Rewards):
+            steps = dict.fromkeys(step for batch in self._batches() for pack in batch for step in pack)
+            report(f"{stage.name}: the judger scores the actions of {len(steps)} steps")
+            path = out.run / f"{stage.name}-judged.json"
+            self._doubts = rewards.judge_steps(recipe, self._train, list(steps), path, accelerator)
+        manifest = read_manifest(recipe.out)
+        self._calibration = manifest.calibration
+        self._learner = Learner(recipe, manifest, stage.roles, accelerator)
+        self._learner.parts.vision.store = out.run / PICTURES_FOLDER if recipe.cache_pictures else None
+        self._best = {name.removeprefix(_BEST): value for name, value in state.items() if name.startswith(_BEST)}
+        if state:
+            self._learner.restore(state)
+            report(f"{stage.name}: resuming after update {self._progress.updates}")
+
+    def run(self) -> Progress:
+        recipe, recent = self._recipe, list[Outcome]()
+        started = time.monotonic() - self._progress.seconds
+        for batch in islice(self._batches(), self._progress.updates, None):
+            if self._share_done() >= 1:
+                break
+            outcomes, tokens = self._update(batch)
+            recent += outcomes
+            # All processes go by one clock, so that they stop together.
+            seconds, tokens = (
+                sum(column) for column in zip(*gather_object([(time.monotonic() - started, tokens)]), strict=True)
+            )
+            updates = self._progress.updates + 1
+            self._advance(
+                updates=updates,
+                seconds=seconds / self._accelerator.num_processes,
+                tokens=self._progress.tokens + tokens,
+            )
+            is_last = self._share_done() >= 1
+            if updates % _LOG_EVERY == 0 or is_last:
+                self._log("train", metrics.summarize(gather_object(recent)))
+                recent = []
+            if not is_last and updates % (recipe.validate_every or self._per_epoch) == 0:
+                self._check()
+            if not is_last and updates % recipe.save_every == 0:
+                self._save()
+        return self._finish()
+
+    def _batches(self) -> Iterator[list[Pack]]:
+        """The same batches in every process and after every resume. An epoch's last is filled from its start."""
+        size = self._stage.schedule.batch_size
+        packs: list[Pack] = []
+        for update in range(int(self._total)):
+            epoch, at = divmod(update, self._per_epoch)
+            if at == 0:
+                packs = self._train.packs(
+                    self._recipe.steps_per_pack, f"{self._recipe.seed} {self._stage.name} {epoch}"
+                )
+            yield [packs[index % len(packs)] for index in range(at * size, (at + 1) * size)]
+
+    def _share_done(self) -> float:
+        minutes = self._stage.schedule.max_minutes or math.inf
+        return max(self._progress.updates / self._total, self._progress.seconds / 60 / minutes)
+
+    def _update(self, batch: list[Pack]) -> tuple[list[Outcome], int]:
+        accelerator, learner, schedule = self._accelerator, self._learner, self._stage.schedule
+        warmth = min(1.0, (self._progress.updates + 1) / (schedule.warmup_updates + 1))
+        learner.set_rate(schedule.learning_rate * warmth * (1 - self._share_done()))
+        learner.network.train()
+        weight = schedule.supervised_weight if isinstance(schedule, Rewards) else 1.0
+        own = batch[accelerator.process_index :: accelerator.num_processes]
+        outcomes, tokens = [], 0
+        for at, pack in enumerate(own, 1):
+            random = Random(f"{self._recipe.seed} {self._progress.updates} {pack[0]}")
+            examples = self._examples(pack, random)
+            with nullcontext() if at == len(own) else accelerator.no_sync(learner.network):
+                result = run_pack(examples, learner.network, learner.parts, self._recipe, random)
+                accelerator.backward((weight * result.supervised + result.reward) / len(own))
+            outcomes += result.outcomes
+            tokens += result.tokens
+        if not accelerator.clip_grad_norm_(learner.network.parameters(), 1.0).isfinite():
+            raise ModelError("The gradient is not a number. Lower learning_rate, and train into another --out.")
+        learner.optimizer.step()
+        learner.optimizer.zero_grad()
+        return outcomes, tokens
+
+    def _examples(self, pack: Pack, random: Random) -> list[Example]:
+        maker, schedule = Examples(self._recipe, self._train.pages, self._stage.roles), self._stage.schedule
+        examples: list[Example] = []
+        for case in map(self._train.case, pack):
+            examples += maker.supervised(case, random)
+            if isinstance(schedule, Rewards):
+                examples += maker.weighed(case, rewards.costs_of(case, self._doubts, schedule), random)
+        return list(map(without_pictures, examples)) if random.random() < self._recipe.picture_dropout else examples
+
+    @torch.no_grad()
+    def _validate(self, most: int | None) -> list[Outcome]:
+        accelerator, learner = self._accelerator, self._learner
+        maker = Examples(self._recipe, self._validation.pages, self._stage.roles)
+        packs: list[Pack] = self._validation.packs(self._recipe.steps_per_pack, "validation")[:most]
+        # A sharded model needs as many passes from each process as from any other.
+        packs += [()] * (-len(packs) % accelerator.num_processes)
+        learner.network.eval()
+        outcomes = []
+        for pack in packs[accelerator.process_index :: accelerator.num_processes]:
+            examples = [each for step in pack for each in maker.supervised(self._validation.case(step), Random(step))]
+            outcomes += run_pack(examples, learner.network, learner.parts, self._recipe, None).outcomes
+        return list(gather_object(outcomes))
+
+    def _check(self) -> None:
+        """Validate, and remember the weights if they are the best so far."""
+        outcomes = self._validate(self._recipe.validation_packs)
+        figures = metrics.summarize(outcomes)
+        self._log("validation", figures)
+        best = self._progress.best_loss
+        if self._recipe.keep == "last":
+            self._calibration = metrics.calibrate(outcomes)[0]
+        elif "loss" in figures and (best is None or figures["loss"] < best):
+            self._advance(best_loss=figures["loss"])
+            self._best, self._calibration = self._learner.weights(), metrics.calibrate(outcomes)[0]
+            self._publish(self._best, self._calibration)
+
+    def _save(self) -> None:
+        state = self._learner.state()
+        if self._accelerator.is_main_process:
+            self._out.save(self._progress, state | {_BEST + name: value for name, value in self._best.items()})
+        if not self._best:
+            self._publish(self._learner.weights(), self._calibration)
+
+    def _finish(self) -> Progress:
+        """Choose the weights, and calibrate them on validation data."""
+        self._save()
+        if self._best:
+            self._check()
+            self._learner.restore(self._best)
+        outcomes = self._validate(self._recipe.calibration_packs)
+        calibration, achieved = metrics.calibrate(outcomes)
+        self._advance(validation=metrics.summarize(outcomes) | achieved)
+        self._log("kept", self._progress.validation)
+        self._publish(self._learner.weights(), calibration)
+        if self._accelerator.is_main_process:
+            self._out.finish(self._progress)
+        self._accelerator.wait_for_everyone()
+        return self._progress
+
+    def _publish(self, weights: Tensors, calibration: Calibration) -> None:
+        if self._accelerator.is_main_process:
+            write = partial(self._learner.write_adapter, weights)
+            self._out.publish(self._progress, self._stage.roles, write, calibration)
+
+    def _advance(self, **changes: object) -> None:
+        self._progress = self._progress.model_copy(update=changes)
+
+    def _log(self, kind: str, figures: dict[str, float]) -> None:
+        if not self._accelerator.is_main_process:
+            return
+        progress = self._progress
+        with SummaryWriter(self._out.run / "tensorboard" / self._stage.name) as board:
+            for name, value in figures.items():
+                board.add_scalar(f"{kind}/{name}", value, progress.updates)
+        shown = (
+            f"{k.removesuffix('_accuracy')} {v:.3f}"
+            for k, v in figures.items()
+            if k.endswith(("accuracy", "auroc")) or k in ("loss", "reward_loss")
+        )
+        place = f"update {progress.updates} ({self._share_done():.0%}, {progress.seconds / 60:.1f} min)"
+        speed = f"; {progress.tokens / progress.seconds:.0f} tokens/s" if kind == "train" else ""
+        self._report(f"{self._stage.name} {place} {kind}: {', '.join(shown)}{speed}")
