@@ -8,17 +8,9 @@ from backtrack_agent.connection import connect
 from backtrack_agent.devices.android import adb
 from backtrack_agent.errors import DeviceError, InputError
 from backtrack_agent.phone.system import Phone
-from backtrack_agent.phone.wire.served import ServedPhone
+from tests.devices.android import attached
 
-
-@pytest.fixture
-def served(monkeypatch, tmp_path):
-    with ServedPhone(Phone(0)) as phone:
-        monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-        monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", str(phone.port))
-        monkeypatch.delenv("ANDROID_ADB_SERVER_HOST", raising=False)
-        monkeypatch.delenv("ANDROID_SERIAL", raising=False)
-        yield phone
+served = attached.served
 
 
 def test_the_virtual_phone_needs_no_adb_and_its_servers_stop_with_it(monkeypatch):

@@ -4,18 +4,10 @@ import pytest
 from typer.testing import CliRunner
 
 from backtrack_agent.cli.main import app
-from backtrack_agent.phone.system import Phone
-from backtrack_agent.phone.wire.served import ServedPhone
+from tests.devices.android import attached
+from tests.models.served import conftest as chat
 
-
-@pytest.fixture
-def served(monkeypatch, tmp_path):
-    with ServedPhone(Phone(0)) as phone:
-        monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-        monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", str(phone.port))
-        monkeypatch.delenv("ANDROID_ADB_SERVER_HOST", raising=False)
-        monkeypatch.delenv("ANDROID_SERIAL", raising=False)
-        yield phone
+served, server = attached.served, chat.server
 
 
 def doctor(*arguments):
@@ -59,3 +51,11 @@ def test_the_model_is_checked_even_with_no_adb(served):
     code, checks = doctor("--model", "./no/such/folder")
     assert code == 2 and checks["adb"].startswith("failed") and checks["device"].startswith("skipped")
     assert checks["model"].startswith("failed") and "no/such/folder" in checks["model"]
+
+
+def test_a_served_model_is_shown_a_picture(served, server):
+    served.close()
+    server.answers = [chat.says("Blue"), chat.fails(401, "Wrong key")]
+    assert doctor("--base-url", server.url)[1]["model"].startswith("ok: vlm")
+    assert "data:image" in json.dumps(server.requests[0])
+    assert doctor("--base-url", server.url)[1]["model"].startswith("failed")
