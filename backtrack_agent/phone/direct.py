@@ -1,17 +1,18 @@
 """The virtual phone as a `Device`, in process: no sockets, but the same XML, parser and waiting as a real phone."""
 
-from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import assert_never
 
 from backtrack_agent.devices.protocol import App, Device, DeviceKind, Snapshots
 from backtrack_agent.devices.settle import Settler
 from backtrack_agent.errors import ActionRefused, DeviceError
 from backtrack_agent.phone.system import Phone, PhoneSnapshot
+from backtrack_agent.phone.view.dump import dump_windows
 from backtrack_agent.phone.view.nodes import Frame
 from backtrack_agent.phone.view.paint import paint_frame
 from backtrack_agent.screen.actions import DeviceAction, Key, LongPress, OpenApp, Swipe, Tap, TypeText, Wait
 from backtrack_agent.screen.page import Page
+from backtrack_agent.screen.tree import Node, read_xml
 
 _RECENT_PAGES = 24
 
@@ -26,7 +27,7 @@ class DirectDevice(Device):
         self._phone = phone
         self._settler = Settler(self._read, phone.clock)
         self._last: tuple[Frame, Page] | None = None
-        self._recent: dict[tuple[str, str, bool, Frame | None], Page] = {}
+        self._recent: dict[tuple[tuple[str, ...], str, bool, Frame | None], Page] = {}
         self.snapshots: Snapshots | None = _Snapshots(phone, self._settler) if snapshots else None
 
     def observe(self) -> Page:
@@ -59,17 +60,23 @@ class DirectDevice(Device):
     def _page_of(self, frame: Frame) -> Page:
         """The parsed frame. Recent pages are kept, because undoing and retrying show them again and again."""
         phone = self._phone
-        xml, activity = phone.dump(), "/".join(phone.foreground())
+        windows, activity = dump_windows(frame), "/".join(phone.foreground())
         # The dump leaves out strokes and what lies behind a dialog, so such frames are never shared.
-        key = (xml, activity, frame.dark, frame if frame.front.modal or frame.front.strokes else None)
+        key = (windows, activity, frame.dark, frame if frame.front.modal or frame.front.strokes else None)
         page = self._recent.pop(key, None)
         if page is None:
             picture = partial(paint_frame, frame, phone.clock.now())
-            page = replace(Page.from_xml(xml, picture, phone.size), activity=activity)
+            page = Page(phone.size, tuple(map(_parse_window, windows)), picture, activity)
         self._recent[key] = page
         if len(self._recent) > _RECENT_PAGES:
             del self._recent[next(iter(self._recent))]
         return page
+
+
+@lru_cache(maxsize=256)
+def _parse_window(xml: str) -> Node:
+    """Windows are parsed one by one, since the system bars and the keyboard rarely change."""
+    return read_xml(f"<hierarchy>{xml}</hierarchy>")[0]
 
 
 def perform(phone: Phone, action: DeviceAction) -> None:

@@ -8,6 +8,7 @@ from backtrack_agent.phone.system import Phone
 from backtrack_agent.phone.tasks import start_task
 from backtrack_agent.screen.actions import Finish, Key, OpenApp, Swipe, TypeText, target_of
 from backtrack_agent.screen.candidates import candidates
+from backtrack_agent.screen.page import Page
 
 
 def use(device, label):
@@ -28,6 +29,12 @@ def test_observing_waits_for_a_slow_page():
     phone.faults.slow_page_rate = 1
     page = use(device, "Battery")
     assert page.title == "Battery" and not page.loading and page.package == "com.android.settings"
+
+
+def test_a_page_is_what_parsing_the_whole_dump_gives():
+    phone, device = opened("Contacts")
+    for label in ("Create contact", "Name", "Navigate up"):
+        assert use(device, label).tree == Page.from_xml(phone.dump()).tree
 
 
 def test_an_unchanged_page_is_not_parsed_again():

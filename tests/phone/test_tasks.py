@@ -1,3 +1,4 @@
+import html
 import re
 from dataclasses import replace
 from random import Random
@@ -49,7 +50,7 @@ def check_is_solved_fairly(name, seed):
         action, page = task.expert(), Page.from_xml(task.phone.dump())
         if isinstance(action, Finish):
             break
-        known += task.phone.dump()
+        known += html.unescape(task.phone.dump())
         if isinstance(action, TypeText):
             assert action.text in known
         assert (replace(action, text="") if isinstance(action, TypeText) else action) in candidates(page, task.apps)
@@ -60,7 +61,7 @@ def check_is_solved_fairly(name, seed):
     assert isinstance(action, Finish) and count >= 3
     assert task.check(action.answer).success
     assert {task.phone.packages()[package] for package in packages} == set(task.apps)
-    assert action.answer is None or action.answer in task.phone.dump()
+    assert action.answer is None or action.answer in html.unescape(task.phone.dump())
     return task, action.answer
 
 

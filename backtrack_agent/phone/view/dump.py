@@ -15,15 +15,19 @@ _FLAG = ("false", "true")
 
 
 def dump_frame(frame: Frame) -> str:
-    """The XML. As in a real dump, the order of the windows says nothing and does not last."""
-    front = frame.front
-    windows = [window for window in frame.windows if window.system or window is front]
-    parts = [_dump_window(window, frame.display.density) for window in windows]
-    body = "".join(parts[index] for index in _shuffled(len(parts), frame.window_order % 24))
+    """The whole dump."""
     return (
         "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\r\n"
-        f'<hierarchy rotation="{frame.rotation}">\r\n{body}</hierarchy>'
+        f'<hierarchy rotation="{frame.rotation}">\r\n{"".join(dump_windows(frame))}</hierarchy>'
     )
+
+
+def dump_windows(frame: Frame) -> tuple[str, ...]:
+    """The XML of each window. As in a real dump, their order says nothing and does not last."""
+    front = frame.front
+    windows = [window for window in frame.windows if window.system or window is front]
+    order = _shuffled(len(windows), frame.window_order % 24)
+    return tuple(_dump_window(windows[index], frame.display.density) for index in order)
 
 
 @lru_cache(maxsize=128)
