@@ -71,7 +71,8 @@ def effect(attempt: Attempt, most: int) -> str:
 def what_went_wrong(attempt: Attempt, most: int = 120) -> str:
     """The facts of a rejection: the action, what it did and the objection. The judger's score is left out."""
     did = effect(attempt, most)
-    if attempt.score is None:
+    # A scored action that never ran may have been stopped by the guard rather than by the judger.
+    if attempt.score is None or (attempt.simulated and attempt.objection):
         verdict = clip(attempt.objection, most).rstrip(".") or "it was rejected"
     else:
         verdict = "the task is not done" if isinstance(attempt.action, Finish) else "that does not seem to help"

@@ -17,7 +17,7 @@ from backtrack_agent.models.prompts import Outcome, Parts
 from backtrack_agent.models.protocol import ModelRole, Prompt, Wanted
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.wording import clip, effect, quoted, said, what_went_wrong, within
-from backtrack_agent.screen.actions import Action, Finish, LongPress, Tap, TypeText, point_of, target_of
+from backtrack_agent.screen.actions import Action, Finish, LongPress, Tap, TypeText, target_of
 from backtrack_agent.screen.page import Page
 
 _TASK_CHARS = 8000
@@ -107,14 +107,7 @@ def _prompt(dialect: Dialect, situation: Situation, role: ModelRole, wants: Want
 
 def _step(dialect: Dialect, action: Action, page: Page) -> str:
     """An action in words, with its point in the model's own frame if it has no label."""
-    point = point_of(action)
-    if point and target_of(action) is None:
-        x, y = dialect.frame.from_device(*point, page.size)
-        if isinstance(action, Tap | LongPress):
-            action = replace(action, x=x, y=y)
-        elif isinstance(action, TypeText):
-            action = replace(action, point=(x, y))
-    return said(action, 200)
+    return said(dialect.frame.reframed(action, page.size), 200)
 
 
 def _page(dialect: Dialect, page: Page, with_actions: bool) -> Parts:

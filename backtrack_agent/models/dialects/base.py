@@ -14,6 +14,8 @@ from backtrack_agent.screen.page import Page
 MAX_REPLY_CHARS = 100_000
 _REASONING_OPENS = re.compile(r"\s*<think(?:ing)?>")
 _REASONING_CLOSES = re.compile(r"</think(?:ing)?>")
+_INSIDE_ARGUMENT = re.compile(r"""(?:": ?"|="|type ")[^"\n]*\Z|='[^'\n]*\Z""")
+_CLOSING_TAG = re.compile(r"</\w+>|```")
 
 
 @dataclass(frozen=True)
@@ -62,5 +64,9 @@ def split_reasoning(reply: str) -> tuple[str, str]:
     if closes is None:
         return (text.strip(), "") if opens else ("", text.strip())
     before, after = text[: closes.start()].strip(), text[closes.end() :].strip()
+    if opens:
+        return before, after
+    if _INSIDE_ARGUMENT.search(before[-500:]):
+        return "", text.strip()
     # With no opening tag and nothing after it, a closing tag is only a stray one.
-    return (before, after) if opens or after else ("", before)
+    return (before, after) if _CLOSING_TAG.sub("", after).strip() else ("", before)

@@ -1,10 +1,10 @@
 """Coordinate frames: from a model's numbers to device pixels and back, and the size of the picture it is sent."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from backtrack_agent.errors import UnreadableReply
-from backtrack_agent.screen.actions import Swipe
+from backtrack_agent.screen.actions import Action, LongPress, Swipe, Tap, TypeText
 
 Size = tuple[int, int]
 Point = tuple[int, int]
@@ -50,3 +50,12 @@ class Frame:
     def stroke(self, swipe: Swipe, screen: Size) -> tuple[Point, Point]:
         """A swipe's start and end in this frame."""
         return self.from_device(swipe.x1, swipe.y1, screen), self.from_device(swipe.x2, swipe.y2, screen)
+
+    def reframed(self, action: Action, screen: Size) -> Action:
+        """An action with the point that it touches in this frame, to be put into words."""
+        if isinstance(action, Tap | LongPress):
+            x, y = self.from_device(action.x, action.y, screen)
+            return replace(action, x=x, y=y)
+        if isinstance(action, TypeText) and action.point:
+            return replace(action, point=self.from_device(*action.point, screen))
+        return action

@@ -166,23 +166,21 @@ def _plain(label: str) -> str:
 
 
 def write(action: Action, page: Page) -> str:
+    if isinstance(action, TypeText):
+        field = _naming(replace(action, text="", submit=False), page).removeprefix("type")
+        return f"type {quote(action.text)}{field}{' and press enter' * action.submit}"
     if isinstance(action, Swipe) and action.target is None:
         return "swipe from {} to {}".format(*FRAME.stroke(action, page.size))
-    point = point_of(action)
-    if point is None:
-        return describe(action)
+    return _naming(action, page)
+
+
+def _naming(action: Action, page: Page) -> str:
+    """`describe`, with a number if other elements have the same label, and with points in this frame."""
     if target_of(action) is None:
-        at = f"at {FRAME.from_device(*point, page.size)}"
-        if isinstance(action, TypeText):
-            return f"type {quote(action.text)} into {at}{' and press enter' * action.submit}"
-        return f"{'tap' if isinstance(action, Tap) else 'long press'} {at}"
-    bare = replace(action, text="", submit=False) if isinstance(action, TypeText) else action
-    twins = [twin for twin in candidates(page) if describe(twin) == describe(bare)]
-    nth = next((at for at, twin in enumerate(twins, 1) if same_action(twin, bare)), 1)
-    line = describe(bare) + f" #{nth}" * (nth > 1)
-    if isinstance(action, TypeText):
-        return f"type {quote(action.text)}{line.removeprefix('type')}{' and press enter' * action.submit}"
-    return line
+        return describe(FRAME.reframed(action, page.size))
+    twins = [twin for twin in candidates(page) if describe(twin) == describe(action)]
+    nth = next((at for at, twin in enumerate(twins, 1) if same_action(twin, action)), 1)
+    return describe(action) + f" #{nth}" * (nth > 1)
 
 
 NATIVE = Dialect("native", FRAME, lambda screen: _INSTRUCTIONS, parse, write, max_tokens=512)
