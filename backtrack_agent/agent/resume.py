@@ -1,16 +1,30 @@
 """Rebuilding a run from its log, and squaring it with the device as it is now."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from backtrack_agent.agent.world import DeviceWorld
+from backtrack_agent.errors import InputError
 from backtrack_agent.models.situation import Attempt
+from backtrack_agent.recovery.frames import LASTING, Frame
 from backtrack_agent.recovery.places import Position
 from backtrack_agent.runs import events as ev
-from backtrack_agent.runs.log import load_page
+from backtrack_agent.runs.log import load_page, read_events
 from backtrack_agent.screen.actions import AskUser, Finish, describe, quote
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
+
+
+def read_unfinished(folder: Path) -> tuple[ev.Started, list[ev.Event]]:
+    """The start and all the events of a run that can go on."""
+    events = read_events(folder)
+    started, last = events[0], events[-1]
+    assert isinstance(started, ev.Started)
+    if isinstance(last, ev.Ended) and last.status in ("completed", "gave_up"):
+        raise InputError(f"The run in {folder} has already ended as {last.status}. Start a new one.")
+    return started, events
 
 
 def restore(world: DeviceWorld, events: Sequence[ev.Event]) -> None:
@@ -19,7 +33,27 @@ def restore(world: DeviceWorld, events: Sequence[ev.Event]) -> None:
     replay = _Replay(world)
     for event in events:
         replay.take(event)
-    replay.square_with(now)
+    replay.go_on_from(now)
+
+
+@dataclass
+class _Open:
+    """What the log has said so far of its latest attempt."""
+
+    proposed: ev.Proposed | None = None
+    acting: ev.Acting | None = None
+    """Sent, or about to be, with no outcome on record."""
+    checked: ev.Checked | None = None
+    overruled: bool = False
+    undoing: int | None = None
+    unrecorded: Frame | None = None
+    """The action of `acting`, with the page that was found later as its outcome."""
+    disturbance: str = ""
+    """How the device changed while nobody was recording."""
+
+    @property
+    def rejected(self) -> bool:
+        return self.checked is not None and not self.checked.accepted and not self.overruled
 
 
 class _Replay:
@@ -27,41 +61,98 @@ class _Replay:
         self._world = world
         self._load = partial(load_page, world.recorder.log.folder)
         self._has_page = False
-        self._proposed: ev.Proposed | None = None
-        self._checked: ev.Checked | None = None
-        self._acting: ev.Acting | None = None
-        self._undoing: int | None = None
-        self._overruled = False
+        self._open = _Open()
 
     def take(self, event: ev.Event) -> None:
-        world = self._world
+        world, attempt = self._world, self._open
         match event:
-            case ev.StepBegan() | ev.Proposed():
-                self._close_attempt()
-                if isinstance(event, ev.Proposed):
-                    self._proposed = event
-                else:
-                    self._move_to(self._load(event.page), event.depth)
+            case ev.StepBegan():
+                self._close()
+                self._move_to(self._load(event.page), event.depth)
+            case ev.Proposed():
+                self._close()
+                self._open.proposed = event
             case ev.Acting():
-                self._acting = event
+                attempt.acting = event
             case ev.Acted() if not isinstance(event.action, Finish | AskUser):
-                guarded, self._acting = bool(self._acting and self._acting.guarded), None
+                guarded, attempt.acting = bool(attempt.acting and attempt.acting.guarded), None
                 world.stack.add(world.operator.note(event.action, self._load(event.page), guarded))
             case ev.Checked():
-                self._checked = event
+                attempt.checked, attempt.acting = event, None
             case ev.Reflected():
-                self._overruled = event.keep
+                attempt.overruled = event.keep
             case ev.Undoing():
-                self._undoing = event.depth
+                self._remember_rejection()
+                attempt.undoing = event.depth
             case ev.Recovered():
                 self._recovered(event)
             case ev.Rewound():
-                self._close_attempt()
+                self._close()
                 self._rewound(event)
             case ev.Asked() if event.reply is not None:
-                world.after_a_person(f"A person was asked {quote(event.question)} and replied {quote(event.reply)}.")
-            case ev.Resumed() if event.changed:
-                world.after_a_person(event.finding)
+                self._close()
+                reply = event.reply or "done"
+                world.after_a_person(f"A person was asked {quote(event.question)} and replied {quote(reply)}.")
+            case ev.Resumed():
+                self._meet(self._load(event.page))
+
+    def go_on_from(self, now: Page) -> None:
+        world, attempt = self._world, self._open
+        finding = self._meet(now)
+        page, changed = world.recorder.log.keep(now), bool(attempt.disturbance)
+        world.record(ev.Resumed(page=page, finding=finding, depth=world.stack.depth, changed=changed))
+        frames = self._frames()
+        if frames and attempt.proposed and attempt.proposed.origin != "redo" and attempt.checked is None:
+            attempt.checked = self._check(frames)
+            world.record(attempt.checked)
+        depth = world.attempt_depth if attempt.undoing is None and attempt.rejected else attempt.undoing
+        if depth is not None and depth in world.stack.frames and not changed and not attempt.unrecorded:
+            self._remember_rejection()
+            world.undo_to(depth)
+            world.attempt_depth = world.stack.depth
+        self._close()
+
+    def _meet(self, now: Page) -> str:
+        """Compare the page that a resume found with the last recorded one, and say what that shows."""
+        world, attempt, acting = self._world, self._open, self._open.acting
+        if not self._has_page:
+            self._move_to(now, 0)
+            return "No page had been recorded yet."
+        diff = compare(world.operator.page, now)
+        if acting and not isinstance(acting.action, Finish | AskUser):
+            attempt.acting = None
+            frame = world.operator.note(acting.action, now, acting.guarded)
+            finding = f"The outcome of {describe(acting.action)} was not recorded. Since then: {diff.summary()}."
+            if frame.effect != "none":
+                attempt.unrecorded = world.stack.add(frame)
+        else:
+            world.operator.follow(now)
+            if diff.same:
+                return "The device shows the last recorded page."
+            if attempt.undoing is not None:
+                return f"An undo was cut short. So far: {diff.summary()}."
+            finding = f"The device changed while the run was stopped: {diff.summary()}."
+        if not diff.same:
+            # Even after an action of ours, some of the change may be a person's, which an undo must not touch.
+            attempt.disturbance = finding
+        return finding
+
+    def _check(self, frames: Sequence[Frame]) -> ev.Checked:
+        """Check an outcome that the run did not live to check."""
+        team, move = self._world.team, frames[-1].move
+        situation = replace(self._world.situation(), page=move.before)
+        attempt = Attempt(move.action, move.after, move.diff)
+        if team.verifier and (objection := team.verifier.after(situation, attempt)):
+            return ev.Checked(accepted=False, by="verifier", objection=objection)
+        if team.judger is None:
+            return ev.Checked(accepted=True, by="verifier" if team.verifier else "nobody")
+        judgment = team.judger.judge(situation, attempt)
+        objection = "" if judgment.accepted else "it does not seem to help the task"
+        return ev.Checked(accepted=judgment.accepted, by="judger", objection=objection, score=judgment.score)
+
+    def _frames(self) -> list[Frame]:
+        """Those of the open attempt."""
+        return [frame for depth, frame in self._world.stack.frames.items() if depth >= self._world.attempt_depth]
 
     def _move_to(self, page: Page, depth: int) -> None:
         operator = self._world.operator
@@ -72,16 +163,32 @@ class _Replay:
         self._world.stack.pop_to(depth)
         self._world.attempt_depth = depth
 
-    def _close_attempt(self) -> None:
-        """An attempt whose frames are still on the stack was kept."""
-        world, proposed, checked = self._world, self._proposed, self._checked
-        if proposed and world.stack.depth > world.attempt_depth and world.stack.frames:
-            world.keep(checked.score if checked else None, proposed.runner_up)
-        elif proposed and checked and not checked.accepted and checked.by != "guard":
-            attempt = Attempt(proposed.action, score=checked.score, objection=checked.objection)
-            world.memory.reject(world.operator.place, world.operator.page, attempt)
-        self._proposed = self._checked = self._acting = None
-        self._overruled, world.attempt_depth = False, world.stack.depth
+    def _close(self) -> None:
+        """End the open attempt. If its frames are still on the stack, it stands."""
+        world, attempt, frames = self._world, self._open, self._frames()
+        if frames and attempt.proposed:
+            world.keep(attempt.checked.score if attempt.checked else None, attempt.proposed.runner_up)
+        else:
+            self._remember_rejection()
+        if attempt.disturbance:
+            world.after_a_person(attempt.disturbance)
+            doomed = (frame for frame in frames if frame.effect in LASTING and not frame.move.diff.same)
+            if attempt.rejected:
+                world.note_remaining(tuple(f"{describe(frame.move.action)} was not undone" for frame in doomed))
+        if frame := attempt.unrecorded:
+            world.memory.reject(frame.here, frame.move.before, Attempt(frame.move.action, objection="it may have run"))
+            if frame.move.diff.same:
+                world.note_remaining((f"{describe(frame.move.action)} may have taken effect",))
+        self._open, world.attempt_depth = _Open(), world.stack.depth
+
+    def _remember_rejection(self) -> None:
+        world, proposed, checked = self._world, self._open.proposed, self._open.checked
+        # What the guard held back may be allowed now.
+        if proposed and checked and self._open.rejected and checked.by != "guard":
+            first = next(iter(self._frames()), None)
+            place, page = (first.here, first.move.before) if first else (world.operator.place, world.operator.page)
+            world.memory.reject(place, page, Attempt(proposed.action, score=checked.score, objection=checked.objection))
+            self._open.proposed = None
 
     def _recovered(self, event: ev.Recovered) -> None:
         world, first = self._world, self._world.stack.frames.get(event.depth)
@@ -90,7 +197,7 @@ class _Replay:
             world.operator.adopt(first.here)
         world.backtracks += 1
         world.note_remaining(event.remaining)
-        self._undoing = None
+        self._open = _Open()
 
     def _rewound(self, event: ev.Rewound) -> None:
         world = self._world
@@ -100,33 +207,7 @@ class _Replay:
             world.memory.lessons.append(event.lesson)
         if first := world.stack.frames.get(event.depth):
             world.memory.reject(first.here, first.move.before, Attempt(event.action, objection=event.reason))
-
-    def square_with(self, now: Page) -> None:
-        world, operator, acting = self._world, self._world.operator, self._acting
-        diff = compare(operator.page, now)
-        rejected = self._checked is not None and not self._checked.accepted and not self._overruled
-        undo_to = world.attempt_depth if self._undoing is None and rejected else self._undoing
-        changed = False
-        if acting and not isinstance(acting.action, Finish | AskUser) and (acting.guarded or not diff.same):
-            # Whether it ran is not on record. It goes on the stack with the page found, and is never sent again.
-            world.record_frame(world.stack.add(operator.note(acting.action, now, acting.guarded)))
-            finding = f"The outcome of {describe(acting.action)} was not recorded. Since then: {diff.summary()}."
-            world.memory.lessons.append(finding)
-            if diff.same:
-                world.note_remaining((f"{describe(acting.action)} may have taken effect",))
+        if world.config.rewind.device:
+            self._open.undoing = event.depth
         else:
-            operator.follow(now)
-            changed = self._has_page and not diff.same and self._undoing is None
-            finding = "The device shows the last recorded page."
-            if not diff.same:
-                finding = f"The device changed while the run was stopped: {diff.summary()}."
-        if undo_to is not None and undo_to in world.stack.frames and not changed:
-            world.undo_to(undo_to)
-        self._close_attempt()
-        if acting and acting.guarded:
-            attempt = Attempt(acting.action, objection="it may already have run")
-            world.memory.reject(operator.place, operator.page, attempt)
-        if changed:
-            world.after_a_person(finding)
-        page = world.recorder.log.keep(operator.page)
-        world.record(ev.Resumed(page=page, finding=finding, depth=world.stack.depth, changed=changed))
+            world.stack.pop_to(event.depth)

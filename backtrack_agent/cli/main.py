@@ -5,13 +5,17 @@ import sys
 
 import typer
 
-from backtrack_agent.cli.doctor import doctor
 from backtrack_agent.cli.build import build
+from backtrack_agent.cli.demo import demo
+from backtrack_agent.cli.doctor import doctor
 from backtrack_agent.cli.eval_offline import auto_ui, episodes, mobile3m
 from backtrack_agent.cli.inspect import inspect
 from backtrack_agent.cli.output import progress
-from backtrack_agent.cli.train import train
 from backtrack_agent.cli.phone import serve
+from backtrack_agent.cli.report import report
+from backtrack_agent.cli.resume import resume
+from backtrack_agent.cli.run import run
+from backtrack_agent.cli.train import train
 from backtrack_agent.errors import BacktrackError, InputError
 
 app = typer.Typer(
@@ -25,6 +29,10 @@ phone = typer.Typer(help="The virtual phone.", no_args_is_help=True)
 data = typer.Typer(help="Inspect data sets and build training data.", no_args_is_help=True)
 evaluate = typer.Typer(help="Benchmarks.", no_args_is_help=True)
 
+app.command()(demo)
+app.command()(run)
+app.command()(resume)
+app.command()(report)
 app.command()(doctor)
 phone.command()(serve)
 data.command()(build)

@@ -1,0 +1,62 @@
+"""`backtrack resume`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from backtrack_agent.cli import driving
+from backtrack_agent.cli.options import BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag
+from backtrack_agent.cli.output import JsonFlag, progress
+
+if TYPE_CHECKING:
+    from backtrack_agent.agent.config import AgentConfig
+    from backtrack_agent.runs.events import Started
+
+
+def resume(
+    run_dir: Annotated[Path, typer.Argument(metavar="RUN_DIR", help="The folder that the run printed.")],
+    device: Annotated[str | None, typer.Option(metavar="SERIAL", help="In place of the run's own.")] = None,
+    model: ModelFlag = None,
+    base_url: BaseUrlFlag = None,
+    dialect: DialectFlag = None,
+    config: ConfigFlag = None,
+    max_steps: driving.MaxStepsFlag = None,
+    irreversible: driving.IrreversibleFlag = None,
+    app: driving.AppFlag = None,
+    snapshots: driving.SnapshotsFlag = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Go on with a stopped run. Its device, model and settings come from its log, unless a flag replaces them."""
+    with driving.terminated_like_ctrl_c():
+        from backtrack_agent.agent.agent import secrets_of
+        from backtrack_agent.agent.config import load_config
+        from backtrack_agent.agent.resume import read_unfinished
+        from backtrack_agent.connection import connect
+
+        started, _ = read_unfinished(run_dir)
+        secrets_of(started.task)
+        settings = _logged_config(started, run_dir) if config is None else load_config(config)
+        flags = {"name": model, "base_url": base_url, "dialect": dialect}
+        settings = settings.updated({"model": {k: v for k, v in flags.items() if v is not None}}, "The flags")
+        settings = driving.with_flags(settings, max_steps, irreversible, app, snapshots)
+        with connect(started.device if device is None else device, task=started.task) as connected:
+            if connected.kind != "android":
+                what = "virtual phone" if connected.kind == "virtual" else "copy of the recorded app"
+                progress(f"Note: this is a fresh {what}. What the run did before it stopped is not on it.", "yellow")
+            if settings.model.base_url and base_url is None and config is None:
+                # A run folder can come from somebody else.
+                progress(f"Using the server that the log names: {settings.model.base_url}")
+            agent = driving.agent_at_terminal(connected, settings)
+            result = driving.to_its_end(lambda: agent.resume(run_dir))
+    driving.finish(result, as_json)
+
+
+def _logged_config(started: "Started", run_dir: Path) -> "AgentConfig":
+    from backtrack_agent.agent.config import AgentConfig
+
+    config = AgentConfig().updated(started.config, f"The settings in the log of {run_dir}")
+    if config.model.name is None and config.generator.model is None:
+        # The model was a default, or was passed to `Agent` already loaded.
+        return config.updated({"model": {"name": started.models.get("generator")}})
+    return config

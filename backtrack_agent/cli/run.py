@@ -1,0 +1,41 @@
+"""`backtrack run`."""
+
+from typing import Annotated
+
+import typer
+
+from backtrack_agent.cli import driving
+from backtrack_agent.cli.options import AblationFlag, BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
+from backtrack_agent.cli.output import JsonFlag
+
+
+def run(
+    task: Annotated[str, typer.Argument(metavar="TASK", help="What to do. {{NAME}} is a secret from the environment.")],
+    device: Annotated[
+        str | None, typer.Option(metavar="SERIAL|virtual|recorded:DIR", help="By default, the only device attached.")
+    ] = None,
+    model: ModelFlag = None,
+    base_url: BaseUrlFlag = None,
+    dialect: DialectFlag = None,
+    config: ConfigFlag = None,
+    ablation: AblationFlag = None,
+    max_steps: driving.MaxStepsFlag = None,
+    irreversible: driving.IrreversibleFlag = None,
+    app: driving.AppFlag = None,
+    snapshots: driving.SnapshotsFlag = None,
+    out: driving.OutFlag = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Carry out a task on a device, checking each action and undoing the wrong ones."""
+    with driving.terminated_like_ctrl_c():
+        from backtrack_agent.agent.agent import secrets_of
+        from backtrack_agent.connection import connect
+
+        secrets_of(task)
+        settings = agent_config(config, model, base_url, dialect, ablation)
+        settings = driving.with_flags(settings, max_steps, irreversible, app, snapshots)
+        driving.check_out(out)
+        with connect(device, task=task) as connected:
+            agent = driving.agent_at_terminal(connected, settings)
+            result = driving.to_its_end(lambda: agent.run(task, out))
+    driving.finish(result, as_json)

@@ -1,0 +1,73 @@
+"""Writing the report. Its content security policy lets only its own style sheet and script run, and loads nothing."""
+
+import base64
+import hashlib
+import re
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from backtrack_agent.errors import InputError
+from backtrack_agent.runs.log import read_events
+from backtrack_agent.runs.report import wording
+from backtrack_agent.runs.report.outline import outline_of
+from backtrack_agent.runs.report.shots import Shots
+from backtrack_agent.screen.actions import describe, point_of, target_of
+from backtrack_agent.textfiles import read_text, write_atomically
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_SIGNATURE = b'<meta name="generator" content="backtrack report">'
+# Bidirectional overrides could make a label read as another.
+_MISLEADING = re.compile("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def write_report(run_dir: Path, out: Path | None = None) -> Path:
+    """Write a run's report, whether the run has ended or not, and return its path."""
+    outline = outline_of(read_events(run_dir))
+    path = out or run_dir / "report.html"
+    if path.is_dir():
+        path /= "report.html"
+    _check_replaceable(path)
+    style, script = read_text(_TEMPLATES / "report.css"), read_text(_TEMPLATES / "report.js")
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_harmless,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(
+        shots=Shots(run_dir),
+        verifies=outline.started.config.get("verifier") != {"enabled": False},
+        wording=wording,
+        describe=describe,
+        point_of=point_of,
+        target_of=target_of,
+    )
+    page = environment.get_template("report.html.j2").render(
+        run=outline, style=Markup(style), script=Markup(script), style_hash=_hash(style), script_hash=_hash(script)
+    )
+    write_atomically(path, page)
+    return path
+
+
+def _check_replaceable(path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            is_ours = _SIGNATURE in file.read(1024)
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place with --out.") from error
+    if not is_ours:
+        raise InputError(f"{path} exists and is not a report. Move it, or choose another name with --out.")
+
+
+def _hash(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode("utf-8")).digest()).decode("ascii")
+
+
+def _harmless(value: object) -> object:
+    return _MISLEADING.sub("\ufffd", value) if isinstance(value, str) and not isinstance(value, Markup) else value

@@ -1,0 +1,50 @@
+# Every setting at its default: copy this file and keep the lines that you change. See docs/configuration.md.
+version: 1
+
+model:
+  name: null  # SmolVLM-256M; GUI-Owl-1.5-2B on a real device; a server's only model
+  base_url: null
+  api_key_env: OPENAI_API_KEY
+  dialect: null
+  adapter: null
+  device: null
+
+generator:
+  model: null
+verifier:
+  enabled: true
+judger:
+  enabled: true
+  model: null
+  threshold: null
+  outcome: diff
+reflector:
+  enabled: true
+  model: null
+  max_reflections: 3
+execution: actual
+
+recovery:
+  strategies: [inverse, back, replay, snapshot, repair]
+  snapshots: false
+  max_actions: 60
+  repair_actions: 6
+  on_divergence: continue
+rewind:
+  enabled: true
+  max_rewinds: 3
+  plausible_score: 0.15
+  device: true
+  context: true
+  lessons: true
+guard:
+  irreversible: null  # ask on a real device, allow elsewhere
+  words: []
+
+limits:
+  steps: 30
+  actions: 200
+  model_calls: 1000
+  seconds: 3600
+apps: []
+screenshots: true
