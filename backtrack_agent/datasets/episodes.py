@@ -24,6 +24,7 @@ class AitwLabel(NamedTuple):
 
     action: AitwAction
     boxes_yxhw: Callable[[], list[list[float]]]
+    size: tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,12 +66,10 @@ class Episode:
     """Where the outcomes of other actions can be looked up."""
     goal_pages: tuple[str, ...] = field(default=(), repr=False)
     """The pages of the graph that show the task done."""
+    apps: tuple[str, ...] = ()
+    """The names that `OpenApp` accepts, where the data has that action."""
 
     @property
     def key(self) -> str:
         """Unique within a source."""
         return "/".join(filter(None, (self.subset, self.split, self.id)))
-
-    def history(self, index: int) -> tuple[Action, ...]:
-        """The gold actions before a step."""
-        return tuple(step.action for step in self.steps[:index])

@@ -11,6 +11,7 @@ from backtrack_agent.errors import InputError
 from backtrack_agent.textfiles import encoding_of, read_text
 
 _DIGITS = re.compile(r"(\d+)")
+_NEVER_A_DATA_SET = re.compile(r"^\.|^__MACOSX$|\.(png|jpe?g|webp|xml)$")
 _SPLITS = {"train": "train", "val": "val", "validation": "val", "test": "test"}
 
 
@@ -65,10 +66,10 @@ def find(root: Path, wanted: Callable[[Path], bool], depth: int) -> Iterator[Pat
         yield root
     elif depth and root.is_dir():
         try:
-            children = sorted((child for child in root.iterdir() if not child.name.startswith(".")), key=natural_order)
+            names = [entry.name for entry in os.scandir(root) if not _NEVER_A_DATA_SET.search(entry.name)]
         except OSError as error:
             raise InputError(f"Cannot read {root}: {error.strerror}. Check its permissions.") from error
-        for child in children:
+        for child in sorted((root / name for name in names), key=natural_order):
             yield from find(child, wanted, depth - 1)
 
 

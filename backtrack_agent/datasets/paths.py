@@ -24,15 +24,17 @@ def _path_episodes(graph: PageGraph, name: str, problems: Problems) -> Iterator[
         with problems.skipping(f"{name}/{path[-1].outcome}"):
             if (goal := _goal(graph, path)) and goal not in goals:
                 goals.add(goal)
-                yield episode_along(graph, path, f"{name}/{path[-1].outcome}", goal)
+                yield episode_along(graph, path, path[-1].outcome, goal, name)
 
 
-def episode_along(graph: PageGraph, path: Sequence[Edge], episode_id: str, goal: str, subset: str = "") -> Episode:
+def episode_along(
+    graph: PageGraph, path: Sequence[Edge], episode_id: str, goal: str, subset: str, split: str = ""
+) -> Episode:
     """The episode that follows a path and then finishes."""
     last = path[-1].outcome if path else graph.start
     steps = [Step(str(i), e.action, partial(graph.page, e.source), e.source, e.touched) for i, e in enumerate(path)]
     steps.append(Step(str(len(path)), Finish(), partial(graph.page, last), last))
-    return Episode(episode_id, goal, tuple(steps), graph.package, subset, graph=graph, goal_pages=(last,))
+    return Episode(episode_id, goal, tuple(steps), graph.package, subset, split, graph=graph, goal_pages=(last,))
 
 
 def _goal(graph: PageGraph, path: Sequence[Edge]) -> str:

@@ -17,11 +17,16 @@ class Problems:
 
     def add(self, where: object, what: str) -> None:
         line = f"{where}: {what}"
-        if line in self.named:
-            return
-        self.count += 1
         if len(self.named) < _MOST_NAMED:
+            # A page that is read again reports its fault again.
+            if line in self.named:
+                return
             self.named.append(line)
+        self.count += 1
+
+    def extend(self, other: "Problems") -> None:
+        self.count += other.count
+        self.named.extend(other.named[: _MOST_NAMED - len(self.named)])
 
     @contextmanager
     def skipping(self, where: object) -> Iterator[None]:
@@ -30,6 +35,8 @@ class Problems:
             yield
         except InputError as error:
             self.add(where, str(error))
+        except OSError as error:
+            self.add(where, str(error.strerror))
         except KeyError as error:
             self.add(where, f"expected the key {error}")
         except (TypeError, ValueError, IndexError, AttributeError, OverflowError, RecursionError) as error:

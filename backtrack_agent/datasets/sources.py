@@ -1,45 +1,136 @@
 """Opening a data set of any format that we read."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from typing import Protocol
 
-from backtrack_agent.datasets.episodes import Episode
-from backtrack_agent.datasets.files import find
+from backtrack_agent.datasets.episodes import Episode, Step
+from backtrack_agent.datasets.files import find, split_named
 from backtrack_agent.datasets.problems import Problems
-from backtrack_agent.datasets.readers import droidbot, droidtask, sphinx
+from backtrack_agent.datasets.readers import (
+    aitz,
+    auto_ui,
+    droidbot,
+    droidtask,
+    jsonl,
+    mobile3m,
+    runs,
+    seeclick,
+    sphinx,
+    tfrecords,
+    virtual,
+)
 from backtrack_agent.errors import InputError
+from backtrack_agent.screen.candidates import aim
+
+_DEEPEST = 5
+_DRAWN = "There is no task file, so tasks are drawn from the graph's paths, with rule-derived goals."
 
 
-class Reader(Protocol):
-    EXPECTED: str
+@dataclass(frozen=True)
+class Format:
+    name: str
+    expected: str
+    holds: Callable[[Path], bool]
+    read: Callable[[Path, Problems], Iterator[Episode]]
+    split_of: Callable[[Path], str] = lambda path: ""
+    note: str = ""
 
-    def holds(self, path: Path) -> bool: ...
 
-    def read(self, path: Path, problems: Problems) -> Iterator[Episode]: ...
+FORMATS = (
+    Format("sphinx", sphinx.EXPECTED, sphinx.holds, sphinx.read),
+    Format("droidtask", droidtask.EXPECTED, droidtask.holds, droidtask.read),
+    Format("droidbot", droidbot.EXPECTED, droidbot.holds, droidbot.read, note=_DRAWN),
+    Format("run", runs.EXPECTED, runs.holds, runs.read, note=runs.NOTE),
+    Format("jsonl", jsonl.EXPECTED, jsonl.holds, jsonl.read),
+    Format("auto-ui", auto_ui.EXPECTED, auto_ui.holds, auto_ui.read, lambda path: split_named(path.stem), auto_ui.NOTE),
+    Format("tfrecord", tfrecords.EXPECTED, tfrecords.holds, tfrecords.read),
+    Format("seeclick", seeclick.EXPECTED, seeclick.holds, seeclick.read, lambda path: split_named(path.stem)),
+    Format("aitz", aitz.EXPECTED, aitz.holds, aitz.read, lambda path: split_named(path.parent.parent.name)),
+    Format("mobile3m", mobile3m.EXPECTED, mobile3m.holds, mobile3m.read),
+)
 
 
-_READERS: dict[str, Reader] = {"sphinx": sphinx, "droidtask": droidtask, "droidbot": droidbot}
+@dataclass(frozen=True)
+class Part:
+    """One file or folder of a data set."""
+
+    format: str
+    name: str
+    read: Callable[[Problems], Iterator[Episode]]
+    split: str = ""
+    """Where its name tells."""
+    note: str = ""
 
 
 @dataclass(frozen=True)
 class Source:
-    parts: tuple[tuple[str, Path], ...]
+    parts: tuple[Part, ...]
     problems: Problems = field(default_factory=Problems)
+    """Fills up as episodes are read."""
 
-    def episodes(self) -> Iterator[Episode]:
-        for name, path in self.parts:
-            with self.problems.skipping(path.name):
-                yield from _READERS[name].read(path, self.problems)
+    @property
+    def formats(self) -> list[str]:
+        return list(dict.fromkeys(part.format for part in self.parts))
+
+    @property
+    def notes(self) -> list[str]:
+        """What a user should know about this data."""
+        return list(dict.fromkeys(part.note for part in self.parts if part.note))
+
+    def episodes(self, splits: Sequence[str] | None = None, load_pages: bool = True) -> Iterator[Episode]:
+        """Stream the sound episodes of some splits, or of all, in a fixed order.
+
+        With `load_pages`, an episode with a damaged tree is skipped too, and every action has its target.
+        """
+        seen = set()
+        for part in self.parts:
+            if splits is not None and part.split and part.split not in splits:
+                continue
+            for episode in self._read(part):
+                if splits is not None and episode.split not in splits:
+                    continue
+                with self.problems.skipping(episode.key):
+                    if episode.key in seen:
+                        raise InputError("its id is used twice; the first is kept")
+                    if not episode.goal.strip() or len({step.id for step in episode.steps}) < len(episode.steps):
+                        raise InputError("it has no goal, or two steps with one id")
+                    seen.add(episode.key)
+                    yield replace(episode, steps=tuple(map(_loaded, episode.steps))) if load_pages else episode
+
+    def _read(self, part: Part) -> Iterator[Episode]:
+        with self.problems.skipping(part.name):
+            yield from part.read(self.problems)
 
 
-def _format_of(path: Path) -> str:
-    return next((name for name, reader in _READERS.items() if reader.holds(path)), "")
+def _loaded(step: Step) -> Step:
+    page = step.page
+    return replace(step, action=aim(step.action, page), load_page=lambda: page)
 
 
-def open_source(where: str | Path) -> Source:
-    parts = tuple((_format_of(part), part) for part in find(Path(where), lambda p: bool(_format_of(p)), 4))
+def open_source(where: str | Path, formats: Sequence[str] | None = None, tasks: Sequence[Path] = ()) -> Source:
+    """Find the data at or below a path, of any format or only of those named. `tasks` are Mobile3M task files."""
+    if where == virtual.NAME and (formats is None or virtual.NAME in formats):
+        return Source((Part(virtual.NAME, virtual.NAME, virtual.read, note=virtual.NOTE),))
+    root = Path(where).expanduser().absolute()
+    known = [kind for kind in FORMATS if formats is None or kind.name in formats]
+    if missing := next((path for path in (root, *tasks) if not path.exists()), None):
+        raise InputError(f"{missing} does not exist. Check the path.")
+
+    def format_of(path: Path) -> Format | None:
+        return next((kind for kind in known if kind.holds(path)), None)
+
+    paths = find(root.resolve() if root.is_dir() else root, lambda path: format_of(path) is not None, _DEEPEST)
+    parts = tuple(_part(kind, path, tasks) for path in paths if (kind := format_of(path)))
     if not parts:
-        raise InputError(f"{where} holds no data set.")
+        expected = "; ".join(f"{kind.name}: {kind.expected}" for kind in known)
+        raise InputError(f"{where} holds no data that this command reads. Unpack any archive. Expected {expected}.")
     return Source(parts)
+
+
+def _part(kind: Format, path: Path, tasks: Sequence[Path]) -> Part:
+    if kind.name == "mobile3m":
+        note = "" if tasks or mobile3m.task_files(path) else _DRAWN
+        return Part(kind.name, path.name, partial(mobile3m.read, path, tasks=tasks), note=note)
+    return Part(kind.name, path.name, partial(kind.read, path), kind.split_of(path), kind.note)

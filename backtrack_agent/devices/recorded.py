@@ -20,6 +20,7 @@ class _Position:
     page_id: str
     behind: tuple[str, ...] = ()
     """The screens that Back is taken to return to, the nearest last."""
+    trail: tuple[Edge, ...] = ()
 
 
 class RecordedDevice(Device):
@@ -49,11 +50,19 @@ class RecordedDevice(Device):
         self._route = set(pairwise(map(graph.canonical, route)))
         self._first = graph.start if start is None else start
         self._at = _Position(self._first)
+        self.trails = [self._at.trail]
+        """The trail after each action that ran, undone or not."""
+        self.refusals = 0
 
     @property
     def page_id(self) -> str:
         """Where the replay stands. For evaluations; it is no part of the `Device` protocol."""
         return self._at.page_id
+
+    @property
+    def trail(self) -> tuple[Edge, ...]:
+        """The edges that led here. Going back adds to it, as it does not undo them; loading a snapshot does."""
+        return self._at.trail
 
     def observe(self) -> Page:
         return self.graph.page(self.page_id)
@@ -61,9 +70,13 @@ class RecordedDevice(Device):
     def act(self, action: DeviceAction) -> None:
         try:
             self._at = self._after(self._at, action)
+        except NotRecorded:
+            self.refusals += 1
+            raise
         except PageError as error:
             # The error names a file, and a file's name can spell out a task's solution.
             raise NotRecorded(f"The recorded outcome of {describe(action)} is damaged. Try another action.") from error
+        self.trails.append(self.trail)
 
     def apps(self) -> tuple[App, ...]:
         words = [word for word in self.graph.package.split(".") if word not in _FILLER]
@@ -74,7 +87,7 @@ class RecordedDevice(Device):
         (app,) = self.apps()
         if package.casefold() not in (app.package.casefold(), app.name.casefold()):
             raise ActionRefused(f"{quote(package)} is not in this recording. It holds only {app.package}.")
-        self._at = _Position(self._first if self._route else self.graph.start)
+        self._at = _Position(self._first if self._route else self.graph.start, trail=self.trail)
 
     def close(self) -> None:
         """A replay holds nothing open."""
@@ -89,7 +102,7 @@ class RecordedDevice(Device):
         if isinstance(action, TypeText) and action.submit:
             return self._after(self._after(at, replace(action, submit=False)), Key("enter"))
         if action == _BACK and at.behind and not self._recorded_only:
-            return _Position(at.behind[-1], at.behind[:-1])
+            return _Position(at.behind[-1], at.behind[:-1], (*at.trail, Edge(at.page_id, _BACK, at.behind[-1])))
         raise NotRecorded(f"The recording holds no outcome for {describe(action)} on this page. Try another action.")
 
     def _likelihood(self, at: _Position, edge: Edge) -> tuple[bool, bool]:
@@ -99,15 +112,15 @@ class RecordedDevice(Device):
         return returns, (canonical(at.page_id), outcome) in self._route
 
     def _moved(self, at: _Position, edge: Edge) -> _Position:
-        outcome = self.graph.page(edge.outcome)
+        outcome, trail = self.graph.page(edge.outcome), (*at.trail, edge)
         if isinstance(edge.action, OpenApp):
-            return _Position(edge.outcome)
+            return _Position(edge.outcome, (), trail)
         screens = (*at.behind, at.page_id)
         for depth in reversed(range(len(screens))):
             # A toggle or a scroll opens nothing, and a dialog's button closes what was above the screen it returns to.
             if compare(self.graph.page(screens[depth]), outcome).same_screen:
-                return _Position(edge.outcome, screens[:depth])
-        return _Position(edge.outcome, at.behind[:-1] if edge.action == _BACK else screens)
+                return _Position(edge.outcome, screens[:depth], trail)
+        return _Position(edge.outcome, at.behind[:-1] if edge.action == _BACK else screens, trail)
 
 
 class _Positions:

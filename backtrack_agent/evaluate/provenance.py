@@ -6,6 +6,9 @@ import sys
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
+from typing import Any
+
+from backtrack_agent.agent.config import AgentConfig
 
 _LIBRARIES = ("backtrack-agent", "torch", "transformers", "peft", "accelerate", "openai", "uiautomator2", "pillow")
 
@@ -39,6 +42,17 @@ def public_name(path_or_name: str) -> str:
     """A model or data set as a shared result should name it: a local path loses its folders."""
     path = Path(path_or_name)
     return path.resolve().name if path.is_absolute() or os.path.exists(path) else path_or_name  # noqa: PTH110
+
+
+def public_config(config: AgentConfig) -> dict[str, Any]:
+    """A config with no folders, and no server address, which can hold a password."""
+    settings = config.model_dump(mode="json")
+    for model in filter(
+        None, (section.get("model") for section in (settings, *settings.values()) if isinstance(section, dict))
+    ):
+        model.update({key: public_name(model[key]) for key in ("name", "adapter") if model[key]})
+        model["base_url"] = model["base_url"] and "(a server)"
+    return settings
 
 
 def _processor() -> str:

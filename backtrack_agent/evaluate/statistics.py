@@ -29,10 +29,11 @@ class Estimate:
 
 def wilson(successes: int, count: int) -> Estimate | None:
     """A rate with its Wilson score interval, or None if there are no cases."""
-    return _score_interval(successes / count, count, count) if count else None
+    return score_interval(successes / count, count, count) if count else None
 
 
-def _score_interval(rate: float, size: float, count: int) -> Estimate:
+def score_interval(rate: float, size: float, count: int) -> Estimate:
+    """The Wilson interval of a rate whose `count` cases are worth `size` independent ones."""
     weight = _Z**2 / size
     middle = (rate + weight / 2) / (1 + weight)
     reach = math.sqrt(weight * rate * (1 - rate) + weight**2 / 4) / (1 + weight)
@@ -51,7 +52,7 @@ def clustered_rate(groups: Sequence[tuple[int, int]]) -> Estimate | None:
     rate = successes / count
     spread = sum((right - rate * cases) ** 2 for right, cases in groups) * len(groups) / max(1, len(groups) - 1)
     effective = min(count, rate * (1 - rate) * count**2 / spread) if spread > 1e-9 else len(groups)
-    return _score_interval(rate, effective, count)
+    return score_interval(rate, effective, count)
 
 
 def bootstrap(

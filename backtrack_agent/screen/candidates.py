@@ -20,6 +20,9 @@ from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Page
 
+DETECTED = "DetectedElements"
+"""The class of the root of a tree that was made from a screenshot, and so shows no fields or lists."""
+
 _SPOTS = ((0.5, 0.5), (0.25, 0.5), (0.75, 0.5), (0.5, 0.15), (0.5, 0.85), (0.05, 0.5), (0.95, 0.5), (0.1, 0.1))
 _STROKES: dict[Direction, tuple[tuple[float, float], tuple[float, float]]] = {
     "up": ((0.5, 0.75), (0.5, 0.25)),
@@ -40,9 +43,20 @@ def candidates(page: Page, apps: Sequence[str] = ()) -> tuple[Action, ...]:
             actions.extend(_offered_by(element, page))
     if any(element.role == "field" and element.node.focused and element.value for element in page.elements):
         actions.append(Key("enter"))
+    if page.tree is None:
+        actions.extend(swipe(uncovered(page.bounds, page), finger) for finger in _STROKES)
+    if _hides_its_fields(page):
+        actions.extend((TypeText("", clear=False), Key("enter")))
     if page.loading:
         actions.append(Wait())
     return (*actions, *map(OpenApp, apps), Key("back"), Key("home"), Finish())
+
+
+def _hides_its_fields(page: Page) -> bool:
+    """A WebView or a canvas can take text with no field in the tree, but then the keyboard is up."""
+    if page.tree is None or any(root.class_name == DETECTED for root in page.tree):
+        return True
+    return page.keyboard is not None and all(element.role != "field" for element in page.elements)
 
 
 def _offered_by(element: Element, page: Page) -> list[Action]:
@@ -50,6 +64,8 @@ def _offered_by(element: Element, page: Page) -> list[Action]:
         if not element.node.scrollable:
             return []
         fingers: tuple[Direction, ...] = ("left", "right") if scrolls_sideways(element) else ("up", "down")
+        if element.node.class_name == DETECTED:
+            fingers = tuple(_STROKES)
         area = uncovered(element.bounds, page)
         return [replace(swipe(area, finger), target=element.target) for finger in fingers if area.area]
     # A view with only a long-click listener often handles taps in a touch listener, which the tree does not show.
@@ -90,7 +106,9 @@ def touch_point(element: Element, page: Page) -> tuple[int, int] | None:
 
 
 def control_at(page: Page, x: int, y: int) -> Element | None:
-    """The control that a tap here would reach: the last one drawn."""
+    """The control that a tap here would reach: the last one drawn. None where the keyboard takes the tap."""
+    if page.keyboard and page.keyboard.contains(x, y):
+        return None
     for element in reversed(page.elements):
         if element.bounds.contains(x, y) and is_control(element):
             return element
@@ -112,7 +130,7 @@ def element_of(action: Action, page: Page) -> Element | None:
     if point is not None:
         return control_at(page, *point)
     if isinstance(action, TypeText):
-        return next((e for e in page.elements if e.role == "field" and e.node.focused), None)
+        return page.focused_field or next((e for e in page.elements if e.node.class_name == DETECTED), None)
     return None
 
 
@@ -120,5 +138,6 @@ def aim(action: Action, page: Page) -> Action:
     """Give an action that has only coordinates the target that they hit."""
     if isinstance(action, Tap | LongPress | Swipe | TypeText) and action.target is None:
         element = element_of(action, page)
-        return replace(action, target=element.target) if element else action
+        if element is not None and (element.role == "list") == isinstance(action, Swipe):
+            return replace(action, target=element.target)
     return action

@@ -100,7 +100,7 @@ def _episode(name: str, goal: str, records: Sequence[_Record], graph: PageGraph)
             raise InputError(f"the state of record {index} has no file")
         if record.finished:
             add(here or parts[0], None)
-            return Episode(name, goal, tuple(steps), graph.package, graph=graph, goal_pages=(steps[-1].page_id, *parts))
+            return Episode(name, goal, tuple(steps), graph.package, graph=graph, goal_pages=(steps[-1].page_id,))
         following = {graph.canonical(state) for later in records[index + 1 : index + 2] for state in later.states}
         edge = _recorded_edge(record, parts, following, graph) or _unrecorded_edge(record, parts, graph)
         if edge is None:

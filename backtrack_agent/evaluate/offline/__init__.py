@@ -1,0 +1,1 @@
+"""Evaluation on recorded data: Mobile3M, Auto-UI and episodes."""

@@ -1,0 +1,73 @@
+"""What is kept of each episode of an offline evaluation."""
+
+from typing import Literal
+
+from backtrack_agent.datasets.episodes import AitwAction, Episode, Step
+from backtrack_agent.datasets.readers import aitw
+from backtrack_agent.evaluate.journal import Entry
+from backtrack_agent.evaluate.offline.benchmarks import Benchmark, Prediction
+from backtrack_agent.runs.events import Effort, Record
+from backtrack_agent.screen.actions import describe
+
+Absence = Literal["missing", "unreadable"]
+
+
+class StepResult(Record):
+    id: str
+    kind: str
+    """The gold action's."""
+    right: tuple[bool, ...]
+    """By each of the benchmark's measures."""
+    mistake: str = ""
+    absent: Absence | None = None
+    first_right: bool | None = None
+    """Whether the generator's first proposal was right. None where no model ran."""
+    first_rejected: bool | None = None
+
+
+class Walk(Record):
+    """One pass through the episode's graph, on the walker's own history."""
+
+    success: bool
+    """It ended on the goal page or an equal one."""
+    visited_goal: bool
+    finished: bool
+    """It claimed that the task was done."""
+    not_recorded: int
+    """Actions that the graph had no outcome for."""
+    status: str = ""
+    report: str = ""
+    """A failed run's report, relative to the evaluation's folder."""
+    effort: Effort = Effort()
+
+
+class EpisodeResult(Entry):
+    group: str
+    """The subset, or else the app."""
+    goal: str
+    steps: tuple[StepResult, ...] = ()
+    walk: Walk | None = None
+    unwalkable: bool = False
+    """It has a graph, but the graph lacks part of the gold route."""
+    effort: Effort = Effort()
+    """Spent on the steps."""
+
+
+def blank_result(episode: Episode) -> EpisodeResult:
+    return EpisodeResult(key=episode.key, group=episode.subset or episode.app or "all", goal=episode.goal)
+
+
+def marked(benchmark: Benchmark, step: Step, prediction: Prediction) -> StepResult:
+    right = benchmark.mark(step, prediction)
+    if right[0]:
+        return StepResult(id=step.id, kind=step.action.kind, right=right)
+    if isinstance(prediction, AitwAction):
+        prediction = aitw.to_action(prediction, step.aitw.size if step.aitw else aitw.USUAL_SIZE)
+    mistake = f"{describe(prediction)} in place of {describe(step.action)}"
+    return StepResult(id=step.id, kind=step.action.kind, right=right, mistake=mistake)
+
+
+def absent(benchmark: Benchmark, step: Step, why: Absence) -> StepResult:
+    """A step with no usable prediction is wrong by every measure."""
+    wrong = (False,) * len(benchmark.measures)
+    return StepResult(id=step.id, kind=step.action.kind, right=wrong, mistake=f"the prediction is {why}", absent=why)

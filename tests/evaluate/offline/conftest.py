@@ -1,0 +1,1 @@
+from tests.datasets.conftest import private_cache  # noqa: F401
