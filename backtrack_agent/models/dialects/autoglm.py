@@ -43,7 +43,7 @@ finish(message="the answer, if the task is a question")"""
 _MARKER = re.compile(r"(?=\bdo\(\s*action\s*=|\bfinish\(\s*message\s*=)", re.ASCII)
 # It does not escape what it types: all up to the last quote is text.
 _TYPE = re.compile(r'do\(action="Type(?:_Name)?",\s*text="(.*)"\)', re.DOTALL)
-_TYPE_END = re.compile(r'(?<="\))\s*(?:</answer>|\n\s*(?:do|finish)\()')
+_TYPE_END = re.compile(r'(?<="\))(?:\s*</answer>| *\n\s*(?:do|finish)\()')
 
 
 def parse(reply: str, page: Page) -> Reading:

@@ -7,7 +7,7 @@ from backtrack_agent.errors import UnreadableReply
 
 _OPENING = re.compile(r"[\s`*]*(?:(?:python|text)\n\s*)?([A-Za-z_]\w*)\(\s*")
 _NAME = re.compile(r"(\w+)\s*=\s*")
-_ENDS = r"(?=\s*(?:,\s*\w+\s*=|,?\s*\)))"
+_ENDS = r"(?=\s*(?:,\s*\w+\s*=|,\s*\)|\)))"
 _VALUE = re.compile(
     rf"""(?P<text>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"){_ENDS}"""
     # Models often leave a quote inside a string unescaped.
