@@ -70,7 +70,7 @@ def _score_agent(
 ) -> tuple["Outcome | None", Path]:
     from datetime import datetime
 
-    from backtrack_agent.evaluate.offline.evaluation import score_agent
+    from backtrack_agent.evaluate.offline.agent_evaluation import score_agent
     from backtrack_agent.evaluate.offline.workers import Shard, all_served, use_own_gpu
 
     shard, served = Shard.of_this_process(), all_served(config)

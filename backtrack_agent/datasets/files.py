@@ -40,11 +40,13 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 def id_text(value: object) -> str:
     """An id as text, whether it was saved as a number or a string."""
+    if isinstance(value, str):
+        return value.strip()
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         value = int(value)
-    if isinstance(value, bool) or not isinstance(value, int | str):
+    if isinstance(value, bool) or not isinstance(value, int):
         raise ValueError(f"{str(value)[:40]} is not an id; write ids as strings or whole numbers")
-    return str(value).strip()
+    return str(value)
 
 
 def inside(folder: Path, name: str) -> Path:

@@ -3,8 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from backtrack_agent.datasets.episodes import AitwAction, AitwLabel, Step
 from backtrack_agent.screen.actions import Action, Finish, Key, Swipe, Tap, TypeText
@@ -28,23 +27,21 @@ Size = tuple[int, int]
 Boxes = list[list[float]]
 
 
-@dataclass(frozen=True)
-class Screen:
+class Screen(NamedTuple):
     """AITW has no view tree, only the texts and icons that OCR and a detector found."""
 
     size: Size
     boxes_yxhw: Callable[[], Boxes]
-    texts: Sequence[str] = ()
-    kinds: Sequence[str] = ()
+    texts_and_kinds: Callable[[], tuple[Sequence[str], Sequence[str]]]
     picture: Picture | None = None
 
     def page(self) -> Page:
         width, height = self.size
-        found = []
+        found, annotations = [], self.texts_and_kinds()
         for index, (y, x, tall, wide) in enumerate(self.boxes_yxhw()):
             left, top = round(x * width), round(y * height)
             bounds = Rect(left, top, left + max(1, round(wide * width)), top + max(1, round(tall * height)))
-            text, kind = (str(names[index]) if index < len(names) else "" for names in (self.texts, self.kinds))
+            text, kind = (str(names[index]) if index < len(names) else "" for names in annotations)
             icon = f"{kind.removeprefix('ICON_').replace('_', ' ').lower()} icon" if kind.startswith("ICON_") else ""
             found.append(Node("android.view.View", bounds, text=text, description=icon, clickable=True))
         return Page(
@@ -65,10 +62,10 @@ def point(values: Iterable[Any]) -> tuple[float, float]:
     return first, second
 
 
-def in_fours(flat: Sequence[float]) -> Boxes:
+def in_fours(flat: list[float]) -> Boxes:
     if len(flat) % 4:
         raise ValueError("the boxes do not have four numbers each")
-    return [list(flat[start : start + 4]) for start in range(0, len(flat), 4)]
+    return [flat[start : start + 4] for start in range(0, len(flat), 4)]
 
 
 def is_tap(action: AitwAction) -> bool:

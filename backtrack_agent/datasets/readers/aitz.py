@@ -45,6 +45,6 @@ def _step(record: Mapping[str, Any], folder: Path) -> Step:
     gold = AitwAction(int(record["result_action_type"]), touch, lift, str(record["result_action_text"] or ""))
     texts, kinds = listed("ui_text"), listed("ui_types")
     screen = aitw.Screen(
-        size or aitw.USUAL_SIZE, lambda: boxes, texts, kinds, partial(read_image, picture) if size else None
+        size or aitw.USUAL_SIZE, lambda: boxes, lambda: (texts, kinds), partial(read_image, picture) if size else None
     )
     return aitw.step(id_text(record["step_id"]), gold, screen)

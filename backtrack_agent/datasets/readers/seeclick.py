@@ -29,13 +29,13 @@ def holds(path: Path) -> bool:
 
 def read(path: Path, problems: Problems) -> Iterator[Episode]:
     folders = (path.with_name(name) for name in ("aitw_images", "images"))
-    images = next((folder for folder in folders if folder.is_dir()), path.parent)
+    images = next((folder for folder in folders if folder.is_dir()), None)
     for name, episodes in read_json(path).items():
         subset = aitw.subset_named(name) or name
         for number, records in enumerate(episodes):
             with problems.skipping(f"{path.name}, {name} episode {number}"):
-                first = _picture_file(images, records[0])
-                size = read_size(first) if first.is_file() else None
+                first = _picture_file(images, records[0]) if images else None
+                size = read_size(first) if first and first.is_file() else None
                 steps = tuple(_step(index, record, images, size) for index, record in enumerate(records))
                 yield Episode(
                     _ids(0, records[0])[0], str(records[0]["goal"]), steps, "", subset, split_named(path.stem)
@@ -53,16 +53,16 @@ def _ids(index: int, record: Mapping[str, Any]) -> tuple[str, str]:
     return id_text(record.get("ep_id", episode)), id_text(record.get("step", step))
 
 
-def _step(index: int, record: Mapping[str, Any], images: Path, size: aitw.Size | None) -> Step:
+def _step(index: int, record: Mapping[str, Any], images: Path | None, size: aitw.Size | None) -> Step:
     kind = int(record["action_type_id"])
     gold = AitwAction(kind, text=str(record.get("type_text") or ""))
     if kind == aitw.DUAL_POINT:
         # Its points are (x, y), although its boxes are (y, x, height, width).
         stroke = _SCROLLS.get(record["action_type_text"]) or [aitw.point(record[e][::-1]) for e in ("touch", "lift")]
         gold = AitwAction(kind, stroke[0], stroke[1])
-    picture = (lambda: read_image(_picture_file(images, record))) if size else None
+    picture = (lambda: read_image(_picture_file(images, record))) if images and size else None
     boxes = partial(aitw.in_fours, record["annot_position"])
     screen = aitw.Screen(
-        size or aitw.USUAL_SIZE, boxes, record.get("annot_text", ()), record.get("annot_label", ()), picture
+        size or aitw.USUAL_SIZE, boxes, lambda: (record.get("annot_text", ()), record.get("annot_label", ())), picture
     )
     return aitw.step(_ids(index, record)[1], gold, screen)

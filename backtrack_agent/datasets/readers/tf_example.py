@@ -1,15 +1,37 @@
 """TFRecord files of `tf.train.Example`s, read without TensorFlow."""
 
 import gzip
-import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from backtrack_agent.errors import InputError
 
 _LARGEST_RECORD = 256_000_000
-_FIXED_WIDTHS = {1: 8, 5: 4}
+_SCHEMA = """
+name: "backtrack_example.proto" package: "backtrack" syntax: "proto3"
+message_type { name: "Bytes" field { name: "value" number: 1 label: LABEL_REPEATED type: TYPE_BYTES } }
+message_type { name: "Floats" field { name: "value" number: 1 label: LABEL_REPEATED type: TYPE_FLOAT } }
+message_type { name: "Integers" field { name: "value" number: 1 label: LABEL_REPEATED type: TYPE_INT64 } }
+message_type {
+  name: "Feature"
+  field { name: "bytes" number: 1 type_name: "Bytes" }
+  field { name: "floats" number: 2 type_name: "Floats" }
+  field { name: "integers" number: 3 type_name: "Integers" }
+}
+message_type {
+  name: "Features"
+  field { name: "feature" number: 1 label: LABEL_REPEATED type_name: "FeatureEntry" }
+  nested_type {
+    name: "FeatureEntry" options { map_entry: true }
+    field { name: "key" number: 1 type: TYPE_STRING }
+    field { name: "value" number: 2 type_name: "Feature" }
+  }
+}
+message_type { name: "Example" field { name: "features" number: 1 type_name: "Features" } }
+"""
 
 
 def records(path: Path) -> Iterator[bytes]:
@@ -30,63 +52,45 @@ def records(path: Path) -> Iterator[bytes]:
         raise InputError(f"{path} is cut short or damaged. Download it again.") from error
 
 
+@cache
+def _message_types() -> tuple[Any, type[Exception]]:
+    """The message's class, and the error for bytes that are not one."""
+    from google.protobuf import descriptor_pb2, message, message_factory, text_format
+
+    schema = text_format.Parse(_SCHEMA, descriptor_pb2.FileDescriptorProto())
+    return message_factory.GetMessages([schema])["backtrack.Example"], message.DecodeError
+
+
 class Example:
-    """Features by name, each decoded when it is asked for. A missing one raises `KeyError`."""
+    """Features by name. A list that is missing is empty; a single value that is missing raises `KeyError`."""
 
     def __init__(self, record: bytes) -> None:
-        self._lists: dict[str, memoryview] = {}
-        for features in _values(memoryview(record)):
-            for entry in _values(features):
-                parts = dict(_fields(entry))
-                self._lists[str(parts[1], "utf-8")] = next(_values(parts.get(2, entry[:0])), entry[:0])
+        example, undecodable = _message_types()
+        try:
+            self._features = example.FromString(record).features.feature
+        except undecodable as error:
+            raise ValueError("it is not a tf.train.Example") from error
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._lists
+    def blob(self, name: str) -> bytes:
+        return bytes(self._one(name, self._features[name].bytes.value))
 
-    def blob(self, name: str) -> memoryview:
-        return list(_values(self._lists[name]))[0]  # noqa: RUF015 - an empty list should raise IndexError
-
-    def texts(self, name: str) -> list[str]:
-        return [str(value, "utf-8", "replace") for value in _values(self._lists[name])]
-
-    def floats(self, name: str) -> list[float]:
-        data = b"".join(_values(self._lists[name]))
-        return list(struct.unpack_from(f"<{len(data) // 4}f", data))
+    def text(self, name: str) -> str:
+        return self.blob(name).decode("utf-8", "replace")
 
     def integer(self, name: str) -> int:
-        return _varint(self.blob(name), 0)[0]
+        return int(self._one(name, self.integers(name)))
 
+    def texts(self, name: str) -> list[str]:
+        return [value.decode("utf-8", "replace") for value in self._features[name].bytes.value]
 
-def _values(message: memoryview) -> Iterator[memoryview]:
-    return (value for _, value in _fields(message))
+    def floats(self, name: str) -> list[float]:
+        return list(self._features[name].floats.value)
 
+    def integers(self, name: str) -> list[int]:
+        return list(self._features[name].integers.value)
 
-def _fields(message: memoryview) -> Iterator[tuple[int, memoryview]]:
-    """The number and the bytes of each field of a protocol buffer."""
-    at = 0
-    while at < len(message):
-        tag, at = _varint(message, at)
-        wire_type = tag & 7
-        if wire_type == 2:
-            length, at = _varint(message, at)
-        elif wire_type == 0:
-            length = _varint(message, at)[1] - at
-        elif wire_type in _FIXED_WIDTHS:
-            length = _FIXED_WIDTHS[wire_type]
-        else:
-            raise ValueError("a record is not a tf.train.Example")
-        if at + length > len(message):
-            raise ValueError("a record is cut short")
-        yield tag >> 3, message[at : at + length]
-        at += length
-
-
-def _varint(data: memoryview, at: int) -> tuple[int, int]:
-    value = 0
-    for shift in range(0, 70, 7):
-        byte = data[at]
-        at += 1
-        value |= (byte & 0x7F) << shift
-        if byte < 0x80:
-            return value, at
-    raise ValueError("a record is not a tf.train.Example")
+    @staticmethod
+    def _one(name: str, values: Sequence[Any]) -> Any:
+        if not values:
+            raise KeyError(name)
+        return values[0]

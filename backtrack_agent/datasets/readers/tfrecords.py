@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
@@ -35,12 +35,12 @@ def read(path: Path, problems: Problems) -> Iterator[Episode]:
         with problems.skipping(f"{path.name}, episode {episode_id}"):
             examples.sort(key=lambda example: example.integer("step_id"))
             first = examples[0]
-            length = first.integer("episode_length") if "episode_length" in first else 0
+            length = max(first.integers("episode_length"), default=0)
             # Single's episodes are cut from longer ones.
             if len(examples) < length and subset != "single":
                 raise InputError(f"it has {len(examples)} of its {length} steps")
             steps = tuple(map(_step, examples))
-            yield Episode(episode_id, first.texts("goal_info")[0], steps, "", subset, splits.get(episode_id, ""))
+            yield Episode(episode_id, first.text("goal_info"), steps, "", subset, splits.get(episode_id, ""))
 
 
 def _examples(path: Path, problems: Problems) -> Iterator[tuple[str, Example]]:
@@ -48,7 +48,7 @@ def _examples(path: Path, problems: Problems) -> Iterator[tuple[str, Example]]:
         for number, record in enumerate(records(path)):
             with problems.skipping(f"{path.name}, record {number}"):
                 example = Example(record)
-                yield example.texts("episode_id")[0], example
+                yield example.text("episode_id"), example
 
 
 def _splits(folder: Path, subset: str) -> dict[str, str]:
@@ -67,13 +67,17 @@ def _read_splits(file: Path, changed: int) -> dict[str, str]:
 
 def _step(example: Example) -> Step:
     size = example.integer("image/width"), example.integer("image/height")
-    mode, pixels = _MODES[example.integer("image/channels")], example.blob("image/encoded")
-    if len(pixels) != size[0] * size[1] * len(mode) or not pixels:
+    mode = _MODES[example.integer("image/channels")]
+    if len(example.blob("image/encoded")) != size[0] * size[1] * len(mode) or not all(size):
         raise InputError(f"image/encoded is not {size[0]} x {size[1]} raw pixels")
-    typed = example.texts("results/type_action") if "results/type_action" in example else []
-    touch, lift = (aitw.point(example.floats(f"results/yx_{end}")) for end in ("touch", "lift"))
-    gold = AitwAction(example.integer("results/action_type"), touch, lift, "".join(typed))
-    texts, kinds = (example.texts(_UI + name) if _UI + name in example else [] for name in ("text", "ui_types"))
-    boxes = partial(aitw.in_fours, example.floats(_UI + "positions") if _UI + "positions" in example else [])
-    screen = aitw.Screen(size, boxes, texts, kinds, lambda: Image.frombytes(mode, size, bytes(pixels)).convert("RGB"))
+    touch, lift = aitw.point(example.floats("results/yx_touch")), aitw.point(example.floats("results/yx_lift"))
+    gold = AitwAction(
+        example.integer("results/action_type"), touch, lift, "".join(example.texts("results/type_action"))
+    )
+    screen = aitw.Screen(
+        size,
+        lambda: aitw.in_fours(example.floats(_UI + "positions")),
+        lambda: (example.texts(_UI + "text"), example.texts(_UI + "ui_types")),
+        lambda: Image.frombytes(mode, size, example.blob("image/encoded")).convert("RGB"),
+    )
     return aitw.step(str(example.integer("step_id")), gold, screen)

@@ -46,8 +46,10 @@ def _heading(swipe: AitwAction) -> tuple[bool, bool]:
 
 def _within(point_yx: tuple[float, float], box: Sequence[float]) -> bool:
     """Whether a point is in the enlarged box. One pushed against the top or left edge keeps its full size."""
-    for value, start, size in zip(point_yx, box[:2], box[2:], strict=True):
-        low = max(0.0, start - size * _ENLARGEMENT / 2)
-        if not low <= value <= low + min(1.0, size + size * _ENLARGEMENT):
-            return False
-    return True
+    top, left, height, width = box
+    return _spans(top, height, point_yx[0]) and _spans(left, width, point_yx[1])
+
+
+def _spans(start: float, size: float, value: float) -> bool:
+    low = max(0.0, start - size * _ENLARGEMENT / 2)
+    return low <= value <= low + min(1.0, size + size * _ENLARGEMENT)

@@ -8,8 +8,9 @@ from PIL import Image
 from backtrack_agent.agent.config import AgentConfig, ablated
 from backtrack_agent.agent.team import build_team
 from backtrack_agent.errors import InputError, ModelError
+from backtrack_agent.evaluate.offline.agent_evaluation import score_agent
 from backtrack_agent.evaluate.offline.benchmarks import AUTO_UI, MOBILE3M
-from backtrack_agent.evaluate.offline.evaluation import Request, score_agent
+from backtrack_agent.evaluate.offline.evaluation import Request
 from backtrack_agent.evaluate.offline.report import as_json, write_report
 from backtrack_agent.evaluate.offline.workers import Shard
 from backtrack_agent.models.scripted import ScriptedModel

@@ -1,0 +1,85 @@
+"""Evaluating the agent itself: resumable, and spread over processes and threads."""
+
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from backtrack_agent.agent.config import AgentConfig
+from backtrack_agent.agent.team import Team, build_team
+from backtrack_agent.datasets.episodes import Episode
+from backtrack_agent.errors import ModelError
+from backtrack_agent.evaluate.journal import Journal, read_results
+from backtrack_agent.evaluate.offline.agent_scoring import AgentScorer
+from backtrack_agent.evaluate.offline.comparison import marks_of
+from backtrack_agent.evaluate.offline.evaluation import Evaluation, Outcome, Request
+from backtrack_agent.evaluate.offline.results import EpisodeResult
+from backtrack_agent.evaluate.offline.workers import Shard, work_through
+from backtrack_agent.evaluate.provenance import public_config
+
+_MOST_FAILURES_IN_A_ROW = 3
+_WAIT_SECONDS = 1.0
+
+
+def score_agent(
+    request: Request,
+    config: AgentConfig,
+    folder: Path,
+    *,
+    workers: int = 1,
+    shard: Shard | None = None,
+    make_team: Callable[[AgentConfig], Team] = build_team,
+    progress: Callable[[str], None] = lambda line: None,
+) -> Outcome | None:
+    """Score this shard's episodes that `folder` lacks. The first shard waits for the others and gives the outcome."""
+    evaluation, shard = Evaluation(request), shard or Shard()
+    keys: set[str] = set()
+    settings = {**evaluation.settings(), "config": public_config(config), "weights": _weights(config)}
+    with Journal(folder, EpisodeResult, settings, shard.index) as journal:
+        teams = [make_team(config) for _ in range(workers)]
+        progress(f"Results go to {folder}. To resume after a stop, run again with --out {folder}")
+        failures: list[str] = []
+
+        def pending() -> Iterator[Episode]:
+            for index, episode in enumerate(evaluation.episodes(load_pages=True)):
+                keys.add(episode.key)
+                if index % shard.count == shard.index and episode.key not in journal.done:
+                    yield episode
+
+        def keep(result: EpisodeResult) -> None:
+            journal.add(result)
+            progress(f"{result.key}: {result.failure or '{} of {} steps right'.format(*marks_of(result))}")
+            failures[:] = [*failures, result.failure] if result.failure.startswith("model") else []
+            if len(failures) == _MOST_FAILURES_IN_A_ROW:
+                raise ModelError(
+                    f"{failures[-1].removeprefix('model: ')} Then run again with --out {folder} to resume."
+                )
+
+        work_through(pending(), [AgentScorer(request.benchmark, team, config, folder).score for team in teams], keep)
+    if shard.index:
+        return None
+    _wait_for(keys, folder, progress)
+    for result in read_results(folder, EpisodeResult):
+        if result.key in keys:
+            evaluation.add(result)
+    outcome = evaluation.outcome()
+    outcome.config, outcome.models = config, {role: model.name for role, model in teams[0].models}
+    return outcome
+
+
+def _weights(config: AgentConfig) -> list[tuple[str, int, int]]:
+    """A stamp of the local weights, so that results from before and after a retraining are never mixed."""
+    models = (config.model, config.generator.model, config.judger.model, config.reflector.model)
+    folders = [Path(name) for model in models if model for name in (model.name, model.adapter) if name]
+    files = (
+        file for folder in folders for pattern in ("*", "*/*") for file in sorted(folder.glob(f"{pattern}.safetensors"))
+    )
+    return [(file.name, file.stat().st_size, int(file.stat().st_mtime)) for file in files]
+
+
+def _wait_for(keys: set[str], folder: Path, progress: Callable[[str], None]) -> None:
+    said, pause = None, _WAIT_SECONDS
+    while left := len(keys - {result.key for result in read_results(folder, EpisodeResult)}):
+        if left != said:
+            progress(f"Waiting for the other processes, which have {left} episodes left.")
+        time.sleep(pause)
+        said, pause = left, min(30.0, pause * 1.5)
