@@ -8,6 +8,9 @@ model:
   dialect: null
   adapter: null
   device: null
+  ranks: null
+  timeout: 120
+  retries: 3
 
 generator:
   model: null

@@ -1,6 +1,7 @@
 # GUI-Owl-1.5 behind Ollama. Import a GGUF build with its vision projector under this name, or give --model:
 #   ollama create gui-owl-1.5 -f Modelfile
-# Set num_ctx to 8192 or more in the Modelfile: Ollama cuts a longer prompt without saying so.
+#   OLLAMA_CONTEXT_LENGTH=16384 ollama serve
+# Ollama's own library has a more general model: --model qwen3-vl:8b-instruct
 model:
   name: gui-owl-1.5
   base_url: http://localhost:11434/v1

@@ -1,5 +1,5 @@
 # GUI-Owl-1.5 behind vLLM:
-#   vllm serve mPLUG/GUI-Owl-1.5-2B-Instruct --port 8000
+#   vllm serve mPLUG/GUI-Owl-1.5-2B-Instruct --port 8000 --max-model-len 16384
 model:
   name: mPLUG/GUI-Owl-1.5-2B-Instruct
   base_url: http://localhost:8000/v1

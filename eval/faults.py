@@ -101,16 +101,21 @@ class Tally:
 
 def unreliable_expert(task: TaskInstance, device: Watched, tally: Tally) -> ScriptedModel:
     draw = Random(f"replies {task.seed}")
+    answer = "wait"
 
     def reply(prompt: Prompt) -> str | Reply:
+        nonlocal answer
+        # The reflector is asked before the undo, about a page that the expert is no longer on.
+        if prompt.role == "generator":
+            action = task.expert()
+            answer = "give up" if action is None else NATIVE.write(action, device.page)
         if draw.random() < MODEL_FAILURE_RATE:
             tally.faults["model_unreachable"] += 1
             raise ModelError("The server did not answer.")
         if draw.random() < BAD_REPLY_RATE:
             tally.faults["bad_reply"] += 1
             return draw.choice(BAD_REPLIES)
-        action = task.expert()
-        return "give up" if action is None else NATIVE.write(action, device.page)
+        return answer
 
     return ScriptedModel(reply)
 
@@ -121,6 +126,8 @@ def one_run(name: str, seed: int, folder: Path, tally: Tally) -> None:
         faults.rates = dict(RATES)
         result = Agent(device, unreliable_expert(task, device, tally), AgentConfig()).run(task.goal, folder)
     success = task.check(result.answer).success
+    if not success:
+        progress(f"{name}, seed {seed}: {result.status}: {result.reason}", "dim")
     tally.faults.update(faults.happened)
     tally.statuses[result.status] += 1
     tally.counts.update(

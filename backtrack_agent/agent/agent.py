@@ -15,7 +15,7 @@ from backtrack_agent.agent.recorder import Listener, Recorder
 from backtrack_agent.agent.result import Interrupted, RunResult, Stop
 from backtrack_agent.agent.resume import read_unfinished, restore
 from backtrack_agent.agent.roles import Generator, Judger, Reflector, Verifier
-from backtrack_agent.agent.team import build_team
+from backtrack_agent.agent.team import Team, build_team
 from backtrack_agent.agent.world import DeviceWorld
 from backtrack_agent.devices.masked import MaskedDevice
 from backtrack_agent.devices.protocol import Device
@@ -33,7 +33,7 @@ class Agent:
 
     `model` fills each role that has no model of its own in `config` and is not given here. `approve` decides on
     irreversible actions when the policy is `ask`, `ask` lets the agent turn to a person, and `on_event` sees each
-    event as it is logged.
+    event as it is logged. `team` stands for the model and all the roles, so that many agents can share one loading.
     """
 
     def __init__(
@@ -46,6 +46,7 @@ class Agent:
         verifier: Verifier | None = None,
         judger: Judger | None = None,
         reflector: Reflector | None = None,
+        team: Team | None = None,
         approve: Approver | None = None,
         ask: Asker | None = None,
         on_event: Listener | None = None,
@@ -54,7 +55,7 @@ class Agent:
         self._config = config or AgentConfig()
         # Before the models are loaded, which can take minutes.
         _check_fit(device, self._config)
-        self._team = build_team(
+        self._team = team or build_team(
             self._config, model, generator=generator, verifier=verifier, judger=judger, reflector=reflector
         )
         self._approve, self._ask, self._on_event = approve, ask, on_event

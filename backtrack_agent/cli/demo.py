@@ -42,8 +42,7 @@ def demo(
     write = progress if as_json else say
     live.show_result(result, on_stderr=as_json)
     if mistake:
-        fate = "{action}, which was {fate}".format(**injected) if injected else "none, as no page offered one in time"
-        write(f"Injected mistake: {fate}.")
+        write(f"Injected mistake: {_in_words(injected)}.")
     _show_checker(checked, write)
     write(f"Report: {report}")
     if as_json:
@@ -82,6 +81,14 @@ def _injected(run_dir: Path) -> dict[str, str] | None:
         if isinstance(entry, Attempt) and entry.proposed.thought == INJECTED:
             return {"action": entry.title, "fate": entry.fate}
     return None
+
+
+def _in_words(injected: dict[str, str] | None) -> str:
+    if injected is None:
+        return "none, as the run ended before a page offered one"
+    action, fate = injected["action"], injected["fate"]
+    outcome = {"kept": "the checks let stand", "cut short": "was cut short"}.get(fate, f"was caught and {fate}")
+    return f"{action}, which {outcome}"
 
 
 def _show_checker(checked: "Checked", write: Callable[[str, str | None], None]) -> None:

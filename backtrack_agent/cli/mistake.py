@@ -5,7 +5,7 @@ from backtrack_agent.models.choices import rejected
 from backtrack_agent.models.situation import Situation
 from backtrack_agent.models.spans import shared_words
 from backtrack_agent.recovery.guard import Guard
-from backtrack_agent.screen.actions import Tap, same_action
+from backtrack_agent.screen.actions import Finish, Tap, same_action
 from backtrack_agent.screen.candidates import candidates, element_of
 from backtrack_agent.screen.page import Page
 
@@ -17,7 +17,7 @@ class OneMistake:
     """A generator that once taps something unrelated to the task, in place of what `generator` proposed.
 
     It takes the first such switch that it meets, since Back does not undo a switch. If none has come up by its third
-    proposal, it takes a wrong turn into a row of a list.
+    proposal, or by a `finish`, it takes a wrong turn: into a row of a list if there is one.
     """
 
     def __init__(self, generator: Generator) -> None:
@@ -32,8 +32,9 @@ class OneMistake:
             return proposal
         taps = [tap for tap in _unrelated_taps(situation) if not same_action(tap, proposal.action)]
         wrong = next((tap for tap in taps if tap.target and tap.target.role == "switch"), None)
-        if wrong is None and self._proposals >= _PATIENCE:
-            wrong = next((tap for tap in taps if _opens_a_row(tap, situation.page)), None)
+        if wrong is None and (self._proposals >= _PATIENCE or isinstance(proposal.action, Finish)):
+            buttons = (tap for tap in taps if tap.target and tap.target.role == "button")
+            wrong = max(buttons, key=lambda tap: _is_in_a_list(tap, situation.page), default=None)
         self._made = wrong is not None
         return proposal if wrong is None else Proposal(wrong, runner_up=proposal.confidence, thought=INJECTED)
 
@@ -48,6 +49,6 @@ def _unrelated_taps(situation: Situation) -> list[Tap]:
     return [tap for tap in unrelated if not guard.concern(page, tap) and not rejected(situation, tap)]
 
 
-def _opens_a_row(tap: Tap, page: Page) -> bool:
+def _is_in_a_list(tap: Tap, page: Page) -> bool:
     element = element_of(tap, page)
-    return element is not None and element.role == "button" and element.scroller is not None
+    return element is not None and element.scroller is not None

@@ -43,7 +43,7 @@ class MaskedDevice(Device):
 
     def act(self, action: DeviceAction) -> None:
         if isinstance(action, TypeText) and (text := self._secrets.fill(action.text)) != action.text:
-            action, self._exposed = replace(action, text=text), True
+            action, self._exposed, self._last = replace(action, text=text), True, None
         with self._masked_errors():
             self._device.act(action)
 

@@ -58,6 +58,6 @@ class Shots:
     def _elements(self, ref: PageRef) -> tuple[Element, ...]:
         path = page_file(self._folder, ref.tree)
         try:
-            return Page(ref.size, Page.load(path).tree).elements[:_MOST_ELEMENTS] if path else ()
+            return Page.from_xml(path.read_bytes(), size=ref.size).elements[:_MOST_ELEMENTS] if path else ()
         except PageError:
             return ()

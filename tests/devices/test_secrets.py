@@ -1,0 +1,151 @@
+from dataclasses import replace
+
+import pytest
+from PIL import Image
+
+from backtrack_agent import InputError, Page, ScriptedModel
+from backtrack_agent.agent.roles import Proposal
+from backtrack_agent.connection import connect_phone
+from backtrack_agent.devices.masked import MaskedDevice
+from backtrack_agent.devices.secrets import Secrets
+from backtrack_agent.errors import ActionRefused, OutcomeUnknown
+from backtrack_agent.phone.tasks import start_task
+from backtrack_agent.screen.actions import TypeText
+from backtrack_agent.screen.geometry import Rect
+from backtrack_agent.screen.tree import Node
+from tests.toy import SIZE, Toy, run_on
+
+VALUE = "zq7Xv-91kTw"
+
+
+def files_of(folder):
+    return {path.name: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    ("value", "shown", "masked"),
+    [
+        (VALUE, f"Hi {VALUE}!", "Hi {{S}}!"),
+        (VALUE, VALUE.upper(), "{{S}}"),
+        (VALUE, "zq7Xv-91…", "[part of S]…"),
+        ("9725550187", "Call (972) 555-0187", "Call {{S}}"),
+        ("4111 2222 3333 4567", "4111222233334567", "{{S}}"),
+        ("4111222233334567", "Card ending in 4567", "Card ending in [part of S]"),
+        ("annabel@example.com", "anna***", "[part of S]***"),
+        ('p"a\\ss#w0rd!', 'got "p\\"a\\\\ss#w0rd!"', "got [part of S]"),
+        ("密码是秘密", "它是密码是秘密。", "它是{{S}}。"),
+        ("737", "737 of 17370", "{{S}} of 17370"),
+        ("password123", "Password", "Password"),
+        ("part", "part", "{{S}}"),
+    ],
+)
+def test_echoes_are_masked(value, shown, masked):
+    assert Secrets({"S": value}).mask(shown) == masked
+
+
+def test_a_field_that_lost_a_character_does_not_read_as_the_secret():
+    assert Secrets({"S": "correct horse!"}).mask("correct horse", typed=True) == "[part of S]"
+
+
+def test_only_the_tasks_own_names_are_filled(monkeypatch):
+    monkeypatch.setenv("MINE", "{{OTHER}}\\1")
+    monkeypatch.setenv("OTHER", "not for this task")
+    assert Secrets.named_in("Type {{MINE}}").fill("{{MINE}} {{OTHER}}") == "{{OTHER}}\\1 {{OTHER}}"
+
+
+def test_a_masked_piece_is_never_typed():
+    with pytest.raises(ActionRefused):
+        Secrets({"S": VALUE}).fill("[part of S]")
+
+
+def test_a_missing_variable_stops_the_run_before_it_begins(tmp_path, monkeypatch):
+    monkeypatch.delenv("NO_SUCH", raising=False)
+    with pytest.raises(InputError, match="NO_SUCH is empty or not set"):
+        run_on(Toy(), ScriptedModel(), tmp_path / "run", "Type {{NO_SUCH}}")
+    assert not (tmp_path / "run").exists()
+
+
+def run_with_secret(folder, monkeypatch, value):
+    monkeypatch.setenv("WHO", value)
+    model = ScriptedModel(['type "{{WHO}}" into "Name"', 'tap "Account"', 'ask "Who?"', "finish"])
+    toy = Toy()
+    result = run_on(toy, model, folder, "Sign in as {{WHO}}", ask=lambda question: f"It is {value}")
+    assert (result.status, toy.state["name"]) == ("completed", value)
+    return model.prompts
+
+
+def test_prompts_and_files_are_the_same_whatever_the_secret(tmp_path, monkeypatch):
+    """Which also shows that the pictures hold nothing of it."""
+    first = run_with_secret(tmp_path / "a", monkeypatch, VALUE)
+    second = run_with_secret(tmp_path / "b", monkeypatch, "another-8841-one")
+    assert [prompt.parts for prompt in first] == [prompt.parts for prompt in second]
+    assert files_of(tmp_path / "a" / "pages") == files_of(tmp_path / "b" / "pages")
+    assert any("Welcome {{WHO}}" in prompt.text for prompt in first)
+    assert not any(VALUE.encode() in content for content in files_of(tmp_path / "a").values())
+
+
+def test_a_password_goes_through_the_real_driver_and_nowhere_else(tmp_path, monkeypatch):
+    task = start_task("hotspot_password", 0)
+    value = task.goal.split('"')[1]
+    monkeypatch.setenv("HOTSPOT", value)
+
+    class Expert:
+        def propose(self, situation):
+            action = task.expert()
+            return Proposal(replace(action, text="{{HOTSPOT}}") if isinstance(action, TypeText) else action)
+
+    model = ScriptedModel()
+    with connect_phone(task.phone) as device:
+        run_on(device, model, tmp_path, task.goal.replace(value, "{{HOTSPOT}}"), generator=Expert())
+    assert task.check().success
+    assert value not in task.phone.clipboard
+    assert not any(value in prompt.text + prompt.system for prompt in model.prompts)
+    assert not any(value.encode() in content for content in files_of(tmp_path).values())
+
+
+class Showing(Toy):
+    def __init__(self, page):
+        super().__init__()
+        self.page = page
+
+    def observe(self):
+        return self.page
+
+
+def stripes():
+    return Image.frombytes("L", SIZE, b"\x00\xff" * (SIZE[0] * SIZE[1] // 2)).convert("RGB")
+
+
+@pytest.mark.parametrize(("text", "shown"), [("hunter2", "•••••••"), ("•••x", "••••"), ("Password", "Password")])
+def test_a_password_field_is_masked_with_no_secret_named(text, shown):
+    field = Node("EditText", Rect(0, 100, 240, 160), text=text, editable=True, password=True)
+    page = Page(SIZE, (Node("FrameLayout", Rect(0, 0, *SIZE), (field,)),), stripes())
+    masked = MaskedDevice(Showing(page), Secrets({})).observe()
+    assert masked.tree[0].children[0].text == shown
+    assert (len(masked.screenshot.crop(field.bounds).getcolors()) == 1) == (text != shown)
+
+
+def test_a_page_with_no_tree_is_coarsened_once_a_secret_has_been_typed():
+    device = MaskedDevice(Showing(Page(SIZE, None, stripes())), Secrets({"S": VALUE}))
+    assert len(device.observe().screenshot.getcolors()) == 2
+    device.act(TypeText("{{S}}"))
+    assert len(device.observe().screenshot.getcolors()) == 1
+
+
+def test_errors_and_notes_are_masked():
+    class Failing(Showing):
+        def act(self, action):
+            raise OutcomeUnknown(f"setClipboard({action.text}) failed")
+
+    device = MaskedDevice(Failing(Page(SIZE, notes=(f"saw {VALUE}",))), Secrets({"S": VALUE}))
+    assert device.observe().notes == ("saw {{S}}",)
+    with pytest.raises(OutcomeUnknown, match=r"setClipboard\(\{\{S\}\}\) failed"):
+        device.act(TypeText("{{S}}"))
+
+
+@pytest.mark.parametrize("url", ["https://me:hunter2@host.invalid/v1", "https://host.invalid/v1?key=hunter2"])
+def test_credentials_in_a_url_are_not_logged(tmp_path, url):
+    run_on(Toy(), ScriptedModel(["finish"]), tmp_path, settings={"model": {"base_url": url}})
+    log = (tmp_path / "events.jsonl").read_text(encoding="utf-8")
+    assert "https://host.invalid/v1" in log
+    assert "hunter2" not in log
