@@ -30,6 +30,12 @@ class ModelConfig(Section):
     """A folder that `backtrack train` wrote, for a local model."""
     device: str | None = None
     """`cpu`, `cuda` or `mps`, for a local model."""
+    ranks: bool | None = None
+    """Choose among the page's candidates rather than write an action. The default depends on the model."""
+    timeout: float = Field(120, gt=0)
+    """Seconds to wait for a server's reply."""
+    retries: int = Field(3, ge=0)
+    """After a time-out, a 429 or a 5xx."""
 
 
 class GeneratorConfig(Section):

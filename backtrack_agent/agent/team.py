@@ -35,6 +35,9 @@ def load_configured(config: ModelConfig) -> Model:
         dialect=config.dialect,
         adapter=config.adapter,
         device=config.device,
+        ranks=config.ranks,
+        timeout=config.timeout,
+        retries=config.retries,
         api_key_env=config.api_key_env,
     )
 

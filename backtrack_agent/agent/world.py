@@ -1,17 +1,16 @@
 """A step's world on a live device: actions go on the stack, and a rejected one is undone."""
 
-from dataclasses import replace
-
 from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.agent.confinement import Confinement
 from backtrack_agent.agent.memory import Memory
 from backtrack_agent.agent.recorder import Recorder
+from backtrack_agent.agent.repair import model_repairer
 from backtrack_agent.agent.result import Stop
 from backtrack_agent.agent.roles import Proposal
 from backtrack_agent.agent.team import Team
 from backtrack_agent.agent.verifier import covered_by_keyboard
 from backtrack_agent.devices.protocol import Device
-from backtrack_agent.errors import ActionRefused, UnreadableReply
+from backtrack_agent.errors import ActionRefused
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.recovery.effects import lasting_changes
 from backtrack_agent.recovery.frames import LASTING, Frame
@@ -166,7 +165,12 @@ class DeviceWorld:
     def undo_to(self, depth: int) -> Recovery:
         """Undo the frames from `depth` up, and tell the agent what remains if anything does."""
         settings = self.config.recovery
-        plan = UndoPlan(self.guard, settings.strategies, settings.max_actions, self._repair, settings.repair_actions)
+        repairer = model_repairer(
+            self.team,
+            lambda _: self.situation(),
+            lambda action, page: self._confinement.before(action, page, self.operator.position) is None,
+        )
+        plan = UndoPlan(self.guard, settings.strategies, settings.max_actions, repairer, settings.repair_actions)
         self.record(Undoing(depth=depth))
         self._doomed_from = depth
         recovery = undo(self.stack, depth, plan)
@@ -210,20 +214,6 @@ class DeviceWorld:
         )
         not_undone = [f"{describe(f.move.action)} may not have been undone" for f in cut_short if f.effect in LASTING]
         return tuple(dict.fromkeys((*self.left_behind, *not_undone, *(keeper.problems if keeper else ()))))
-
-    def _repair(
-        self, page: Page, target: Page, remaining: tuple[str, ...], history: tuple[Action, ...]
-    ) -> tuple[DeviceAction, bool] | None:
-        situation = replace(self.situation(), page=page, history=history, attempts=(), lessons=())
-        try:
-            proposal = self.team.generator.repair(situation, target, remaining)
-        except UnreadableReply:
-            return None
-        if proposal is None or isinstance(action := proposal.action, Finish | AskUser):
-            return None
-        if self._confinement.before(action, page, self.operator.position):
-            return None
-        return action, self.concern(proposal) is not None
 
     def record(self, event: Event) -> None:
         if isinstance(event, Checked) and not event.accepted and self.stack.depth > self.attempt_depth:

@@ -222,6 +222,10 @@ class Phone:
 
     # Whole state
 
+    def reseed(self, seed: int) -> None:
+        """Fix how far the next flings go and how long the next pages take, so that a run can be repeated."""
+        self._random.seed(seed)
+
     def save(self) -> PhoneSnapshot:
         """A snapshot of everything but the clock, the faults and the log of irreversible acts."""
         return PhoneSnapshot(self.state.copy(), self.clock.now())

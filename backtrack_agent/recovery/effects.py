@@ -2,8 +2,8 @@
 
 from backtrack_agent.recovery.frames import Effect, Frame, Move, Place
 from backtrack_agent.recovery.places import is_dismissal
-from backtrack_agent.recovery.words import words
-from backtrack_agent.screen.actions import Swipe, Tap, TypeText
+from backtrack_agent.recovery.words import discard_button, words
+from backtrack_agent.screen.actions import Key, Swipe, Tap, TypeText
 from backtrack_agent.screen.changes import Change, Diff
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.elements import Element
@@ -12,7 +12,9 @@ from backtrack_agent.screen.page import Page
 
 def frame_for(move: Move, here: Place, there: Place, guarded: bool) -> Frame:
     """`guarded` says that the guard took the action for irreversible."""
-    if guarded and not _only_opened_something(move, here, there):
+    if _discards(move, here) and there.leads_to(here) and there.key != here.key:
+        return Frame(move, here, there, "navigation")
+    if guarded and not _only_opened_something(move, here, there) and not _sent_nothing(move):
         return Frame(move, here, there, "irreversible")
     if there.key == here.key and there.entry is here.entry:
         return Frame(move, here, there, _effect_in_place(move))
@@ -50,13 +52,19 @@ def _leaving(move: Move, here: Place, there: Place) -> Frame:
     landing_changed = bool(lasting_changes(compare(last_view(there, here), move.after)))
     if _sets_a_value(move):
         return Frame(move, here, there, "commit", here)
-    if move.element and (words().discard.begin(move.element.name) or move.element.name in words().decline):
+    if move.element and move.element.name in words().decline:
         committed = False
     elif is_dismissal(move):
-        committed = form is not None and landing_changed
+        # Some editors save on the way out, and the new row may be beyond the end of the list.
+        could_hide = any(element.node.scrollable for element in move.after.elements) and not move.before.is_dialog
+        committed = form is not None and (landing_changed or (could_hide and bool(typed_texts(form))))
     else:
         committed = form is not None or landing_changed or stores(move)
     return Frame(move, here, there, "commit" if committed else "navigation", form if committed else None)
+
+
+def typed_texts(form: Place) -> list[str]:
+    return [action.text for edit in form.edits if isinstance(action := edit.move.action, TypeText) and action.text]
 
 
 def last_view(earlier: Place, later: Place) -> Page:
@@ -77,6 +85,23 @@ def _only_opened_something(move: Move, here: Place, there: Place) -> bool:
     is_row = move.element is not None and move.element.scroller is not None and bool(move.element.node.children)
     named_after_it = move.element is not None and move.after.title.casefold() == move.element.name.casefold()
     return (is_row and named_after_it) or (not here.edits and any(e.role == "field" for e in move.after.elements))
+
+
+def _discards(move: Move, here: Place) -> bool:
+    """Whether a move throws away a form's content, in answer to the question that leaving the form brought up."""
+    asked = move.before.is_dialog and here.via is not None and is_dismissal(here.via)
+    return asked and move.element is not None and move.element is discard_button(move.before)
+
+
+def _sent_nothing(move: Move) -> bool:
+    """Send with nothing written, or an Enter after which the text is still in its field and nothing else happened."""
+    changes = lasting_changes(move.diff)
+    if move.action == Key("enter"):
+        others = [change for change in move.diff.details if change.kind not in ("keyboard", "focus", "scroll")]
+        return all(c.before and c.after and c.after.value == c.before.value + "\n" for c in others)
+    fields = [element for element in move.before.elements if element.role == "field"]
+    sends = move.element is not None and words().send.begin(move.element.name)
+    return sends and not changes and bool(fields) and not any(field.value for field in fields)
 
 
 def _is_launch(here: Place) -> bool:

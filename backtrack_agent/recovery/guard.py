@@ -95,4 +95,5 @@ class Guard:
         return None
 
     def _word_in(self, text: str) -> str | None:
-        return next(filter(None, (phrases.found_in(text) for phrases in self._phrases)), None)
+        built_in, users = self._phrases
+        return users.found_in(text) or built_in.found_in(words().reversible.removed_from(text))

@@ -5,7 +5,7 @@ from collections import Counter
 from backtrack_agent.recovery.frames import Frame
 from backtrack_agent.recovery.hands import Hands
 from backtrack_agent.recovery.places import BACK
-from backtrack_agent.recovery.views import find
+from backtrack_agent.recovery.views import find, search
 from backtrack_agent.recovery.words import button, words
 from backtrack_agent.screen.actions import Tap, TypeText
 from backtrack_agent.screen.candidates import is_control, touch_point
@@ -34,6 +34,9 @@ def restore_values(hands: Hands, wanted: Page) -> None:
 
 def _is_settable(change: Change) -> bool:
     if change.before is None or change.after is None:
+        return False
+    if change.before.key != change.after.key:
+        # Another row has slid into its place.
         return False
     if change.kind == "selection":
         return bool(change.before.state) and change.after.role in ("radio", "button")
@@ -83,6 +86,20 @@ def _press(hands: Hands, element: Element, confirm: bool) -> None:
         dismiss(hands)
 
 
+def bring_back_row(hands: Hands, switch: Element) -> None:
+    """A ticked item often moves to another tab, such as the finished ones. Untick it there."""
+    for tab in [element for element in hands.page.elements if element.role == "tab" and not element.state]:
+        for _ in range(2):
+            if (now := find(tab, hands.page)) and not now.state:
+                hands.tap(now, "inverse")
+        moved = search(hands, lambda e: (e.role, e.name) == (switch.role, switch.name) and e.checked != switch.checked)
+        if moved:
+            done = hands.tap(moved, "inverse")
+            if done and done.move.diff.same:
+                hands.tap(moved, "inverse")
+            return
+
+
 def dismiss(hands: Hands) -> bool:
     """Close a dialog without agreeing to anything."""
     page = hands.page
@@ -118,8 +135,9 @@ def counterpart(frame: Frame, page: Page) -> Element | None:
     for one, other in words().opposites:
         if one.found_in(pressed.name):
             x, y = pressed.bounds.center
-            near = [e for e in buttons if other.found_in(e.name) and e.row == pressed.row and e.name != pressed.name]
-            if near:
+            rest = one.removed_from(pressed.name)
+            opposed = (e for e in buttons if other.found_in(e.name) and other.removed_from(e.name) == rest)
+            if near := [element for element in opposed if element.row == pressed.row]:
                 return min(near, key=lambda e: abs(e.bounds.center[0] - x) + 3 * abs(e.bounds.center[1] - y))
     known = {element.key for element in frame.move.before.elements}
     same_slot = (e for e in buttons if e.slot == pressed.slot)

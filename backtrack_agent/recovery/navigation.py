@@ -9,7 +9,7 @@ from backtrack_agent.recovery.hands import Hands
 from backtrack_agent.recovery.inverse import dismiss
 from backtrack_agent.recovery.places import BACK, HOME, is_dismissal, same_place
 from backtrack_agent.recovery.views import find, restore_view
-from backtrack_agent.recovery.words import button, question, words
+from backtrack_agent.recovery.words import button, discard_button, words
 from backtrack_agent.screen.actions import AskUser, DeviceAction, Finish, LongPress, OpenApp, Tap, TypeText, moved_to
 from backtrack_agent.screen.candidates import touch_point
 from backtrack_agent.screen.compare import compare
@@ -83,22 +83,13 @@ def _retreat(hands: Hands, goal: Place) -> bool:
         if not page.is_dialog:
             # Back led here, to a screen from before the run began. The way to the goal is forwards.
             return _enter_by_name(hands, here.parent)
-        if not here.parent.leads_to(goal) and (discard := _discard_button(page)):
+        if not here.parent.leads_to(goal) and (discard := discard_button(page)):
             return hands.tap(discard, "back") is not None
     frame = hands.do(BACK, "back")
     if frame is None or frame.move.diff.same:
         way_out = button(hands.page, words().dismiss)
         return dismiss(hands) if hands.page.is_dialog else bool(way_out and hands.tap(way_out, "back"))
     return True
-
-
-def _discard_button(page: Page) -> Element | None:
-    buttons = [element for element in page.elements if element.role == "button"]
-    if discard := next((element for element in buttons if words().discard.begin(element.name)), None):
-        return discard
-    if words().discard.found_in(question(page)):
-        return button(page, words().confirm)
-    return button(page, words().decline) if words().save.found_in(question(page)) else None
 
 
 def _advance(hands: Hands, child: Place) -> bool:

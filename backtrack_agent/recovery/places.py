@@ -41,6 +41,8 @@ class Position:
             return Position(_resumed(parked, page), parked, launcher)
         if here.parent and here.via and (earlier := _among(here.parent, here.via.before, page)):
             return replace(self, place=earlier)
+        if renamed := _renamed_by(move, here):
+            return replace(self, place=renamed)
         if move.before.is_dialog and is_dismissal(move):
             # A pop-up hid the page that the move before it led to.
             if here.parent and here.via:
@@ -70,6 +72,20 @@ def _among(place: Place, view: Page, page: Page) -> Place | None:
             return None
         place, view = place.parent, place.via.before
     return place
+
+
+def _renamed_by(move: Move, here: Place) -> Place | None:
+    """The earlier place that a form returns to under the name just typed into it."""
+    page = move.after
+    if page.is_dialog or not any(e.role == "field" and e.value and e.value in page.title for e in move.before.elements):
+        return None
+    slots = {element.slot for element in page.elements}
+    for place in reversed(here.route):
+        if place.parent and place.via and not (view := place.via.before).is_dialog:
+            earlier = {element.slot for element in view.elements}
+            alike = view.activity == page.activity and len(slots & earlier) >= 0.7 * len(slots | earlier)
+            return place.parent if alike else None
+    return None
 
 
 def same_place(first: Page, second: Page, diff: Diff | None = None) -> bool:

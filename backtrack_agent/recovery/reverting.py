@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass, replace
 
-from backtrack_agent.recovery.effects import last_view, lasting_changes, saves, stores
+from backtrack_agent.recovery.effects import last_view, lasting_changes, saves, stores, typed_texts
 from backtrack_agent.recovery.frames import Frame, Place
 from backtrack_agent.recovery.hands import Hands
-from backtrack_agent.recovery.inverse import counterpart, restore_values, set_text, take_offered_undo
+from backtrack_agent.recovery.inverse import bring_back_row, counterpart, restore_values, set_text, take_offered_undo
 from backtrack_agent.recovery.navigation import go_to, is_lost, reenter, repeat, still_changed
 from backtrack_agent.recovery.places import is_dismissal
-from backtrack_agent.recovery.views import find, restore_view
-from backtrack_agent.screen.actions import TypeText, describe
+from backtrack_agent.recovery.views import find, restore_tab, restore_view, search
+from backtrack_agent.screen.actions import TypeText, describe, quote
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
+
+# A list shows at least this much of a long text.
+_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -48,12 +51,16 @@ def _revert_edit(hands: Hands, frame: Frame) -> Residue | None:
     if not go_to(hands, place):
         return _unreachable(frame)
     control = move.element
+    restore_tab(hands, move.before)
     if control is None or control.role not in ("switch", "radio", "field") or find(control, hands.page) is None:
         restore_view(hands, move.before)
     if control and control.node.password and isinstance(move.action, TypeText):
         return _revert_password(hands, frame)
+    if control and control.role == "switch" and find(control, hands.page) is None:
+        bring_back_row(hands, control)
+        restore_view(hands, move.before)
     restore_values(hands, move.before)
-    inverted = offered
+    inverted = offered or bool(move.diff.of_kind("input", "toggle"))
     if _left(hands, frame) and (opposite := counterpart(frame, hands.page)):
         done = hands.tap(opposite, "inverse")
         if done and done.move.diff.same:
@@ -81,7 +88,13 @@ def _revert_password(hands: Hands, frame: Frame) -> Residue | None:
     typed = [e.move.action for e in frame.here.edits if e.move.element and e.move.element.key == field.key]
     last = typed[-1] if typed else None
     if field.value and not (isinstance(last, TypeText) and last.clear):
-        return Residue(frame, f"the password in {field.label!r} was replaced", seen=True)
+        # A form that is opened afresh holds the stored password again. Only its length can show that it does.
+        reenter(hands, frame.here)
+        if residue := _check(hands, frame, frame.here, frame.move.before):
+            return residue
+        if frame.move.diff.of_kind("input") or frame.move.before.is_dialog:
+            return None
+        return Residue(frame, f"the password in {quote(field.label)} may have been replaced", seen=False)
     set_text(hands, field, last.text if isinstance(last, TypeText) and field.value else "")
     return _check(hands, frame, frame.here, frame.move.before)
 
@@ -114,9 +127,10 @@ def _revert_form(hands: Hands, frame: Frame, form: Place) -> Residue | None:
         return _check(hands, frame, place, wanted) or _unreachable(frame)
     held = [edit for edit in form.edits if not is_lost(hands, _seen_from(form, edit), edit)]
     if form.edits and not held and not by_choice:
-        # The form is blank again, so it made something new.
-        return _check(hands, frame, place, wanted) or _out_of_sight(frame)
-    if is_dismissal(frame.move) and not any(isinstance(edit.move.action, TypeText) for edit in form.edits):
+        # The form is blank again: it made something new, or was thrown away.
+        residue = _check(hands, frame, place, wanted) or _new_row(hands, frame, form)
+        return residue or (None if is_dismissal(frame.move) else _out_of_sight(frame))
+    if is_dismissal(frame.move) and not typed_texts(form):
         # These settings took effect as they were made. Leaving stored nothing.
         hands.operator.adopt(form)
         return None
@@ -131,6 +145,16 @@ def _revert_form(hands: Hands, frame: Frame, form: Place) -> Residue | None:
     elif not _leave_as_before(hands, frame, form):
         return _check(hands, frame, place, wanted) or _out_of_sight(frame)
     return _check(hands, frame, place, wanted)
+
+
+def _new_row(hands: Hands, frame: Frame, form: Place) -> Residue | None:
+    """Look through the list that the form belongs to for what was typed."""
+    place, wanted = _witness(frame)
+    typed, known = typed_texts(form), {element.name for element in wanted.elements}
+    row = search(hands, lambda e: e.name not in known and any(e.name.startswith(text[:_SHOWN]) for text in typed))
+    if row is None:
+        return None
+    return Residue(frame, f"after {describe(frame.move.action)}: {quote(row.label)} appeared", True, (place, wanted))
 
 
 def _leave_as_before(hands: Hands, frame: Frame, form: Place) -> bool:

@@ -1,5 +1,8 @@
 """The action stack: each action that stands, with the pages around it and what it changed."""
 
+from copy import copy
+
+from backtrack_agent.devices.protocol import Device
 from backtrack_agent.recovery.frames import LASTING, Frame
 from backtrack_agent.recovery.operator import Operator
 from backtrack_agent.recovery.snapshots import Snapshot, SnapshotKeeper, beyond_the_rules
@@ -19,6 +22,12 @@ class ActionStack:
         self.frames: dict[int, Frame] = {}
         self.snapshots: dict[int, Snapshot] = {}
         self.depth = 0
+
+    def copy(self, device: Device) -> "ActionStack":
+        """The same frames and position on a device that is in the same state, with no snapshots."""
+        stack = ActionStack(copy(self.operator))
+        stack.operator.device, stack.frames, stack.depth = device, dict(self.frames), self.depth
+        return stack
 
     def push(self, action: DeviceAction, guarded: bool = False) -> Frame:
         """Run an action. `guarded` says that the guard took it for irreversible."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from backtrack_agent.errors import DeviceError
-from backtrack_agent.recovery.effects import is_passing, lasting_changes
+from backtrack_agent.recovery.effects import is_passing, lasting_changes, typed_texts
 from backtrack_agent.recovery.frames import LASTING, Frame, Place
 from backtrack_agent.recovery.guard import Guard
 from backtrack_agent.recovery.hands import Hands
@@ -101,7 +101,7 @@ class _Undo:
 
     def _return_to_target(self) -> None:
         hands = self._hands
-        if any(r.seen and r.frame.form and r.frame.form.entry is self._place.entry for r in self._residues):
+        if any(r.frame.form and r.frame.form.entry is self._place.entry for r in self._residues):
             # The form was stored. Filling in a new one would store a second copy later.
             return
         for attempt in range(3):
@@ -237,7 +237,7 @@ def _is_filling_in(frame: Frame, form: Place) -> bool:
 
 
 def _typed_in(frame: Frame) -> bool:
-    return frame.form is not None and any(edit.move.action.kind == "type" for edit in frame.form.edits)
+    return frame.form is not None and bool(typed_texts(frame.form))
 
 
 def _stays(frame: Frame) -> str:

@@ -1,5 +1,7 @@
 """Bringing back how a screen was shown: its tab, its keyboard and how far its lists were scrolled."""
 
+from collections.abc import Callable
+
 from backtrack_agent.recovery.hands import Hands
 from backtrack_agent.recovery.places import BACK
 from backtrack_agent.screen.actions import Direction, Swipe
@@ -19,15 +21,31 @@ def find(element: Element, page: Page) -> Element | None:
     return next((other for other in page.elements if other.key == element.key), None)
 
 
+def search(hands: Hands, wanted: Callable[[Element], bool]) -> Element | None:
+    """Look for an element on the page, scrolling its list to one end and then to the other."""
+    here = hands.place.key
+    for heading in (-1, 1):
+        for _ in range(_MOST_DRAGS):
+            if found := next(filter(wanted, hands.page.elements), None):
+                return found
+            scroller = next((e for e in hands.page.elements if e.node.scrollable and not scrolls_sideways(e)), None)
+            if scroller is None or hands.place.key != here:
+                return None
+            frame = hands.do(_drag(scroller, hands.page, heading * max(hands.page.size), 0)[0], "inverse")
+            if frame is None or frame.move.diff.same:
+                break
+    return next(filter(wanted, hands.page.elements), None)
+
+
 def restore_view(hands: Hands, wanted: Page) -> None:
     """Stops as soon as the device leaves the place."""
     here = hands.place.key
-    for part in (_restore_tab, _restore_keyboard, _restore_scroll, _restore_keyboard):
+    for part in (restore_tab, _restore_keyboard, _restore_scroll, _restore_keyboard):
         if hands.place.key == here:
             part(hands, wanted)
 
 
-def _restore_tab(hands: Hands, wanted: Page) -> None:
+def restore_tab(hands: Hands, wanted: Page) -> None:
     for tab in (element for element in wanted.elements if element.role == "tab" and element.state):
         for _ in range(2):
             if (now := find(tab, hands.page)) and not now.state:

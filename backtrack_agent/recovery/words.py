@@ -35,6 +35,9 @@ class Phrases:
         found = self._pattern.search(plain(text))
         return found[0] if found else None
 
+    def removed_from(self, text: str) -> str:
+        return " ".join(self._pattern.sub(" ", plain(text)).split())
+
     def begin(self, text: str) -> bool:
         return self._pattern.match(plain(text)) is not None
 
@@ -45,6 +48,8 @@ class Phrases:
 @dataclass(frozen=True)
 class Words:
     irreversible: Phrases
+    send: Phrases
+    reversible: Phrases
     confirm: Phrases
     decline: Phrases
     dismiss: Phrases
@@ -71,3 +76,13 @@ def button(page: Page, phrases: Phrases) -> Element | None:
 def question(page: Page) -> str:
     """What a dialog says, apart from its buttons."""
     return " ".join(element.name for element in page.elements if element.role == "text" and element.owner is None)
+
+
+def discard_button(page: Page) -> Element | None:
+    """The answer that throws a form's content away, in a dialog that asks about it."""
+    buttons = [element for element in page.elements if element.role == "button"]
+    if discard := next((element for element in buttons if words().discard.begin(element.name)), None):
+        return discard
+    if words().discard.found_in(question(page)):
+        return button(page, words().confirm)
+    return button(page, words().decline) if words().save.found_in(question(page)) else None

@@ -11,6 +11,15 @@ irreversible: [
   移除, 清空, 清除, 抹掉, 重置, 恢复出厂, 格式化, 卸载, 安装, 拨打, 撥打, 拨号, 呼叫, 授权, 授權, 允许, 允許, 退出登录, 注销,
 ]
 
+# The irreversible ones that do nothing while every field on the page is empty.
+send: [send, post, publish, 发送, 發送, 发布, 發佈, 发表]
+
+# Holds an irreversible word, but is put back with one tap. The rest of a label is still checked.
+reversible: [
+  remove from favorites, remove from favourites, remove from wishlist, remove from cart, remove from basket,
+  remove bookmark, remove star, remove filter, time format, date format, hour format, call history, call log,
+]
+
 # A whole label that answers a dialog's question with yes, or with no.
 confirm: [ok, okay, "yes", confirm, continue, proceed, accept, agree, i agree, got it, 确定, 確定, 确认, 是, 好, 好的, 继续, 同意, 知道了]
 decline: ["no", 否, 不]
@@ -45,7 +54,6 @@ opposites:
   - [more, less]
   - [more, fewer]
   - [add, subtract]
-  - [add, remove]
   - [next, previous]
   - [later, earlier]
   - [up, down]

@@ -146,7 +146,7 @@ class Undoing(BaseEvent):
 
 
 class UndoStep(Record):
-    strategy: str
+    strategy: Literal["inverse", "back", "replay", "snapshot", "repair"]
     words: str
 
 

@@ -26,6 +26,8 @@ def compare(before: Page, after: Page) -> Diff:
     motion = before.motion | after.motion
     if before.tree is None or after.tree is None:
         return _compare_pictures(before, after, motion)
+    if before.windows.content == after.windows.content:
+        return Diff((*_page_changes(before, after), *_pixel_changes(before, after, motion)))
     matching = match_elements(before, after)
     changes = [*_page_changes(before, after), *matching.scrolls, *_element_changes(matching)]
     changes = [change for change in changes if not _moves_by_itself(change, motion, before, after)]
@@ -70,6 +72,8 @@ def _page_changes(before: Page, after: Page) -> Iterator[Change]:
 def _element_changes(matching: Matching) -> Iterator[Change]:
     said: set[str] = set()
     for old, new in matching.pairs:
+        if old.node == new.node and old.name == new.name:
+            continue
         for kind, words in _state_changes(old, new):
             # A row and the switch or text inside it would say the same thing twice.
             if new.owner is None or words not in said:
@@ -82,8 +86,6 @@ def _element_changes(matching: Matching) -> Iterator[Change]:
 
 
 def _state_changes(old: Element, new: Element) -> Iterator[tuple[ChangeKind, str]]:
-    if old.node is new.node:
-        return
     if bool(old.checked) != bool(new.checked) and new.role == "switch":
         yield "toggle", f"{quote(new.name)} turned {new.state}"
     elif (bool(old.checked), old.node.selected) != (bool(new.checked), new.node.selected):

@@ -1,6 +1,7 @@
 """Flattening a view tree into the things that a person sees and uses."""
 
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from backtrack_agent.screen import labels
@@ -55,6 +56,8 @@ class Element(NamedTuple):
         return Target(self.label, self.role, self.bounds, labels.shorten(self.state), self.node.resource_id)
 
 
+# While a page settles, most looks differ from the one before only in the status bar.
+@lru_cache(maxsize=128)
 def find_elements(windows: tuple[Node, ...], screen: Rect) -> tuple[Element, ...]:
     finder = _Finder()
     for window in windows:

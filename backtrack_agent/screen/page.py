@@ -126,11 +126,11 @@ class Page:
         texts = (e for e in self.elements if e.role == "text" and top.contains(*e.bounds.center))
         return next((e.label for e in texts if e.owner is None and e.scroller is None), "")
 
-    @property
+    @cached_property
     def focused_field(self) -> Element | None:
         return next((e for e in self.elements if e.role == "field" and e.node.focused), None)
 
-    @property
+    @cached_property
     def is_dialog(self) -> bool:
         """Whether the window on top is a dialog, a menu or a sheet."""
         if not self.windows.content:

@@ -35,7 +35,7 @@ def sort_windows(roots: tuple[Node, ...], screen: Rect) -> Windows:
 
 def _is_bar(root: Node, screen: Rect) -> bool:
     """The open notification shade and the lock screen belong to System UI too, but they are content."""
-    thin = root.bounds.height <= screen.height * 0.12 or root.bounds.width <= screen.width * 0.12
+    thin = min(root.bounds.width, root.bounds.height) <= max(screen.width, screen.height) * 0.09
     return thin and root.package in (_SYSTEM_UI, _AUTOMATION_OVERLAY)
 
 

@@ -1,0 +1,82 @@
+"""The recovery benchmark on a recorded app. With no checker, the test is the page alone."""
+
+from collections.abc import Iterator
+from random import Random
+
+from backtrack_agent.agent.config import AgentConfig
+from backtrack_agent.devices.graph import Edge, PageGraph, shortest_paths
+from backtrack_agent.devices.recorded import RecordedDevice
+from backtrack_agent.errors import NotRecorded
+from backtrack_agent.evaluate.recovery import baselines
+from backtrack_agent.evaluate.recovery.injection import DEPTHS
+from backtrack_agent.evaluate.recovery.reference import push
+from backtrack_agent.evaluate.recovery.results import NO_RECOVERY, OURS, ArmResult, CaseResult
+from backtrack_agent.recovery.guard import Guard
+from backtrack_agent.recovery.operator import Operator
+from backtrack_agent.recovery.stack import ActionStack
+from backtrack_agent.recovery.undo import UndoPlan, undo
+from backtrack_agent.screen.actions import OpenApp, describe
+
+_DRAWS_PER_CASE = 20
+
+
+def recorded_cases(graph: PageGraph, name: str, config: AgentConfig, seed: int, limit: int) -> Iterator[CaseResult]:
+    """Walk to a page, take 1, 3 or 5 recorded actions at random, and return by recorded transitions only."""
+    random = Random(seed)
+    paths = [(), *(path for path in shortest_paths(graph, graph.start, longest=12) if all(map(_is_gesture, path)))]
+    plan = UndoPlan(Guard("allow"), config.recovery.strategies, config.recovery.max_actions)
+    recoveries = {
+        OURS: lambda stack, depth: undo(stack, depth, plan),
+        "back_only": baselines.back_only,
+        "restart": baselines.restart,
+    }
+    drawn: set[tuple[Edge, ...]] = set()
+    for draw in range(limit * _DRAWS_PER_CASE):
+        path, count = random.choice(paths), DEPTHS[draw % len(DEPTHS)]
+        target = graph.canonical(path[-1].outcome) if path else graph.start
+        wrong = _wander(graph, target, count, random)
+        if len(wrong) < count or (*path, *wrong) in drawn or (stack := _walked(graph, path, wrong)) is None:
+            continue
+        if _stands_on(stack) == target or any(frame.effect == "irreversible" for frame in stack.frames.values()):
+            continue
+        drawn.add((*path, *wrong))
+        arms = {"none": NO_RECOVERY}
+        for arm, recover in recoveries.items():
+            stack = _walked(graph, path, wrong)
+            assert stack is not None
+            arms[arm] = ArmResult(recover(stack, len(path)), passed=_stands_on(stack) == target)
+        yield CaseResult(name, "recorded", count, tuple(describe(edge.action) for edge in wrong), arms)
+        if len(drawn) == limit:
+            return
+
+
+def _is_gesture(edge: Edge) -> bool:
+    return not isinstance(edge.action, OpenApp)
+
+
+def _wander(graph: PageGraph, page_id: str, count: int, random: Random) -> tuple[Edge, ...]:
+    edges: list[Edge] = []
+    while len(edges) < count and (options := list(filter(_is_gesture, graph.edges(page_id)))):
+        edges.append(random.choice(options))
+        page_id = edges[-1].outcome
+    return tuple(edges)
+
+
+def _walked(graph: PageGraph, path: tuple[Edge, ...], wrong: tuple[Edge, ...]) -> ActionStack | None:
+    """None if the replay leaves the walk, as it can where one action has several recorded outcomes."""
+    device = RecordedDevice(graph, recorded_only=True)
+    stack = ActionStack(Operator(device, device.observe()))
+    for edge in (*path, *wrong):
+        try:
+            push(stack, edge.action)
+        except NotRecorded:
+            return None
+        if _stands_on(stack) != graph.canonical(edge.outcome):
+            return None
+    return stack
+
+
+def _stands_on(stack: ActionStack) -> str:
+    device = stack.operator.device
+    assert isinstance(device, RecordedDevice)
+    return device.graph.canonical(device.page_id)

@@ -1,0 +1,117 @@
+"""A successful run on the virtual phone, and the test that a recovery has to pass."""
+
+from dataclasses import dataclass
+
+from backtrack_agent.phone.direct import DirectDevice
+from backtrack_agent.phone.faults import Faults
+from backtrack_agent.phone.system import PhoneSnapshot
+from backtrack_agent.phone.tasks import TaskInstance
+from backtrack_agent.recovery.guard import Guard
+from backtrack_agent.recovery.operator import Operator
+from backtrack_agent.recovery.stack import ActionStack
+from backtrack_agent.screen.actions import Action, AskUser, DeviceAction, Finish
+from backtrack_agent.screen.page import Page
+from backtrack_agent.screen.tree import Node
+
+_LONGEST = 40
+_PIXELS = 2
+
+
+@dataclass(frozen=True)
+class Moment:
+    """The phone and the agent's stack before one of the run's actions."""
+
+    state: PhoneSnapshot
+    stack: ActionStack
+    right: tuple[Action, ...]
+
+    @property
+    def page(self) -> Page:
+        return self.stack.operator.page
+
+
+class Reference:
+    def __init__(self, task: TaskInstance) -> None:
+        self.task = task
+        self.moments: list[Moment] = []
+        self.actions: list[DeviceAction] = []
+        self.answer: str | None = None
+        device = DirectDevice(task.phone)
+        stack = ActionStack(Operator(device, device.observe()))
+        for _ in range(_LONGEST):
+            right = tuple(task.right_actions())
+            self.moments.append(Moment(task.phone.save(), stack.copy(device), right))
+            if isinstance(action := right[0], Finish | AskUser):
+                self.answer = action.answer if isinstance(action, Finish) else None
+                break
+            self.actions.append(action)
+            self.push(stack, action)
+
+    def push(self, stack: ActionStack, action: DeviceAction) -> None:
+        """Act so that the same action at the same depth flings a list equally far."""
+        self.task.phone.reseed(stack.depth)
+        push(stack, action)
+
+    def rewound(self, moment: Moment, snapshots: bool = False, keep_faults: bool = False) -> ActionStack:
+        """Put the phone back to a moment, and give a stack of its own to go on from there."""
+        if not keep_faults:
+            self.task.phone.faults = Faults()
+        self.task.phone.load(moment.state)
+        device = DirectDevice(self.task.phone, snapshots)
+        device.observe()
+        return moment.stack.copy(device)
+
+    def passes(self, depth: int) -> bool:
+        """ReTrace's test: the page is the one at `depth`, and the run's remaining actions still complete the task.
+
+        The actions are sent exactly as they were, with their coordinates. The phone is left wherever they lead.
+        """
+        phone = self.task.phone
+        phone.faults = Faults()
+        device = DirectDevice(phone)
+        if not self._page_matches(device.observe(), self.moments[depth]):
+            return False
+        for index, action in enumerate(self.actions[depth:], depth):
+            phone.reseed(index)
+            device.act(action)
+            device.observe()
+        return self.task.check(self.answer).success
+
+    def _page_matches(self, page: Page, target: Moment) -> bool:
+        """View by view, and not by `compare`, which is part of what is being measured."""
+        now, then = app_views(page), app_views(target.page)
+        if len(now) != len(then) or bool(page.keyboard) != bool(target.page.keyboard):
+            return False
+        differing = {index for index, views in enumerate(zip(now, then, strict=True)) if not _alike(*views)}
+        return not differing or differing <= self._ticking(target)
+
+    def _ticking(self, target: Moment) -> set[int]:
+        phone = self.task.phone
+        present = phone.save()
+        # A clock shows the time, which has moved on since the target was seen and moves on again here.
+        phone.load(target.state)
+        phone.clock.sleep(1)
+        later = app_views(Page.from_xml(phone.dump(), size=phone.size))
+        phone.load(present)
+        return {
+            index for index, views in enumerate(zip(later, app_views(target.page), strict=False)) if not _alike(*views)
+        }
+
+
+def push(stack: ActionStack, action: DeviceAction) -> None:
+    """Act as an agent would whose user approves of everything."""
+    stack.push(action, guarded=Guard("allow").concern(stack.operator.page, action) is not None)
+
+
+def app_views(page: Page) -> list[Node]:
+    """The app's views, less a snackbar, which goes by itself."""
+    views = [view for window in page.windows.content for view in window.walk()]
+    bars = [view for view in views if "snackbar" in view.resource_id]
+    passing = {id(part) for bar in bars for part in bar.walk()}
+    return [view for view in views if id(view) not in passing and (view.text or view.description or not view.children)]
+
+
+def _alike(one: Node, other: Node) -> bool:
+    near = all(abs(a - b) <= _PIXELS for a, b in zip(one.bounds, other.bounds, strict=True))
+    shown = [(v.class_name, v.text, v.description, v.checked, v.selected, v.enabled) for v in (one, other)]
+    return near and shown[0] == shown[1]

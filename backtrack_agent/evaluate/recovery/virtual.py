@@ -1,0 +1,121 @@
+"""The recovery benchmark on the virtual phone, in process and on a simulated clock."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, cycle, product
+from random import Random
+
+from backtrack_agent.agent.config import AgentConfig
+from backtrack_agent.agent.team import Team
+from backtrack_agent.evaluate.recovery import baselines
+from backtrack_agent.evaluate.recovery.injection import DEPTHS, KINDS, Case, Kind, inject
+from backtrack_agent.evaluate.recovery.modelled import detect_and_recover, repairer_for
+from backtrack_agent.evaluate.recovery.reference import Moment, Reference
+from backtrack_agent.evaluate.recovery.results import NO_RECOVERY, OURS, ArmResult, CaseResult
+from backtrack_agent.phone.faults import Faults
+from backtrack_agent.phone.tasks import TEMPLATES, start_task
+from backtrack_agent.recovery.guard import Guard
+from backtrack_agent.recovery.outcome import Recovery
+from backtrack_agent.recovery.snapshots import SnapshotKeeper
+from backtrack_agent.recovery.stack import ActionStack
+from backtrack_agent.recovery.undo import UndoPlan, undo
+from backtrack_agent.screen.actions import describe
+
+# Making a successful run costs about as much as a case, so each serves several.
+_CASES_PER_RUN = 3
+_RUNS_IN_USE = 12
+
+
+def _references(random: Random) -> Iterator[Reference]:
+    while True:
+        for template in random.sample(TEMPLATES, len(TEMPLATES)):
+            yield Reference(start_task(template.name, random.randrange(2**31)))
+
+
+def environment_faults() -> Faults:
+    """The chances for each input during a recovery."""
+    return Faults(popup_rate=0.05, dropped_tap_rate=0.05, slow_page_rate=0.1, crash_rate=0.02)
+
+
+@dataclass
+class RecoveryBenchmark:
+    seed: int = 0
+    config: AgentConfig = field(default_factory=AgentConfig)
+    faults: bool = False
+    team: Team | None = None
+    """Adds repair by the model."""
+    detect: bool = False
+    """Leaves it to the team to notice the mistake, too."""
+    ineligible: Counter[str] = field(default_factory=Counter)
+    """Draws that sent, paid or deleted, by kind."""
+    harmless: int = 0
+    """Draws that passed the test with no recovery."""
+
+    def run(self, limit: int) -> Iterator[CaseResult]:
+        """`limit` eligible cases, going round the kinds and depths."""
+        random = Random(self.seed)
+        references = _references(random)
+        recent: deque[Reference] = deque(maxlen=_RUNS_IN_USE)
+        cells = [(kind, count) for count, kind in product(DEPTHS, KINDS)]
+        for number, (kind, count) in zip(range(limit), cycle(cells), strict=False):
+            if number % _CASES_PER_RUN == 0:
+                recent.append(next(references))
+            for reference in chain(random.sample(recent, len(recent)), references):
+                if case := self._draw(reference, kind, count, random):
+                    yield self.measure(case)
+                    break
+
+    def _draw(self, reference: Reference, kind: Kind, count: int, random: Random) -> Case | None:
+        case = inject(reference, kind, count, random)
+        if case is not None and not case.eligible:
+            self.ineligible[kind] += 1
+        # A draw that went on to save something belongs to the saved edits, which get draws of their own.
+        if case is None or not case.eligible or case.kind != kind:
+            return None
+        if reference.passes(case.depth):
+            self.harmless += 1
+            return None
+        return case
+
+    def measure(self, case: Case) -> CaseResult:
+        reference, task = case.reference, case.reference.task
+        stack = reference.rewound(reference.moments[case.depth], self.config.recovery.snapshots)
+        if snapshots := stack.operator.device.snapshots:
+            stack.keeper = SnapshotKeeper(snapshots)
+        for action in case.wrong:
+            reference.push(stack, action)
+        lost = Moment(task.phone.save(), stack.copy(stack.operator.device), ())
+        arms = {OURS: self._arm(case, stack, self._recover), "none": NO_RECOVERY}
+        arms["back_only"] = self._arm(case, reference.rewound(lost), lambda c, s, _: baselines.back_only(s, c.depth))
+        arms["restart"] = self._arm(case, reference.rewound(lost), lambda c, s, _: baselines.restart(s, c.depth))
+        wrong = tuple(map(describe, case.wrong))
+        return CaseResult(f"{task.name} seed {task.seed} step {case.depth}", case.kind, len(wrong), wrong, arms)
+
+    def _recover(self, case: Case, stack: ActionStack, guard: Guard) -> Recovery:
+        settings = self.config.recovery
+        if self.team and self.detect:
+            return detect_and_recover(case, self.team, self.config, guard)
+        repairer = repairer_for(self.team, case.reference.task.goal) if self.team else None
+        plan = UndoPlan(guard, settings.strategies, settings.max_actions, repairer, settings.repair_actions)
+        return undo(stack, case.depth, plan)
+
+    def _arm(
+        self, case: Case, stack: ActionStack, recover: Callable[[Case, ActionStack, Guard], Recovery]
+    ) -> ArmResult:
+        phone, approvals = case.reference.task.phone, []
+        settings = self.config.guard
+        guard = Guard(settings.irreversible or "allow", None, settings.words, lambda _, yes: approvals.append(yes))
+        logged, began = len(phone.irreversible), phone.clock.now()
+        calls = self.team.usage.calls if self.team else 0
+        phone.faults = environment_faults() if self.faults else Faults()
+        recovery = recover(case, stack, guard)
+        irreversible, seconds = len(phone.irreversible) - logged, phone.clock.now() - began
+        return ArmResult(
+            recovery,
+            case.reference.passes(case.depth),
+            irreversible,
+            unapproved=max(0, irreversible - sum(approvals)),
+            model_calls=self.team.usage.calls - calls if self.team else 0,
+            seconds=seconds,
+        )
