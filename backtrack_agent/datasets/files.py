@@ -17,20 +17,30 @@ _SPLITS = {"train": "train", "val": "val", "validation": "val", "test": "test"}
 
 def read_json(path: Path) -> Any:
     try:
-        return json.loads(read_text(path))
+        return json.loads(read_text(path).removesuffix("\x1a"))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not whole JSON. Download or save it again.") from error
+        raise InputError(f"{path} is not valid JSON ({error}). Correct it, or download it again.") from error
 
 
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Stream the lines that are not blank, whatever the line ending and byte order mark."""
+def json_records(path: Path) -> Iterator[tuple[str, str]]:
+    """The place and the JSON text of each record of a JSON Lines file, streamed, or of a file that is one list."""
+    for index, (number, line) in enumerate(_numbered_lines(path)):
+        if index == 0 and line.startswith("["):
+            yield from ((f"item {n}", json.dumps(item)) for n, item in enumerate(read_json(path), start=1))
+            return
+        yield f"line {number}", line.removesuffix(",")
+
+
+def _numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Stream the lines that are neither blank nor comments, whatever the line ending and byte order mark."""
     try:
         with path.open("rb") as raw:
             encoding = encoding_of(raw.read(2))
         with path.open(encoding=encoding) as file:
             for number, line in enumerate(file, start=1):
                 # Files joined with `cat` have a mark at the start of each part.
-                if line := line.lstrip("\ufeff").strip().removesuffix("\x1a"):
+                line = line.lstrip("\ufeff").strip().removesuffix("\x1a")
+                if line and not line.startswith(("#", "//", "```")):
                     yield number, line
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error

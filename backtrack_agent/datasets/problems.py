@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from json import JSONDecodeError
 
 from backtrack_agent.errors import InputError
 
@@ -37,6 +38,8 @@ class Problems:
             self.add(where, str(error))
         except OSError as error:
             self.add(where, str(error.strerror))
+        except JSONDecodeError as error:
+            self.add(where, f"not valid JSON ({error.msg}, column {error.colno})")
         except KeyError as error:
             self.add(where, f"expected the key {error}")
         except (TypeError, ValueError, IndexError, AttributeError, OverflowError, RecursionError) as error:

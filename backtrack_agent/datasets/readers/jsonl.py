@@ -11,7 +11,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from backtrack_agent.datasets.episodes import Episode, Step
-from backtrack_agent.datasets.files import id_text, inside, numbered_lines
+from backtrack_agent.datasets.files import id_text, inside, json_records
 from backtrack_agent.datasets.problems import Problems
 from backtrack_agent.errors import InputError
 from backtrack_agent.runs.events import LoggedAction
@@ -51,13 +51,13 @@ class EpisodeRecord(_Strict):
 def holds(path: Path) -> bool:
     if path.suffix.lower() in (".jsonl", ".ndjson") and path.is_file():
         with suppress(InputError):
-            return any('"goal"' in line and '"steps"' in line for _, line in islice(numbered_lines(path), 20))
+            return any('"goal"' in line and '"steps"' in line for _, line in islice(json_records(path), 20))
     return False
 
 
 def read(path: Path, problems: Problems) -> Iterator[Episode]:
-    for number, line in numbered_lines(path):
-        with problems.skipping(f"{path.name}, line {number}"):
+    for place, line in json_records(path):
+        with problems.skipping(f"{path.name}, {place}"):
             fields = json.loads(line)
             if id_text(fields["version"]) != str(VERSION):
                 raise InputError(

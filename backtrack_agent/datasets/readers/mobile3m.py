@@ -5,16 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from backtrack_agent.datasets.episodes import Episode
-from backtrack_agent.datasets.files import natural_order, numbered_lines, split_named
+from backtrack_agent.datasets.files import json_records, natural_order, split_named
 from backtrack_agent.datasets.paths import episode_along, path_episodes
 from backtrack_agent.datasets.problems import Problems
 from backtrack_agent.datasets.readers.mobile3m_graph import Mobile3MGraph
 from backtrack_agent.datasets.readers.mobile3m_index import PAGE_NAME
 from backtrack_agent.errors import InputError
-from backtrack_agent.textfiles import read_text
 
 EXPECTED = "<app>_graph_<number>/ folders"
 _APP_FOLDER = re.compile(r"(.+)_graph_\d+")
@@ -49,8 +47,9 @@ def read(path: Path, problems: Problems, tasks: Sequence[Path] = ()) -> Iterator
         return
     graphs: dict[str, Mobile3MGraph] = {}
     seen: Counter[str] = Counter()
-    for where, split, record in _task_records(files, problems):
+    for where, split, text in _task_records(files, problems):
         with problems.skipping(where):
+            record = json.loads(text)
             name = record["name"].strip()
             if (named := PAGE_NAME.fullmatch(name)) is None:
                 raise InputError(f"{name[:60]!r} is not a page name such as ctrip0_1_36")
@@ -76,15 +75,7 @@ def short_instruction(task: str) -> str:
     return lines[-1]
 
 
-def _task_records(files: Sequence[Path], problems: Problems) -> Iterator[tuple[str, str, Any]]:
-    """The items of each file, which is a JSON list or JSON Lines."""
+def _task_records(files: Sequence[Path], problems: Problems) -> Iterator[tuple[str, str, str]]:
     for file in files:
-        split = split_named(file.stem)
         with problems.skipping(file.name):
-            text = read_text(file).strip().removesuffix("\x1a")
-            if text.startswith("["):
-                yield from ((f"{file.name}, task {n}", split, task) for n, task in enumerate(json.loads(text), start=1))
-                continue
-            for number, line in numbered_lines(file):
-                with problems.skipping(f"{file.name}, line {number}"):
-                    yield f"{file.name}, line {number}", split, json.loads(line)
+            yield from ((f"{file.name}, {place}", split_named(file.stem), text) for place, text in json_records(file))

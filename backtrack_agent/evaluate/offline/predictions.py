@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from backtrack_agent.datasets.episodes import AitwAction, Episode, Step
-from backtrack_agent.datasets.files import id_text, numbered_lines
+from backtrack_agent.datasets.files import id_text, json_records
 from backtrack_agent.datasets.problems import Problems
 from backtrack_agent.datasets.readers.aitw import subset_named
 from backtrack_agent.errors import InputError
@@ -23,10 +23,10 @@ class Predictions:
         self._lines: dict[tuple[str, str], dict[str, str]] = {}
         self._used: dict[tuple[str, str], tuple[str, ...]] = {}
         digest = hashlib.sha256()
-        for number, line in numbered_lines(path):
+        for place, line in json_records(path):
             digest.update(line.encode("utf-8", "replace"))
-            with self.unreadable.skipping(f"line {number}"):
-                self._add(number, line)
+            with self.unreadable.skipping(place):
+                self._add(place, line)
         self.digest = digest.hexdigest()
         if not self._lines:
             why = f" ({self.unreadable.named[0]})" if self.unreadable.named else ""
@@ -34,12 +34,12 @@ class Predictions:
                 f"{path} holds no predictions{why}. Write one JSON object a line, with episode_id and step_id."
             )
 
-    def _add(self, number: int, line: str) -> None:
+    def _add(self, place: str, line: str) -> None:
         record = json.loads(line)
         episode, step, subset = id_text(record["episode_id"]), _step_id(record["step_id"]), record.get("subset") or ""
         steps = self._lines.setdefault((subset_named(subset) or subset, episode), {})
         if step in steps:
-            self.duplicates.add(f"line {number}", f"episode {episode}, step {step}")
+            self.duplicates.add(place, f"episode {episode}, step {step}")
         else:
             steps[step] = line
 

@@ -78,6 +78,12 @@ def test_files_as_people_save_them_score_the_same(aitz, encoding):
     assert score("auto-ui", data, file)["step_accuracy"] == 1
 
 
+def test_one_json_list_scores_as_its_lines_do(aitz):
+    data, file, lines = aitz
+    file.write_text(json.dumps(lines, indent=2), encoding="utf-8")
+    assert score("auto-ui", data, file)["step_accuracy"] == 1
+
+
 def test_the_headline_is_the_mean_of_the_test_subsets(tmp_path):
     layouts.write_aitz(tmp_path / "data", "general", "test", layouts.made_up(1))
     layouts.write_aitz(tmp_path / "data", "install", "test", layouts.made_up(3, first_id=1))
