@@ -62,8 +62,9 @@ class OutFolder:
             "base_model": str(base.resolve()) if base.is_dir() else start.base_model,
             **recipe.model_dump(include={"dialect", "ranks", "image_side", "choice_tail"}),
         }
-        if is_trained_folder(self.path):
-            self._check_same(read_manifest(self.path).model_dump(include=set(wanted)), wanted)
+        # With no adapter yet, an earlier start failed and nothing depends on its settings.
+        if is_trained_folder(self.path) and (earlier := read_manifest(self.path)).adapters:
+            self._check_same(earlier.model_dump(include=set(wanted)), wanted)
             return
         base_folder(start.base_model)
         self.run.mkdir(exist_ok=True)

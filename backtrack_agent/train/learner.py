@@ -45,7 +45,7 @@ class Learner:
             backbone.load_head(parts.network, recipe.out / manifest.adapters["judger"])
         parts.network.head.requires_grad_(self._judges)
         if recipe.gradient_checkpointing:
-            parts.network.text.gradient_checkpointing_enable(gradient_checkpointing_kwargs={"use_reentrant": False})
+            parts.network.text.activation_checkpointing_enable()
         parts.vision.to(accelerator.device)
 
         weights = self._trainable()

@@ -2,14 +2,16 @@
 
 import shutil
 from contextlib import nullcontext
+from datetime import timedelta
 
 import torch
-from accelerate import Accelerator, PartialState
+from accelerate import Accelerator
+from accelerate.utils import InitProcessGroupKwargs, parse_flag_from_env
 
 from backtrack_agent.datasets.build.folders import claimed
 from backtrack_agent.datasets.build.records import read_card
 from backtrack_agent.errors import InputError, ModelError
-from backtrack_agent.models.local.backbone import choose_dtype
+from backtrack_agent.models.local.backbone import choose_device, choose_dtype
 from backtrack_agent.models.local.manifest import MANIFEST_FILE, ROLES, Manifest, read_manifest
 from backtrack_agent.train.config import Recipe
 from backtrack_agent.train.folder import RUN_FOLDER, OutFolder, Progress
@@ -53,9 +55,12 @@ def train_part(part: str, recipe: Recipe, report: Report = lambda line: None) ->
 
 
 def _accelerator(recipe: Recipe) -> Accelerator:
-    is_native = choose_dtype(PartialState().device) == torch.bfloat16
+    on_cpu = parse_flag_from_env("ACCELERATE_USE_CPU")
+    is_native = choose_dtype(choose_device("cpu" if on_cpu else None)) == torch.bfloat16
     uses_bf16 = recipe.precision == "bf16" or (recipe.precision == "auto" and is_native)
-    return Accelerator(mixed_precision="bf16" if uses_bf16 else "no")
+    # The others wait while the main process downloads the model.
+    patience = InitProcessGroupKwargs(timeout=timedelta(hours=3))
+    return Accelerator(cpu=on_cpu, mixed_precision="bf16" if uses_bf16 else "no", kwargs_handlers=[patience])
 
 
 def _supervised_stages(part: str, recipe: Recipe) -> list[Stage]:

@@ -92,6 +92,8 @@ class Trainer:
                 self._check()
             if not is_last and updates % recipe.save_every == 0:
                 self._save()
+                if not self._best:
+                    self._publish(self._learner.weights(), self._calibration)
         return self._finish()
 
     def _batches(self) -> Iterator[list[Pack]]:
@@ -172,8 +174,6 @@ class Trainer:
         state = self._learner.state()
         if self._accelerator.is_main_process:
             self._out.save(self._progress, state | {_BEST + name: value for name, value in self._best.items()})
-        if not self._best:
-            self._publish(self._learner.weights(), self._calibration)
 
     def _finish(self) -> Progress:
         """Choose the weights, and calibrate them on validation data."""

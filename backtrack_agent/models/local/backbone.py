@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 import transformers
-from safetensors import SafetensorError
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file
 
 from backtrack_agent.errors import InputError
@@ -74,15 +74,39 @@ def load_backbone(folder: Path, dtype: torch.dtype, image_side: int | None) -> B
                 f"{folder} is a {family} model; SmolVLM, Qwen2-VL, Qwen2.5-VL and Qwen3-VL run in this process. "
                 "Serve any other with vLLM or llama.cpp and pass --base-url."
             )
-        model, report = transformers.AutoModelForImageTextToText.from_pretrained(
-            folder, dtype=dtype, attn_implementation="sdpa", use_safetensors=True, output_loading_info=True
-        )
-        if report["missing_keys"]:
-            raise ValueError(f"it has no weights for {min(report['missing_keys'])}")
-        model.requires_grad_(False)
+        model = _read_model(folder, dtype)
         vision = Vision(model, folder, image_side)
         chat = Chat(folder, model.config, vision)
     return Backbone(model, vision, chat, Network(model, chat.reply("Yes")[0], chat.reply("No")[0]))
+
+
+def _read_model(folder: Path, dtype: torch.dtype) -> Any:
+    config = transformers.AutoConfig.from_pretrained(folder)
+    kind = transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING[type(config)]
+    single = folder / "model.safetensors"
+    weights = _converted(single, dtype) if single.is_file() and config.dtype != dtype else None
+    model, report = kind.from_pretrained(
+        None if weights else folder,
+        config=config,
+        state_dict=weights,
+        dtype=dtype,
+        attn_implementation="sdpa",
+        output_loading_info=True,
+    )
+    if report["missing_keys"]:
+        raise ValueError(f"it has no weights for {min(report['missing_keys'])}")
+    return model.requires_grad_(False)
+
+
+def _converted(path: Path, dtype: torch.dtype) -> dict[str, torch.Tensor]:
+    """The file is opened anew for each tensor. Held open, all of it would be in memory beside its converted copy."""
+    with safe_open(path, "pt") as file:
+        names = file.keys()
+    weights = {}
+    for name in names:
+        with safe_open(path, "pt") as file:
+            weights[name] = file.get_tensor(name).to(dtype, copy=True)
+    return weights
 
 
 def attach_adapter(model: Any, folder: Path, name: str, trainable: bool = False) -> Any:

@@ -88,13 +88,15 @@ class LocalModel:
             return list(self._finite(likelihoods).softmax(0).tolist())
 
     def score(self, prompt: Prompt) -> float:
-        """The reward head's calibrated probability."""
+        """The reward head's calibrated probability. Whether an action is risky is not its question, but the model's."""
         with self._call(prompt.role):
             tree, last = self._tree(prompt)
             with self._behind_prefix(prompt.role, tree, last) as (known, cache):
-                _, logit = self._network(tree.pack(known), rewards=[last - known], cache=cache)
+                answers = [[(last - known, token)] for token in self._network.yes_no if prompt.wants == "risk"]
+                likelihoods, logit = self._network(tree.pack(known), answers, [last - known], cache)
             calibration = self.manifest.calibration
-            return float((self._finite(logit) * calibration.scale + calibration.bias).sigmoid())
+            odds = likelihoods[0] - likelihoods[1] if answers else logit * calibration.scale + calibration.bias
+            return float(self._finite(odds).sigmoid())
 
     def forget(self) -> None:
         """Empty the caches of pictures and prefixes. No answer changes."""

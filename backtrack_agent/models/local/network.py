@@ -19,6 +19,9 @@ class Network(nn.Module):
         self.grid_positions: bool = model.config.model_type in QWEN_FAMILIES
         self.text = model.model.language_model if self.grid_positions else model.model.text_model
         self.vocabulary = model.lm_head
+        self.yes_no = yes, no
+        # FSDP shards the model by this kind of module.
+        self._no_split_modules = [type(self.text.layers[0]).__name__]
         # Untrained, the head gives the model's own odds of answering yes rather than no.
         self.head = nn.Linear(self.vocabulary.in_features, 1)
         with torch.no_grad():

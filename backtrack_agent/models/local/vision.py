@@ -101,9 +101,9 @@ class Vision:
         return features.reshape(1, rows, rows, -1)
 
     def _qwen_features(self, image: Image.Image) -> torch.Tensor:
-        size = {"shortest_edge": self._side**2 // 4, "longest_edge": self._side**2} if self._side else None
+        limits = {"size": {"shortest_edge": self._side**2 // 4, "longest_edge": self._side**2}} if self._side else {}
         try:
-            inputs = self._processor(images=[image], size=size or self._processor.size, return_tensors="pt")
+            inputs = self._processor(images=[image], return_tensors="pt", **limits)
         except ValueError as error:
             raise ModelError(f"The model cannot read a picture of {image.size}. Give a whole screen.") from error
         grid = inputs["image_grid_thw"].to(self._tower.device)

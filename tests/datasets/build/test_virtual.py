@@ -1,0 +1,28 @@
+from backtrack_agent.datasets.build import splits
+from backtrack_agent.datasets.build.builder import build
+from backtrack_agent.datasets.build.courses import Label
+from backtrack_agent.datasets.build.records import BuildSettings, read_action
+from backtrack_agent.datasets.build.virtual import VirtualCourse
+from backtrack_agent.screen.actions import Finish, Key, OpenApp
+from backtrack_agent.screen.compare import compare
+from tests.datasets.build.toy import rows_of
+
+
+def test_a_build_follows_trained_tasks_to_their_end_and_repeats_itself(tmp_path):
+    settings = BuildSettings(source="virtual", episodes=2, held_out_episodes=0, detours=0.3, picture_side=64)
+    assert build(settings, tmp_path / "one").digest == build(settings, tmp_path / "two").digest
+    steps = rows_of(tmp_path / "one", "generator")
+    assert {row.group for row in steps} < set(splits.template_names("trained"))
+    assert sum(isinstance(read_action(row.right[0]), Finish) for row in steps) == 2
+    assert {"expert", "not_expert"} <= {row.basis for row in rows_of(tmp_path / "one", "judgment")}
+
+
+def test_trying_an_action_leaves_the_course_where_it_was():
+    course = VirtualCourse("dark_theme", 1, hidden_apps=("Files",))
+    start, right = course.page(), course.right()
+    assert course.label(OpenApp("Clock"), course.outcome(OpenApp("Clock"))) == Label(False, "not_expert")
+    assert course.label(OpenApp("Files"), course.outcome(OpenApp("Files"))) is None
+    assert course.label(Finish(), None) == Label(False, "not_expert")
+    assert compare(start, course.outcome(Key("back"))).same
+    assert course.advance(right[0])
+    assert course.page().package == "com.android.settings"
