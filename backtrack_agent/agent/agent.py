@@ -134,7 +134,7 @@ def _without_credentials(settings: dict[str, Any]) -> dict[str, Any]:
     """A URL with a login or a query is refused when it is used, but a config can hold one that is not."""
     cleaned = {key: _without_credentials(it) if isinstance(it, dict) else it for key, it in settings.items()}
     if cleaned.get("base_url"):
-        cleaned["base_url"] = re.sub(r"(?s)^(\w+://)?(?:.*@)?([^?#]*).*", r"\1\2", cleaned["base_url"])
+        cleaned["base_url"] = re.sub(r"(?s)^(\w+://)?(?:.*@)?([^?#]*).*", r"\1\2", settings["base_url"])
     return cleaned
 
 

@@ -56,7 +56,7 @@ def with_flags(
 ) -> "AgentConfig":
     changes: dict[str, object] = {}
     if max_steps is not None:
-        defaults = type(config.limits)()
+        defaults = type(config)().limits
         unset = [name for name in _ALLOWANCE_A_STEP if getattr(config.limits, name) == getattr(defaults, name)]
         raised = {name: max(getattr(defaults, name), max_steps * _ALLOWANCE_A_STEP[name]) for name in unset}
         changes["limits"] = {"steps": max_steps, **raised}

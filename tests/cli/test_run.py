@@ -53,7 +53,7 @@ def command(monkeypatch, capsys, tmp_path):
 def typed(monkeypatch):
     """Puts a terminal on stdin, at which a person has typed these lines."""
     person, terminal = pytest.importorskip("pty").openpty()
-    with open(terminal, encoding="utf-8") as stdin:
+    with os.fdopen(terminal, encoding="utf-8") as stdin:
         monkeypatch.setattr(sys, "stdin", stdin)
         yield lambda lines: os.write(person, lines.encode())
     os.close(person)
