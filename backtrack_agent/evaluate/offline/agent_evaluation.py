@@ -32,6 +32,8 @@ def score_agent(
 ) -> Outcome | None:
     """Score this shard's episodes that `folder` lacks. The first shard waits for the others and gives the outcome."""
     evaluation, shard = Evaluation(request), shard or Shard()
+    # On a graph a snapshot costs nothing, and is how the paper returns to an earlier page.
+    config = config.updated({"recovery": {"snapshots": True}})
     keys: set[str] = set()
     settings = {**evaluation.settings(), "config": public_config(config), "weights": _weights(config)}
     with Journal(folder, EpisodeResult, settings, shard.index) as journal:
