@@ -10,6 +10,7 @@ from backtrack_agent.cli.demo import demo
 from backtrack_agent.cli.doctor import doctor
 from backtrack_agent.cli.eval_offline import auto_ui, episodes, mobile3m
 from backtrack_agent.cli.eval_recovery import eval_recovery
+from backtrack_agent.cli.eval_tasks import eval_tasks
 from backtrack_agent.cli.inspect import inspect
 from backtrack_agent.cli.output import progress
 from backtrack_agent.cli.phone import serve
@@ -41,6 +42,7 @@ data.command()(inspect)
 evaluate.command("mobile3m")(mobile3m)
 evaluate.command("auto-ui")(auto_ui)
 evaluate.command("episodes")(episodes)
+evaluate.command("tasks")(eval_tasks)
 evaluate.command("recovery")(eval_recovery)
 app.command()(train)
 

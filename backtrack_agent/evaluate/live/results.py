@@ -1,0 +1,61 @@
+"""What is stored of each run."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from backtrack_agent.evaluate.journal import Entry
+from backtrack_agent.runs.events import Effort
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Decision(_Record):
+    """The generator's first proposal in a step, and what became of it."""
+
+    right: bool
+    rejected: bool
+    ended_right: bool
+    """The action that stood at the end of the step was right."""
+    score: float | None = None
+    """The judger's, if the proposal reached it."""
+    overlap: int = 0
+    """Words that the action shares with the goal."""
+    reflector_right: bool | None = None
+    """After a caught mistake: whether the reflector's first answer was right."""
+    next_best_right: bool | None = None
+    """And whether the generator's next choice would have been."""
+
+
+class Mishaps(_Record):
+    """Wrong actions that moved the device. Further ones before a recovery belong to the same mishap."""
+
+    eligible: int = 0
+    recovered: int = 0
+    irreversible: int = 0
+
+
+class TaskResult(Entry):
+    task: str
+    arm: str
+    group: str = ""
+    goal: str = ""
+    models: dict[str, str] = Field(default_factory=dict)
+    status: str = ""
+    reason: str = ""
+    success: bool = False
+    progress: float | None = None
+    missing: tuple[str, ...] = ()
+    side_effects: tuple[str, ...] | None = None
+    decisions: tuple[Decision, ...] = ()
+    mishaps: Mishaps = Mishaps()
+    steps: int = 0
+    backtracks: int = 0
+    effort: Effort = Effort()
+    run: str = ""
+    """The run's folder, relative to the evaluation's. A run that failed has its report.html there."""
+    warnings: tuple[str, ...] = ()
+
+
+def key_of(task: str, arm: str) -> str:
+    return f"{arm}/{task}"
