@@ -45,7 +45,7 @@ def gold_views(lineage: Lineage) -> list[Node]:
 
 def kinds_offered(views: Sequence[Node], page: Page) -> set[str]:
     """The kinds of the touch candidates that are aimed at any of these views."""
-    targets = {element.target for element in page.elements if any(element.node is view for view in views)}
+    targets = {element.target for element in page.elements if element.node in views}
     return {action.kind for action in candidates(page) if action.kind != "swipe" and target_of(action) in targets}
 
 

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from backtrack_agent.datasets.readers import views
 from backtrack_agent.datasets.readers.mobile3m_actions import stored_action, written_action
 from backtrack_agent.datasets.recordings import is_replayable, open_recording, reached_goal, replay
 from backtrack_agent.datasets.sources import open_source
@@ -149,3 +150,9 @@ def test_real_mobile3m_action_strings_find_their_views(real):
         assert (action.x, action.y) == (40, 20)
     kinds = {written_action(text).kind for space in strings["action_spaces"].values() for text in space}
     assert kinds == {"tap", "type", "swipe"}
+
+
+def test_a_view_finds_its_control_on_a_second_copy_of_its_page():
+    for page in (Page.from_xml(apps.STATES["home"]), Page.from_xml(apps.STATES["home"])):
+        label = next(views.lineages(page, lambda view: view.text == "Settings"))
+        assert views.control_of(page, label).bounds == (0, 400, 720, 500)

@@ -49,8 +49,9 @@ def _identity(view: Node) -> tuple[str, ...]:
 
 def control_of(page: Page, lineage: Lineage) -> Element | None:
     """The view itself if it is a control, or else its nearest ancestor that is."""
-    controls = {id(element.node): element for element in page.elements if is_control(element)}
-    return next((controls[id(view)] for view in lineage if id(view) in controls), None)
+    # Equal pages share their elements, so an element's node need not be the very object in this page's tree.
+    controls = [element for element in page.elements if is_control(element)]
+    return next((control for view in lineage for control in controls if control.node == view), None)
 
 
 def touch(page: Page, lineage: Lineage, kind: Touch, text: str = "") -> tuple[Tap | LongPress | TypeText, Target]:
