@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from backtrack_agent.agent.config import ABLATIONS, AgentConfig, Limits, ablated
+from backtrack_agent.agent.config import ABLATIONS, AgentConfig, ablated
 from backtrack_agent.agent.judger import ModelJudger
 from backtrack_agent.agent.team import Team
 
@@ -31,7 +31,7 @@ def arm_names(asked: Sequence[str]) -> tuple[str, ...]:
 def budgeted(config: AgentConfig, actions: int | None) -> AgentConfig:
     """A config in which actions are the one limit that binds. Steps, calls and time would favour some arms."""
     if actions is None:
-        actions = DEFAULT_ACTIONS if config.limits.actions == Limits().actions else config.limits.actions
+        actions = DEFAULT_ACTIONS if config.limits.actions == AgentConfig().limits.actions else config.limits.actions
     limits = {
         "actions": actions,
         "steps": actions * _STEPS_AN_ACTION,
