@@ -46,4 +46,5 @@ def train(
     for result in results:
         title = f"{result.stage}: {result.updates} updates in {result.seconds / 60:.1f} minutes; on validation data"
         print_table(title, ["Figure", "Value"], ((name, f"{value:.4g}") for name, value in result.validation.items()))
-    progress(f"Use it with --model {recipe.out}")
+    setting = "" if recipe.outcome == "diff" else f", and `outcome: {recipe.outcome}` under `judger` in the config"
+    progress(f"Use it with --model {recipe.out}{setting}")

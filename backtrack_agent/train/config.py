@@ -15,36 +15,36 @@ from backtrack_agent.textfiles import read_yaml, validate
 class Lora(Section):
     """For a new adapter. One that is trained further keeps its shape."""
 
-    rank: int = Field(16, ge=1)
-    alpha: int = Field(32, ge=1)
+    rank: int = Field(default=16, ge=1)
+    alpha: int = Field(default=32, ge=1)
     modules: tuple[str, ...] = Field(
-        ("q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"), min_length=1
+        default=("q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"), min_length=1
     )
     """Of the language model. The vision tower stays frozen."""
-    top_layers: int | None = Field(None, ge=1)
+    top_layers: int | None = Field(default=None, ge=1)
     """Adapt only this many of the last layers, which spares the backward pass through the others."""
 
 
 class Schedule(Section):
     """The learning rate warms up and then falls in a line to zero at whichever limit comes first."""
 
-    epochs: int = Field(1, ge=1)
-    max_updates: int | None = Field(None, ge=1)
-    max_minutes: float | None = Field(None, gt=0)
+    epochs: int = Field(default=1, ge=1)
+    max_updates: int | None = Field(default=None, ge=1)
+    max_minutes: float | None = Field(default=None, gt=0)
     """A run that this limit shapes is not reproducible."""
-    learning_rate: float = Field(1e-4, gt=0)
-    warmup_updates: int = Field(20, ge=0)
-    batch_size: int = Field(8, ge=1)
+    learning_rate: float = Field(default=1e-4, gt=0)
+    warmup_updates: int = Field(default=20, ge=0)
+    batch_size: int = Field(default=8, ge=1)
     """Packs in one update, over all processes. Gradients are accumulated to reach it."""
 
 
 class Rewards(Schedule):
     """The second stage, for the generator and the reflector."""
 
-    learning_rate: float = Field(2e-5, gt=0)
-    verifier_weight: float = Field(0.1, ge=0)
-    judger_weight: float = Field(0.1, ge=0)
-    supervised_weight: float = Field(1.0, ge=0)
+    learning_rate: float = Field(default=2e-5, gt=0)
+    verifier_weight: float = Field(default=0.1, ge=0)
+    judger_weight: float = Field(default=0.1, ge=0)
+    supervised_weight: float = Field(default=1.0, ge=0)
 
 
 class Recipe(Section):
@@ -63,9 +63,9 @@ class Recipe(Section):
     dialect: str = "native"
     outcome: Outcome = "diff"
     """What the judger sees. Run the model with the same `judger.outcome`."""
-    image_side: int | None = Field(None, ge=32)
+    image_side: int | None = Field(default=None, ge=32)
     """For a model that ranks, reduce pictures to the area of a square of this side."""
-    choice_tail: int = Field(2, ge=0)
+    choice_tail: int = Field(default=2, ge=0)
     """How many tokens of a candidate are scored after the first that tells it from the others."""
 
     lora: Lora = Lora()
@@ -73,13 +73,13 @@ class Recipe(Section):
     rewards: Rewards | None = Rewards()
     """With `null`, `train all` leaves the stage out."""
 
-    steps_per_pack: int = Field(1, ge=1)
+    steps_per_pack: int = Field(default=1, ge=1)
     """Steps of one episode that are packed into a sequence and share their task and history."""
-    negatives: int | None = Field(None, ge=1)
+    negatives: int | None = Field(default=None, ge=1)
     """Train against only this many of a page's wrong candidates. Validation ranks them all."""
-    reflection_share: float = Field(1.0, gt=0, le=1)
+    reflection_share: float = Field(default=1.0, gt=0, le=1)
     """The share of the reflection set that is drawn."""
-    picture_dropout: float = Field(0.0, ge=0, le=1)
+    picture_dropout: float = Field(default=0.0, ge=0, le=1)
     """The share of packs that are trained without their screenshots, which spares the vision tower."""
 
     precision: Literal["auto", "bf16", "fp32"] = "auto"
@@ -87,13 +87,13 @@ class Recipe(Section):
     cache_pictures: bool = True
     """Keep the vision tower's features on disk until training ends."""
 
-    save_every: int = Field(200, ge=1)
+    save_every: int = Field(default=200, ge=1)
     """Updates between checkpoints."""
-    validate_every: int | None = Field(None, ge=1)
+    validate_every: int | None = Field(default=None, ge=1)
     """Updates between validations. By default there is one after each epoch."""
-    validation_packs: int | None = Field(None, ge=1)
+    validation_packs: int | None = Field(default=None, ge=1)
     """The most that a validation during training reads."""
-    calibration_packs: int | None = Field(None, ge=1)
+    calibration_packs: int | None = Field(default=None, ge=1)
     """The most that the last validation reads, from which the judger's calibration and threshold come."""
     keep: Literal["best", "last"] = "best"
     """The weights with the lowest validation loss, or those of the latest checkpoint."""

@@ -91,24 +91,24 @@ class BuildSettings(Record):
     source: str
     """`virtual`, or the path of a data set."""
     seed: int = 0
-    episodes: int | None = Field(None, ge=1)
+    episodes: int | None = Field(default=None, ge=1)
     """The most for training. Validation and test each get at most `held_out_episodes`."""
-    held_out_episodes: int | None = Field(None, ge=0)
+    held_out_episodes: int | None = Field(default=None, ge=0)
     generator: str = ""
     """The model whose predictions are executed and labelled."""
     guide: str = ""
     """The model that writes the guidance."""
-    siblings: int = Field(1, ge=0)
+    siblings: int = Field(default=1, ge=0)
     """Wrong actions tried on each page. A wrong prediction counts as one."""
-    premature_finishes: float = Field(0.25, ge=0, le=1)
+    premature_finishes: float = Field(default=0.25, ge=0, le=1)
     """The share of pages on which finishing too early is tried."""
-    detours: float = Field(0.1, ge=0, le=1)
+    detours: float = Field(default=0.1, ge=0, le=1)
     """The share of pages on which a wrong action is left standing."""
-    effective_reflections: float = Field(0.2, ge=0, le=1)
+    effective_reflections: float = Field(default=0.2, ge=0, le=1)
     """The share of right actions that join the reflection set as false alarms."""
     split_by: SplitBy = "auto"
     test_apps: tuple[str, ...] = ()
-    picture_side: int | None = Field(None, ge=64)
+    picture_side: int | None = Field(default=None, ge=64)
     """Screenshots are stored no longer than this."""
 
 

@@ -22,7 +22,7 @@ class Calibration(BaseModel):
 
     scale: float = 1.0
     bias: float = 0.0
-    threshold: float = Field(0.5, ge=0, le=1)
+    threshold: float = Field(default=0.5, ge=0, le=1)
 
 
 class Manifest(BaseModel):
@@ -35,9 +35,9 @@ class Manifest(BaseModel):
     """Each role's subfolder. Roles may share one. The judger's also holds the reward head."""
     dialect: str | None = None
     ranks: bool | None = None
-    image_side: int | None = Field(None, ge=32)
+    image_side: int | None = Field(default=None, ge=32)
     """Pictures are reduced to the area of a square of this side. By default the model's own size is used."""
-    choice_tail: int = Field(2, ge=0)
+    choice_tail: int = Field(default=2, ge=0)
     """How many tokens of a choice are scored after the first that tells it from all the others."""
     calibration: Calibration = Calibration()
 
