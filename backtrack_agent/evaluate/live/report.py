@@ -15,7 +15,7 @@ from backtrack_agent.textfiles import write_atomically
 
 VERSION = 1
 _MOST_ARMS_ACROSS = 2
-_EFFORT = ("steps", "actions", "backtracks", "model_calls", "prompt_tokens", "reply_tokens", "seconds")
+_EFFORT = {"Actions": "actions", "Undos": "backtracks", "Model calls": "model_calls", "Seconds": "seconds"}
 
 
 def as_json(summary: Summary) -> dict[str, Any]:
@@ -66,9 +66,7 @@ def tables(summary: Summary) -> list[Table]:
         for name, arm in arms.items()
         for status, counts in arm.statuses.items()
     ]
-    effort: list[list[Cell]] = [
-        [name, *(f"{arm.effort[key]:,.1f}" for key in _EFFORT)] for name, arm in arms.items() if arm.effort
-    ]
+    effort = [[name, *_effort_cells(arm.effort)] for name, arm in arms.items() if arm.effort]
     found = [
         Table(
             f"Task success, within {summary.settings['budget']} actions",
@@ -81,10 +79,15 @@ def tables(summary: Summary) -> list[Table]:
         Table("How runs ended, by the checker's verdict", ("Arm", "Status", "Success", "Failure"), endings),
         *_figures("Backtracking", summary, lambda arm: arm.backtracking),
         *_figures("Against the baselines", summary, lambda arm: arm.margins, signed=True),
-        Table("Effort, the mean of a run", ("Arm", *(key.replace("_", " ") for key in _EFFORT)), effort),
+        Table("Effort, the mean of a run", ("Arm", *_EFFORT, "Tokens"), effort),
         *_figures("Success by app", summary, lambda a: a.by_group if a is arms[summary.headline] else {}),
     ]
     return [table for table in found if table.rows]
+
+
+def _effort_cells(effort: dict[str, float]) -> list[str]:
+    tokens = effort["prompt_tokens"] + effort["reply_tokens"]
+    return [*(f"{effort[key]:,.1f}" for key in _EFFORT.values()), f"{tokens:,.0f}"]
 
 
 def _figures(title: str, summary: Summary, part: Callable[[ArmSummary], Figures], signed: bool = False) -> list[Table]:
