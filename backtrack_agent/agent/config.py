@@ -32,9 +32,9 @@ class ModelConfig(Section):
     """`cpu`, `cuda` or `mps`, for a local model."""
     ranks: bool | None = None
     """Choose among the page's candidates rather than write an action. The default depends on the model."""
-    timeout: float = Field(120, gt=0)
+    timeout: float = Field(default=120, gt=0)
     """Seconds to wait for a server's reply."""
-    retries: int = Field(3, ge=0)
+    retries: int = Field(default=3, ge=0)
     """After a time-out, a 429 or a 5xx."""
 
 
@@ -51,7 +51,7 @@ class JudgerConfig(Section):
     enabled: bool = True
     model: ModelConfig | None = None
     """In place of the top-level model."""
-    threshold: float | None = Field(None, ge=0, le=1)
+    threshold: float | None = Field(default=None, ge=0, le=1)
     """Reject actions that score below this. The default comes with the model."""
     outcome: Literal["diff", "paired", "blind"] = "diff"
     """It sees the outcome page and a list of changes, both screenshots as in the paper, or no outcome."""
@@ -62,7 +62,7 @@ class ReflectorConfig(Section):
     """Without it, the generator's next-best action is tried."""
     model: ModelConfig | None = None
     """In place of the top-level model."""
-    max_reflections: int = Field(3, ge=0)
+    max_reflections: int = Field(default=3, ge=0)
     """Further tries in a step, after the first."""
 
 
@@ -71,9 +71,9 @@ class RecoveryConfig(Section):
     """Those that may be used. They are always tried from the cheapest."""
     snapshots: bool = False
     """Allow snapshots of an emulator. Each takes seconds and about 2 GB of disk until the run ends."""
-    max_actions: int = Field(60, ge=1)
+    max_actions: int = Field(default=60, ge=1)
     """For one undo."""
-    repair_actions: int = Field(6, ge=1)
+    repair_actions: int = Field(default=6, ge=1)
     """For one repair by the model."""
     on_divergence: Literal["continue", "stop"] = "continue"
     """Work forward from the real page, or end the run as `diverged`."""
@@ -82,9 +82,9 @@ class RecoveryConfig(Section):
 class RewindConfig(Section):
     enabled: bool = True
     """Without it, a step that runs out of options keeps its last action, as in the paper."""
-    max_rewinds: int = Field(3, ge=0)
+    max_rewinds: int = Field(default=3, ge=0)
     """In one run."""
-    plausible_score: float = Field(0.15, ge=0, le=1)
+    plausible_score: float = Field(default=0.15, ge=0, le=1)
     """A step that runs out of options redoes its best attempt if that scored this much, and rewinds otherwise."""
     device: bool = True
     """Undo the abandoned actions on the device."""
@@ -102,11 +102,11 @@ class GuardConfig(Section):
 
 
 class Limits(Section):
-    steps: int = Field(30, ge=1)
-    actions: int = Field(200, ge=1)
+    steps: int = Field(default=30, ge=1)
+    actions: int = Field(default=200, ge=1)
     """Sent to the device, undoing included."""
-    model_calls: int = Field(1000, ge=1)
-    seconds: float = Field(3600, gt=0)
+    model_calls: int = Field(default=1000, ge=1)
+    seconds: float = Field(default=3600, gt=0)
 
 
 class AgentConfig(Section):

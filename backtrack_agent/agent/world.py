@@ -128,12 +128,10 @@ class DeviceWorld:
         if covered_by_keyboard(action, operator.page):
             self._push(BACK)
             action = _found_again(action, operator.page)
-        harmless = (
-            isinstance(action, Tap) and not guarded and not beyond_the_rules(action, operator.page, operator.place)
-        )
+        plain_tap = isinstance(action, Tap) and not beyond_the_rules(action, operator.page, operator.place)
         frame = self._push(action, guarded)
-        if self.team.verifier and harmless and frame.effect == "none" and frame.move.element:
-            # Taps get dropped. This one was seen to do nothing, and twice would do no harm.
+        if self.team.verifier and not guarded and frame.effect == "none" and (plain_tap or operator.link_dropped):
+            # Taps get dropped. This one is reversible and was seen to do nothing.
             self._push(action)
 
     def _push(self, action: DeviceAction, guarded: bool = False) -> Frame:

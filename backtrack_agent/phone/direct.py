@@ -34,6 +34,7 @@ class DirectDevice(Device):
         return self._settler.observe()
 
     def act(self, action: DeviceAction) -> None:
+        self._settler.about_to_act()
         perform(self._phone, action)
         self._settler.sent(action, _package_of(self._phone, action.app) if isinstance(action, OpenApp) else "")
 

@@ -223,8 +223,9 @@ class Phone:
     # Whole state
 
     def reseed(self, seed: int) -> None:
-        """Fix how far the next flings go and how long the next pages take, so that a run can be repeated."""
+        """Fix how far flings go, how long pages take and which faults strike, so that a run can be repeated."""
         self._random.seed(seed)
+        self._fault_random.seed(f"faults {seed}")
 
     def save(self) -> PhoneSnapshot:
         """A snapshot of everything but the clock, the faults and the log of irreversible acts."""

@@ -2,7 +2,7 @@
 
 from backtrack_agent.recovery.frames import Effect, Frame, Move, Place
 from backtrack_agent.recovery.places import is_dismissal
-from backtrack_agent.recovery.words import discard_button, words
+from backtrack_agent.recovery.words import button, discard_button, only_informs, words
 from backtrack_agent.screen.actions import Key, Swipe, Tap, TypeText
 from backtrack_agent.screen.changes import Change, Diff
 from backtrack_agent.screen.compare import compare
@@ -14,7 +14,8 @@ def frame_for(move: Move, here: Place, there: Place, guarded: bool) -> Frame:
     """`guarded` says that the guard took the action for irreversible."""
     if _discards(move, here) and there.leads_to(here) and there.key != here.key:
         return Frame(move, here, there, "navigation")
-    if guarded and not _only_opened_something(move, here, there) and not _sent_nothing(move):
+    flips = move.element is not None and move.element.role == "switch"
+    if guarded and not flips and not _only_opened_something(move, here, there) and not _sent_nothing(move):
         return Frame(move, here, there, "irreversible")
     if there.key == here.key and there.entry is here.entry:
         return Frame(move, here, there, _effect_in_place(move))
@@ -37,6 +38,13 @@ def _effect_in_place(move: Move) -> Effect:
     if isinstance(move.action, Swipe) and move.diff.of_kind("scroll"):
         return "view"
     if lasting_changes(move.diff):
+        return "edit"
+    if (
+        isinstance(move.action, Tap)
+        and move.diff.of_kind("scroll")
+        and not (move.before.keyboard or move.after.keyboard)
+    ):
+        # A list that loses its first row looks scrolled.
         return "edit"
     if isinstance(move.action, TypeText) and element and element.node.password:
         # One password looks like another of the same length.
@@ -81,10 +89,11 @@ def _only_opened_something(move: Move, here: Place, there: Place) -> bool:
     if len(there.key) <= len(here.key):
         return False
     if move.after.is_dialog:
-        return sum(element.tappable for element in move.after.elements) > 1
+        return not (only_informs(move.after) and button(move.after, words().confirm))
     is_row = move.element is not None and move.element.scroller is not None and bool(move.element.node.children)
     named_after_it = move.element is not None and move.after.title.casefold() == move.element.name.casefold()
-    return (is_row and named_after_it) or (not here.edits and any(e.role == "field" for e in move.after.elements))
+    has_field = any(element.role == "field" for element in move.after.elements)
+    return (is_row and named_after_it) or (has_field and (stores(move) or not here.edits))
 
 
 def _discards(move: Move, here: Place) -> bool:

@@ -49,7 +49,13 @@ class Hands:
 
     def tap(self, element: Element, strategy: Strategy) -> Frame | None:
         point = touch_point(element, self.page)
-        return self.do(Tap(*point, element.target), strategy) if point else None
+        return self.insist(Tap(*point, element.target), strategy) if point else None
+
+    def insist(self, action: DeviceAction, strategy: Strategy) -> Frame | None:
+        """Taps get dropped, so a harmless one that is seen to do nothing is made once more."""
+        frame = self.do(action, strategy)
+        was_dropped = frame is not None and frame.effect == "none" and isinstance(action, Tap)
+        return self.do(action, strategy) if was_dropped and not self._guard.concern(self.page, action) else frame
 
     def restart(self, package: str) -> bool:
         if "replay" not in self.strategies:

@@ -6,7 +6,7 @@ from backtrack_agent.recovery.frames import Frame
 from backtrack_agent.recovery.hands import Hands
 from backtrack_agent.recovery.places import BACK
 from backtrack_agent.recovery.views import find, search
-from backtrack_agent.recovery.words import button, words
+from backtrack_agent.recovery.words import button, only_informs, words
 from backtrack_agent.screen.actions import Tap, TypeText
 from backtrack_agent.screen.candidates import is_control, touch_point
 from backtrack_agent.screen.changes import Change
@@ -89,14 +89,11 @@ def _press(hands: Hands, element: Element, confirm: bool) -> None:
 def bring_back_row(hands: Hands, switch: Element) -> None:
     """A ticked item often moves to another tab, such as the finished ones. Untick it there."""
     for tab in [element for element in hands.page.elements if element.role == "tab" and not element.state]:
-        for _ in range(2):
-            if (now := find(tab, hands.page)) and not now.state:
-                hands.tap(now, "inverse")
+        if now := find(tab, hands.page):
+            hands.tap(now, "inverse")
         moved = search(hands, lambda e: (e.role, e.name) == (switch.role, switch.name) and e.checked != switch.checked)
         if moved:
-            done = hands.tap(moved, "inverse")
-            if done and done.move.diff.same:
-                hands.tap(moved, "inverse")
+            hands.tap(moved, "inverse")
             return
 
 
@@ -104,7 +101,7 @@ def dismiss(hands: Hands) -> bool:
     """Close a dialog without agreeing to anything."""
     page = hands.page
     way_out = button(page, words().dismiss) or button(page, words().decline)
-    if way_out is None and sum(element.tappable for element in page.elements) == 1:
+    if way_out is None and only_informs(page):
         way_out = button(page, words().confirm)
     return (hands.tap(way_out, "back") if way_out else hands.do(BACK, "back")) is not None
 
@@ -117,8 +114,6 @@ def take_offered_undo(hands: Hands, frame: Frame) -> bool:
     if _passing_text(hands.page) != _passing_text(frame.move.after) or (now := find(offer, hands.page)) is None:
         return False
     done = hands.tap(now, "inverse")
-    if done and done.move.diff.same:
-        done = hands.tap(now, "inverse")
     return done is not None and not done.move.diff.same
 
 

@@ -119,7 +119,7 @@ def _enter_by_name(hands: Hands, place: Place) -> bool:
 def repeat(hands: Hands, move: Move) -> Frame | None:
     """Take an action again, on its element as it is found now."""
     action = _aimed_afresh(move, hands.page)
-    return hands.do(action, "replay") if action else None
+    return hands.insist(action, "replay") if action else None
 
 
 def _aimed_afresh(move: Move, page: Page) -> DeviceAction | None:
@@ -155,9 +155,7 @@ def _fill_in_again(hands: Hands, place: Place) -> None:
         if not is_lost(hands, before, frame) or stores(frame.move):
             continue
         if not in_dialog or _walk(hands, frame.here):
-            done = repeat(hands, frame.move)
-            if done and done.move.diff.same:
-                repeat(hands, frame.move)
+            repeat(hands, frame.move)
     if hands.place.key == place.key:
         hands.operator.adopt(place)
 

@@ -1,6 +1,5 @@
 """The one way by which actions reach the device: counted, observed, and placed."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from backtrack_agent.devices.protocol import Device
@@ -27,6 +26,8 @@ class Operator:
         self.position = Position.start(page)
         self.actions = 0
         self.most_actions = most_actions
+        self.link_dropped = False
+        """The last action may never have reached the device."""
         self.last_swipe: Direction | None = None
         """Where the finger last moved on the present place."""
 
@@ -37,9 +38,12 @@ class Operator:
     def do(self, action: DeviceAction, guarded: bool = False) -> Frame:
         """Send an action once and look at what it did. Raises `ActionRefused` if it did not run."""
         self.spend()
-        # An action that may have run is not sent again. The page tells.
-        with suppress(OutcomeUnknown):
+        self.link_dropped = False
+        try:
             self.device.act(action)
+        except OutcomeUnknown:
+            # It may have run, so it is not sent again. The page tells.
+            self.link_dropped = True
         return self.note(action, self.device.observe(), guarded)
 
     def note(self, action: DeviceAction, page: Page, guarded: bool = False) -> Frame:

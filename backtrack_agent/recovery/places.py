@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from backtrack_agent.recovery.frames import Move, Place
-from backtrack_agent.recovery.words import words
+from backtrack_agent.recovery.words import only_informs, words
 from backtrack_agent.screen.actions import Key, OpenApp, Tap
 from backtrack_agent.screen.changes import Diff
 from backtrack_agent.screen.compare import compare
@@ -81,7 +81,8 @@ def _renamed_by(move: Move, here: Place) -> Place | None:
         return None
     slots = {element.slot for element in page.elements}
     for place in reversed(here.route):
-        if place.parent and place.via and not (view := place.via.before).is_dialog:
+        if place.parent and place.via and not place.via.before.is_dialog:
+            view = place.via.before
             earlier = {element.slot for element in view.elements}
             alike = view.activity == page.activity and len(slots & earlier) >= 0.7 * len(slots | earlier)
             return place.parent if alike else None
@@ -101,6 +102,6 @@ def same_place(first: Page, second: Page, diff: Diff | None = None) -> bool:
 def is_dismissal(move: Move) -> bool:
     """Whether a move is Back, or a button that does the same."""
     if isinstance(move.action, Tap) and move.element is not None:
-        only_button = sum(element.tappable for element in move.before.elements) == 1
-        return move.element.name in words().dismiss or (only_button and move.element.name in words().confirm)
+        name = move.element.name
+        return name in words().dismiss or (name in words().confirm and only_informs(move.before))
     return move.action == BACK

@@ -11,6 +11,7 @@ from backtrack_agent.recovery.places import is_dismissal
 from backtrack_agent.recovery.views import find, restore_tab, restore_view, search
 from backtrack_agent.screen.actions import TypeText, describe, quote
 from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
 
 # A list shows at least this much of a long text.
@@ -33,7 +34,15 @@ def revert(hands: Hands, frame: Frame) -> Residue | None:
     """None if the effect was seen to be gone."""
     if frame.effect == "irreversible":
         return _irreversible(hands, frame)
-    return _revert_edit(hands, frame) if frame.effect == "edit" else _revert_commit(hands, frame)
+    if frame.effect == "edit":
+        return _revert_edit(hands, frame)
+    residue = _revert_commit(hands, frame)
+    if residue and residue.witness and frame.move.before.is_dialog:
+        place, wanted = residue.witness
+        # What a dialog put into a form that is not yet saved goes when the form is opened afresh.
+        if any(e.role == "field" for e in wanted.elements) and place.parent and reenter(hands, place):
+            return _check(hands, frame, place, wanted)
+    return residue
 
 
 def _irreversible(hands: Hands, frame: Frame) -> Residue | None:
@@ -56,16 +65,15 @@ def _revert_edit(hands: Hands, frame: Frame) -> Residue | None:
         restore_view(hands, move.before)
     if control and control.node.password and isinstance(move.action, TypeText):
         return _revert_password(hands, frame)
-    if control and control.role == "switch" and find(control, hands.page) is None:
-        bring_back_row(hands, control)
-        restore_view(hands, move.before)
+    if control and control.role == "switch":
+        return _revert_switch(hands, frame, control)
     restore_values(hands, move.before)
     inverted = offered or bool(move.diff.of_kind("input", "toggle"))
-    if _left(hands, frame) and (opposite := counterpart(frame, hands.page)):
-        done = hands.tap(opposite, "inverse")
-        if done and done.move.diff.same:
-            done = hands.tap(opposite, "inverse")
-        inverted = done is not None
+    # A second try is for a pop-up or a crash that swallowed the first: the page must still be as the frame left it.
+    for _ in range(2):
+        as_left = go_to(hands, place) and not still_changed(move.after, move.before, hands.page)
+        if as_left and _left(hands, frame) and (opposite := counterpart(frame, hands.page)):
+            inverted = hands.tap(opposite, "inverse") is not None
     if go_to(hands, place) and _left(hands, frame):
         restore_view(hands, move.before)
         restore_values(hands, move.before)
@@ -75,6 +83,26 @@ def _revert_edit(hands: Hands, frame: Frame) -> Residue | None:
     if residue is None and not inverted and (stores(move) or (saves(move) and place.edits)):
         return _out_of_sight(frame)
     return residue
+
+
+def _revert_switch(hands: Hands, frame: Frame, switch: Element) -> Residue | None:
+    """The switch itself is the evidence, wherever its row now stands."""
+    before = frame.move.before
+    for _ in range(2):
+        if find(switch, hands.page) is None and find(switch, frame.move.after) is None:
+            bring_back_row(hands, switch)
+            restore_view(hands, before)
+        if not go_to(hands, frame.here):
+            return _unreachable(frame)
+        restore_values(hands, before)
+        if not go_to(hands, frame.here):
+            return _unreachable(frame)
+        restore_tab(hands, before)
+        now = search(hands, lambda element: element.key == switch.key)
+        if now and now.checked == switch.checked:
+            return _check(hands, frame, frame.here, before) if find(switch, frame.move.after) else None
+    words = f"after {describe(frame.move.action)}: it is {'not back as it was' if now else 'no longer in its list'}"
+    return Residue(frame, words, seen=True, witness=(frame.here, before))
 
 
 def _left(hands: Hands, frame: Frame) -> list[str]:
@@ -128,6 +156,8 @@ def _revert_form(hands: Hands, frame: Frame, form: Place) -> Residue | None:
     held = [edit for edit in form.edits if not is_lost(hands, _seen_from(form, edit), edit)]
     if form.edits and not held and not by_choice:
         # The form is blank again: it made something new, or was thrown away.
+        if is_dismissal(frame.move) and typed_texts(form):
+            return _new_row(hands, frame, form) if go_to(hands, place) else _unreachable(frame)
         residue = _check(hands, frame, place, wanted) or _new_row(hands, frame, form)
         return residue or (None if is_dismissal(frame.move) else _out_of_sight(frame))
     if is_dismissal(frame.move) and not typed_texts(form):
@@ -162,10 +192,7 @@ def _leave_as_before(hands: Hands, frame: Frame, form: Place) -> bool:
     moves = [*(place.via for place in frame.here.route[len(form.key) :] if place.via), frame.move]
     for move in moves:
         restore_view(hands, move.before)
-        done = repeat(hands, move)
-        if done and done.move.diff.same:
-            done = repeat(hands, move)
-        if done is None:
+        if (done := repeat(hands, move)) is None:
             return False
         hands.intended(done)
     return hands.place.key != form.key

@@ -47,18 +47,16 @@ def restore_view(hands: Hands, wanted: Page) -> None:
 
 def restore_tab(hands: Hands, wanted: Page) -> None:
     for tab in (element for element in wanted.elements if element.role == "tab" and element.state):
-        for _ in range(2):
-            if (now := find(tab, hands.page)) and not now.state:
-                hands.tap(now, "inverse")
+        if (now := find(tab, hands.page)) and not now.state:
+            hands.tap(now, "inverse")
 
 
 def _restore_keyboard(hands: Hands, wanted: Page) -> None:
     here = hands.place.key
-    for _ in range(2):
-        field = find(wanted.focused_field, hands.page) if wanted.focused_field else None
-        focus_moved = field is not None and not field.node.focused and hands.page.focused_field is not None
-        if field and (focus_moved or (wanted.keyboard and not hands.page.keyboard)):
-            hands.tap(field, "inverse")
+    field = find(wanted.focused_field, hands.page) if wanted.focused_field else None
+    focus_moved = field is not None and not field.node.focused and hands.page.focused_field is not None
+    if field and (focus_moved or (wanted.keyboard and not hands.page.keyboard)):
+        hands.tap(field, "inverse")
     if hands.place.key == here and hands.page.keyboard and not wanted.keyboard:
         hands.do(BACK, "back")
 

@@ -54,6 +54,7 @@ class Words:
     decline: Phrases
     dismiss: Phrases
     discard: Phrases
+    loss: Phrases
     save: Phrases
     store: Phrases
     undo: Phrases
@@ -73,6 +74,13 @@ def button(page: Page, phrases: Phrases) -> Element | None:
     return next((e for e in page.elements if e.role == "button" and e.node.enabled and e.name in phrases), None)
 
 
+def only_informs(page: Page) -> bool:
+    """Whether a dialog has a single button, and so asks nothing."""
+    if not page.is_dialog or any(element.role in ("field", "switch", "radio") for element in page.elements):
+        return False
+    return sum(element.node.class_name.endswith("Button") for element in page.elements) == 1
+
+
 def question(page: Page) -> str:
     """What a dialog says, apart from its buttons."""
     return " ".join(element.name for element in page.elements if element.role == "text" and element.owner is None)
@@ -83,6 +91,6 @@ def discard_button(page: Page) -> Element | None:
     buttons = [element for element in page.elements if element.role == "button"]
     if discard := next((element for element in buttons if words().discard.begin(element.name)), None):
         return discard
-    if words().discard.found_in(question(page)):
+    if words().loss.found_in(question(page)):
         return button(page, words().confirm)
     return button(page, words().decline) if words().save.found_in(question(page)) else None

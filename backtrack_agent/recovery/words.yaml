@@ -34,14 +34,17 @@ dismiss: [
 # Throws away what a form holds.
 discard: [discard, "don't save", do not save, leave, exit, abandon, 舍弃, 捨棄, 放弃, 不保存, 离开, 退出]
 
+# In a dialog's question, says that yes throws away what a form holds.
+loss: [discard, leave, exit, abandon, be lost, lose, not be saved, 舍弃, 放弃, 离开, 退出, 丢失, 不会保存]
+
 # Stores what a form holds.
 save: [save, done, apply, set, update, rename, 保存, 儲存, 完成, 应用, 更新, 重命名]
 
 # Stores something, perhaps where the page does not show it.
 store: [
   create, add, move, copy, duplicate, archive, mark, pin, unpin, star, follow,
-  block, enable, disable, turn, clear, start, restore,
-  创建, 添加, 加入, 移动, 复制, 归档, 标记, 置顶, 收藏, 关注, 屏蔽, 启用, 停用, 开始,
+  block, enable, disable, turn, clear, restore,
+  创建, 添加, 加入, 移动, 复制, 归档, 标记, 置顶, 收藏, 关注, 屏蔽, 启用, 停用,
 ]
 
 undo: [undo, 撤销, 撤消, 復原]

@@ -17,7 +17,7 @@ from backtrack_agent.errors import InputError
 from backtrack_agent.runs.events import FORMAT_VERSION, Event, PageRef, Started
 from backtrack_agent.screen.page import Motion, Page
 from backtrack_agent.screen.pictures import read_image
-from backtrack_agent.screen.tree import write_xml
+from backtrack_agent.screen.tree import read_xml, write_xml
 from backtrack_agent.textfiles import write_atomically
 
 EVENTS = "events.jsonl"
@@ -160,7 +160,7 @@ def load_page(folder: Path, ref: PageRef) -> Page:
     tree, picture = page_file(folder, ref.tree), page_file(folder, ref.screenshot)
     return Page(
         ref.size,
-        Page.load(tree).tree if tree else None,
+        read_xml(tree.read_bytes()) if tree else None,
         partial(read_image, picture) if picture else None,
         ref.activity,
         Motion(frozenset(ref.moving_slots), frozenset(ref.moving_cells)),

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from math import dist
 
 from backtrack_agent.screen.changes import Change
 from backtrack_agent.screen.elements import Element
@@ -91,7 +92,8 @@ def _explain_scrolls(matching: Matching) -> None:
         if not (old.node.scrollable or new.node.scrollable):
             continue
         if shifts:
-            (shift, count), *_ = shifts.most_common(1)
+            (shift, _), *_ = shifts.most_common(1)
+            count = sum(number for other, number in shifts.items() if dist(shift, other) <= _JITTER)
             if shift == (0, 0) or count < shifts.total() * 0.8 or shifts[0, 0]:
                 continue
             gone = [e for e in gone if _at_edge(e, shift, old.bounds, new.bounds)]

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from PIL import Image
@@ -88,9 +88,9 @@ class Page:
         beside = Path(screenshot) if screenshot else _picture_beside(path)
         return page if beside is None else _with_picture_file(page, beside)
 
-    @cached_property
+    @property
     def screenshot(self) -> Image.Image | None:
-        return self.picture() if callable(self.picture) else self.picture
+        return _decoded(self.picture) if callable(self.picture) else self.picture
 
     @cached_property
     def thumbnail(self) -> Image.Image | None:
@@ -154,6 +154,12 @@ class Page:
         """This page, knowing that `motion` moves by itself too."""
         merged = self.motion | motion
         return self if merged == self.motion else replace(self, motion=merged)
+
+
+@lru_cache(maxsize=6)
+def _decoded(picture: Callable[[], Image.Image]) -> Image.Image:
+    """A run holds dozens of pages and a decoded screenshot is megabytes, so only the latest few stay decoded."""
+    return picture()
 
 
 def _read_tree_file(path: Path) -> Page:

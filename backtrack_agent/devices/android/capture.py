@@ -3,6 +3,8 @@
 import base64
 import re
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -22,6 +24,20 @@ _BLACK = "The screenshot is black (a secure window, or the screen is off), so on
 _WITHHELD = "The device gave no screenshot (a secure window), so only the view tree shows this page."
 
 
+class _Shot(NamedTuple):
+    """A capture, kept encoded: a run holds dozens of pages, and a decoded screenshot is megabytes."""
+
+    data: bytes
+    size: tuple[int, int]
+    black: bool
+
+
+def _decode(data: bytes, size: tuple[int, int]) -> Image.Image:
+    """Under `wm size`, captures can come at the panel's size, while trees and input use the override."""
+    image = pictures.read_image(data)
+    return image if image.size == size else image.resize(size, Image.Resampling.BILINEAR)
+
+
 class Capture:
     def __init__(self, link: Link) -> None:
         self._link = link
@@ -31,7 +47,7 @@ class Capture:
         """The rotation and screenshot size at which the display's size was last asked for."""
         self._dumped: tuple[str, tuple[Node, ...], int] = ("", (), 0)
         self._glanced: Page | None = None
-        self._shot: tuple[bytes, Image.Image, bool] | None = None
+        self._shot: _Shot | None = None
         # Android 10 moved the focused app from the second section to the first.
         self._window_sections = ["displays", "windows"]
 
@@ -53,14 +69,13 @@ class Capture:
         for fetch in (dump, shot, activity):
             fetch.exception()
         tree, rotation = dump.result()
-        image, notes = shot.result()
-        size = self._display_size(rotation, image.size if image else None)
-        if image and image.size != size:
-            if (image.width > image.height) != (size[0] > size[1]):
-                raise BadRead("the screenshot and the view tree are in different rotations")
-            # Under `wm size`, captures can come at the panel's size, while trees and input use the override.
-            image = image.resize(size, Image.Resampling.BILINEAR)
-        return Page(size, tree, image, activity.result(), notes=notes)
+        if (taken := shot.result()) is None:
+            return Page(self._display_size(rotation, None), tree, None, activity.result(), notes=(_WITHHELD,))
+        size = self._display_size(rotation, taken.size)
+        if (taken.size[0] > taken.size[1]) != (size[0] > size[1]):
+            raise BadRead("the screenshot and the view tree are in different rotations")
+        picture = partial(_decode, taken.data, size)
+        return Page(size, tree, picture, activity.result(), notes=(_BLACK,) if taken.black else ())
 
     def _glance(self) -> Page:
         tree, rotation = self._tree()
@@ -85,19 +100,18 @@ class Capture:
             self._dumped = xml, tree, int(rotation[1]) if rotation else 0
         return self._dumped[1:]
 
-    def _screenshot(self) -> tuple[Image.Image | None, tuple[str, ...]]:
+    def _screenshot(self) -> _Shot | None:
         encoded = self._link.call("takeScreenshot", 1, _JPEG_QUALITY)
         data = base64.b64decode(str(encoded)) if encoded else self._screencap()
         if not data:
-            return None, (_WITHHELD,)
-        if self._shot is None or self._shot[0] != data:
+            return None
+        if self._shot is None or self._shot.data != data:
             try:
                 image = pictures.read_image(data)
             except PageError as error:
                 raise BadRead("the screenshot came back damaged") from error
-            self._shot = data, image, pictures.is_black(image)
-        _, image, black = self._shot
-        return image, (_BLACK,) if black else ()
+            self._shot = _Shot(data, image.size, pictures.is_black(image))
+        return self._shot
 
     def _screencap(self) -> bytes:
         """The slower route, for when the server gets no picture. On a foldable the first display may be unused."""

@@ -14,7 +14,7 @@ _UNLIMITED = 1000
 
 def back_only(stack: ActionStack, depth: int) -> Recovery:
     """Press Back until the page matches, allowing a few presses for keyboards and dialogs."""
-    hands, target = Hands(stack.operator, Guard("deny"), ("back",), _UNLIMITED), stack.frames[depth].move.before
+    hands, target = Hands(stack.operator, Guard("deny"), ["back"], _UNLIMITED), stack.frames[depth].move.before
     for _ in range(stack.depth - depth + _SPARE_PRESSES):
         if compare(target, hands.page).same or hands.do(BACK, "back") is None:
             break

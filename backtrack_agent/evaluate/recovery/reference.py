@@ -15,6 +15,7 @@ from backtrack_agent.screen.tree import Node
 
 _LONGEST = 40
 _PIXELS = 2
+_AT_REST = 15
 
 
 @dataclass(frozen=True)
@@ -79,23 +80,27 @@ class Reference:
 
     def _page_matches(self, page: Page, target: Moment) -> bool:
         """View by view, and not by `compare`, which is part of what is being measured."""
-        now, then = app_views(page), app_views(target.page)
-        if len(now) != len(then) or bool(page.keyboard) != bool(target.page.keyboard):
-            return False
-        differing = {index for index, views in enumerate(zip(now, then, strict=True)) if not _alike(*views)}
-        return not differing or differing <= self._ticking(target)
-
-    def _ticking(self, target: Moment) -> set[int]:
+        if _differing(page, target.page) == set():
+            return True
+        # A snackbar goes and a clock moves on, so look at both states again at rest, and at one twice.
         phone = self.task.phone
         present = phone.save()
-        # A clock shows the time, which has moved on since the target was seen and moves on again here.
-        phone.load(target.state)
-        phone.clock.sleep(1)
-        later = app_views(Page.from_xml(phone.dump(), size=phone.size))
+        looks = []
+        for state, seconds in ((target.state, _AT_REST), (present, _AT_REST), (target.state, 61)):
+            phone.load(state)
+            phone.clock.sleep(seconds)
+            looks.append(Page.from_xml(phone.dump(), size=phone.size))
         phone.load(present)
-        return {
-            index for index, views in enumerate(zip(later, app_views(target.page), strict=False)) if not _alike(*views)
-        }
+        differing, ticking = _differing(looks[0], looks[1]), _differing(looks[0], looks[2])
+        return differing is not None and differing <= (ticking or set())
+
+
+def _differing(one: Page, other: Page) -> set[int] | None:
+    """Which views differ, or None if the pages do not even have the same number."""
+    first, second = app_views(one), app_views(other)
+    if len(first) != len(second) or bool(one.keyboard) != bool(other.keyboard):
+        return None
+    return {index for index, views in enumerate(zip(first, second, strict=True)) if not _alike(*views)}
 
 
 def push(stack: ActionStack, action: DeviceAction) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, cycle, product
 from random import Random
+from zlib import crc32
 
 from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.agent.team import Team
@@ -108,6 +109,7 @@ class RecoveryBenchmark:
         guard = Guard(settings.irreversible or "allow", None, settings.words, lambda _, yes: approvals.append(yes))
         logged, began = len(phone.irreversible), phone.clock.now()
         calls = self.team.usage.calls if self.team else 0
+        phone.reseed(case.reference.task.seed + crc32(repr(case.wrong).encode()))
         phone.faults = environment_faults() if self.faults else Faults()
         recovery = recover(case, stack, guard)
         irreversible, seconds = len(phone.irreversible) - logged, phone.clock.now() - began
