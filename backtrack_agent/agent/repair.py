@@ -6,7 +6,7 @@ from dataclasses import replace
 from backtrack_agent.agent.team import Team
 from backtrack_agent.errors import UnreadableReply
 from backtrack_agent.models.situation import Situation
-from backtrack_agent.recovery.undo import Repairer
+from backtrack_agent.recovery.repair import Repairer
 from backtrack_agent.screen.actions import Action, AskUser, DeviceAction, Finish
 from backtrack_agent.screen.page import Page
 

@@ -96,7 +96,8 @@ def reads_back(action: TypeText, field: Element) -> bool:
         # With no hint in the tree, an emptied field cannot be told from one that shows its placeholder.
         return not shown or not field.node.hint
     if field.node.password:
-        return True
+        # Some versions of Android give a filled password field no text at all.
+        return bool(field.value) or not shown
     dotted = "".join(".." if ord(letter) > 0xFFFF else letter for letter in action.text)
     if any(shown == text or (not action.clear and text in shown) for text in (action.text, dotted)):
         return True

@@ -157,8 +157,8 @@ def _revert_form(hands: Hands, frame: Frame, form: Place) -> Residue | None:
     if form.edits and not held and not by_choice:
         # The form is blank again: it made something new, or was thrown away.
         if is_dismissal(frame.move) and typed_texts(form):
-            return _new_row(hands, frame, form) if go_to(hands, place) else _unreachable(frame)
-        residue = _check(hands, frame, place, wanted) or _new_row(hands, frame, form)
+            return new_row(hands, frame) if go_to(hands, place) else _unreachable(frame)
+        residue = _check(hands, frame, place, wanted) or new_row(hands, frame)
         return residue or (None if is_dismissal(frame.move) else _out_of_sight(frame))
     if is_dismissal(frame.move) and not typed_texts(form):
         # These settings took effect as they were made. Leaving stored nothing.
@@ -177,10 +177,12 @@ def _revert_form(hands: Hands, frame: Frame, form: Place) -> Residue | None:
     return _check(hands, frame, place, wanted)
 
 
-def _new_row(hands: Hands, frame: Frame, form: Place) -> Residue | None:
-    """Look through the list that the form belongs to for what was typed."""
+def new_row(hands: Hands, frame: Frame) -> Residue | None:
+    """Look through the list that a frame's form belongs to for what was typed into it."""
     place, wanted = _witness(frame)
-    typed, known = typed_texts(form), {element.name for element in wanted.elements}
+    typed, known = typed_texts(frame.form) if frame.form else [], {element.name for element in wanted.elements}
+    if not typed:
+        return None
     row = search(hands, lambda e: e.name not in known and any(e.name.startswith(text[:_SHOWN]) for text in typed))
     if row is None:
         return None

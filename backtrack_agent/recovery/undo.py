@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from backtrack_agent.errors import DeviceError
-from backtrack_agent.recovery.effects import is_passing, lasting_changes, typed_texts
+from backtrack_agent.recovery.effects import is_passing, typed_texts
 from backtrack_agent.recovery.frames import LASTING, Frame, Place
 from backtrack_agent.recovery.guard import Guard
 from backtrack_agent.recovery.hands import Hands
@@ -14,16 +14,14 @@ from backtrack_agent.recovery.navigation import go_to, reenter
 from backtrack_agent.recovery.operator import OutOfActions
 from backtrack_agent.recovery.outcome import Recovery, RecoveryStatus, Strategy
 from backtrack_agent.recovery.places import same_place
+from backtrack_agent.recovery.repair import Repair, Repairer
 from backtrack_agent.recovery.reverting import Residue, revert
 from backtrack_agent.recovery.stack import ActionStack
 from backtrack_agent.recovery.views import restore_view
-from backtrack_agent.screen.actions import Action, DeviceAction, describe
+from backtrack_agent.screen.actions import Action, describe
 from backtrack_agent.screen.changes import Change
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
-
-Repairer = Callable[[Page, Page, tuple[str, ...], tuple[Action, ...]], tuple[DeviceAction, bool] | None]
-"""Given the present page, the target, what differs and its own earlier actions: an action, and if it is sensitive."""
 
 _LONGEST_MESSAGE = 5
 """In watches. A snackbar stays for a few seconds."""
@@ -170,40 +168,18 @@ class _Undo:
         self._by_rules()
 
     def _by_repair(self) -> None:
-        if self._plan.repairer is None or "repair" not in self._plan.strategies or self._pending:
+        plan, hands = self._plan, self._hands
+        if plan.repairer is None or "repair" not in plan.strategies or self._pending:
             return
-        for residue in [residue for residue in self._residues if residue.witness]:
-            assert residue.witness is not None
-            place, wanted = residue.witness
-            if go_to(self._hands, place) and self._repair(place, wanted):
+        repair = Repair(hands, plan.repairer, plan.repair_actions)
+        for residue in list(self._residues):
+            if repair.remove(residue):
                 self._residues.remove(residue)
                 self._evidence.append(f"the model undid {describe(residue.frame.move.action)}")
         self._return_to_target()
         if not self._residues and self._differences():
-            self._repair(self._place, self._target)
-
-    def _repair(self, place: Place, wanted: Page) -> bool:
-        """Let the model work towards a page. What it changes on the way and does not need is undone by rule."""
-        hands, repairer = self._hands, self._plan.repairer
-        assert repairer is not None
-        made: list[Frame] = []
-        while (diff := compare(wanted, hands.page)).details and len(made) < self._plan.repair_actions:
-            if diff.same_screen and all(map(is_passing, diff.details)):
-                break
-            choice = repairer(hands.page, wanted, tuple(diff.changes), tuple(frame.move.action for frame in made))
-            if choice is None or (frame := hands.do(choice[0], "repair", sensitive=choice[1])) is None:
-                break
-            made.append(frame)
-        repaired = same_place(wanted, hands.page) and not lasting_changes(compare(wanted, hands.page))
-        if repaired:
-            hands.operator.adopt(place)
-        needed = [frame for frame in made if repaired and (frame.effect != "edit" or frame.here.key == place.key)]
-        needed += [edit for frame in needed if frame.form for edit in frame.form.edits]
-        for frame in reversed(made):
-            hands.intended(frame)
-            if frame.effect in LASTING and not any(frame.move is other.move for other in needed):
-                self._revert(frame)
-        return repaired
+            repair.reach(self._place, self._target)
+        self._residues += repair.residues
 
     def _verdict(self) -> Recovery:
         hands = self._hands

@@ -17,7 +17,7 @@ from backtrack_agent.models.situation import Situation
 from backtrack_agent.recovery.guard import Guard
 from backtrack_agent.recovery.operator import OutOfActions
 from backtrack_agent.recovery.outcome import Recovery, UndoAction
-from backtrack_agent.recovery.undo import Repairer
+from backtrack_agent.recovery.repair import Repairer
 from backtrack_agent.runs.events import Checked, Effort, Event, Recovered
 from backtrack_agent.runs.log import RunLog
 from backtrack_agent.screen.actions import Action

@@ -1,0 +1,67 @@
+"""Repair by the model, as in ReTrace: it sees the target, the present page and what differs, and has a few actions."""
+
+from collections.abc import Callable
+
+from backtrack_agent.recovery.effects import is_passing, lasting_changes
+from backtrack_agent.recovery.frames import LASTING, Frame, Place
+from backtrack_agent.recovery.hands import Hands
+from backtrack_agent.recovery.navigation import go_to
+from backtrack_agent.recovery.places import same_place
+from backtrack_agent.recovery.reverting import Residue, new_row, revert
+from backtrack_agent.recovery.views import restore_view
+from backtrack_agent.screen.actions import Action, DeviceAction
+from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.page import Page
+
+Repairer = Callable[[Page, Page, tuple[str, ...], tuple[Action, ...]], tuple[DeviceAction, bool] | None]
+"""Given the present page, the target, what differs and its own earlier actions: an action, and if it is sensitive."""
+
+
+class Repair:
+    def __init__(self, hands: Hands, repairer: Repairer, most_actions: int) -> None:
+        self._hands, self._repairer, self._most_actions = hands, repairer, most_actions
+        self.residues: list[Residue] = []
+        """What the model changed to no purpose and the rules could not undo."""
+
+    def remove(self, residue: Residue) -> bool:
+        """Whether the model made a residue go from the place that shows it."""
+        if residue.witness is None or not go_to(self._hands, residue.witness[0]):
+            return False
+        # The page can match from the start, with the residue further down its list.
+        new_row(self._hands, residue.frame)
+        return self.reach(*residue.witness, residue)
+
+    def reach(self, place: Place, wanted: Page, residue: Residue | None = None) -> bool:
+        """Let the model work towards a page. What it changes on the way and does not need is undone by rule."""
+        hands = self._hands
+        made: list[Frame] = []
+        repaired = False
+        while not repaired and len(made) < self._most_actions:
+            remaining = (*([residue.words] if residue else []), *compare(wanted, hands.page).changes)
+            choice = self._repairer(hands.page, wanted, remaining, tuple(frame.move.action for frame in made))
+            if choice is None or (frame := hands.do(choice[0], "repair", sensitive=choice[1])) is None:
+                break
+            made.append(frame)
+            changed_something = residue is None or any(frame.effect in LASTING for frame in made)
+            repaired = changed_something and self._shows(wanted)
+        if repaired:
+            hands.operator.adopt(place)
+            repaired = residue is None or new_row(hands, residue.frame) is None
+        self._tidy(made, place if repaired else None)
+        return repaired
+
+    def _shows(self, wanted: Page) -> bool:
+        hands = self._hands
+        if not same_place(wanted, hands.page) or lasting_changes(compare(wanted, hands.page)):
+            return False
+        restore_view(hands, wanted)
+        return all(map(is_passing, compare(wanted, hands.page).details))
+
+    def _tidy(self, made: list[Frame], repaired: Place | None) -> None:
+        needed = [f for f in made if repaired and (f.effect != "edit" or f.here.key == repaired.key)]
+        needed += [edit for frame in needed if frame.form for edit in frame.form.edits]
+        for frame in reversed(made):
+            self._hands.intended(frame)
+            is_stray = frame.effect in LASTING and not any(frame.move is other.move for other in needed)
+            if is_stray and (residue := revert(self._hands, frame)):
+                self.residues.append(residue)
