@@ -13,7 +13,8 @@ def view(kind, bounds, text="", *children, **attributes):
     attributes["content-desc"] = attributes.pop("description", "")
     written = " ".join(f"{k}={quoteattr(str(v).lower() if isinstance(v, bool) else v)}" for k, v in attributes.items())
     box = "[{},{}][{},{}]".format(*bounds)
-    return f'<node class="{kind if "." in kind else "android.widget." + kind}" bounds="{box}" {written}>{"".join(children)}</node>'
+    class_name = kind if "." in kind else f"android.widget.{kind}"
+    return f'<node class="{class_name}" bounds="{box}" {written}>{"".join(children)}</node>'
 
 
 def label(text, top=100, **attributes):

@@ -1,5 +1,6 @@
 """Acting during an undo: within a budget, past the guard, and on the record."""
 
+from collections import Counter
 from collections.abc import Collection
 
 from backtrack_agent.errors import ActionRefused
@@ -7,10 +8,13 @@ from backtrack_agent.recovery.frames import Frame, Place
 from backtrack_agent.recovery.guard import ApprovalRequest, Guard
 from backtrack_agent.recovery.operator import Operator, OutOfActions
 from backtrack_agent.recovery.outcome import Strategy, UndoAction
-from backtrack_agent.screen.actions import DeviceAction, Tap, describe
+from backtrack_agent.screen.actions import DeviceAction, Swipe, Tap, describe
 from backtrack_agent.screen.candidates import touch_point
 from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
+
+# After this many tries with no effect on one page, an action is not being dropped: it does not work.
+_MOST_FUTILE = 4
 
 
 class Hands:
@@ -22,6 +26,7 @@ class Hands:
         self._guard = guard
         self._budget = budget
         self._denied: set[str] = set()
+        self._futile: Counter[object] = Counter()
 
     @property
     def page(self) -> Page:
@@ -33,7 +38,8 @@ class Hands:
 
     def do(self, action: DeviceAction, strategy: Strategy, sensitive: bool = False) -> Frame | None:
         """None if the strategy is switched off, the guard says no, or the device refuses."""
-        if strategy not in self.strategies:
+        attempt = (self.page.windows.content, action)
+        if strategy not in self.strategies or self._futile[attempt] >= _MOST_FUTILE:
             return None
         concern = self._guard.concern(self.page, action) or ("the model marked it as sensitive" if sensitive else None)
         if concern and not self._approved(ApprovalRequest(action, self.page, concern, undoing=True)):
@@ -43,7 +49,9 @@ class Hands:
             frame = self.operator.do(action, guarded=concern is not None)
         except ActionRefused as error:
             self.log[-1] = UndoAction(strategy, f"{describe(action)} (refused: {error})")
+            self._futile[attempt] = _MOST_FUTILE
             return None
+        self._futile[attempt] += frame.effect == "none" and not isinstance(action, Swipe)
         self.frames.append((strategy, frame))
         return frame
 

@@ -37,9 +37,10 @@ def _can_be_rebuilt(goal: Place) -> bool:
 
 def reenter(hands: Hands, place: Place) -> bool:
     """Leave a place and come back, which clears what was only on the screen. Back could save a half-filled form."""
-    if place.parent is None or place.edits or not place.replayable:
-        return restart_and_replay(hands, place)
-    return "replay" in hands.strategies and _walk(hands, place.parent) and go_to(hands, place)
+    can_leave = "replay" in hands.strategies and place.replayable and not place.edits
+    if can_leave and place.parent and _walk(hands, place.parent):
+        return go_to(hands, place)
+    return restart_and_replay(hands, place)
 
 
 def _walk(hands: Hands, goal: Place, fresh: bool = False) -> bool:

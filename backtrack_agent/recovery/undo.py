@@ -17,7 +17,7 @@ from backtrack_agent.recovery.places import same_place
 from backtrack_agent.recovery.repair import Repair, Repairer
 from backtrack_agent.recovery.reverting import Residue, revert
 from backtrack_agent.recovery.stack import ActionStack
-from backtrack_agent.recovery.views import restore_view
+from backtrack_agent.recovery.views import find, restore_view
 from backtrack_agent.screen.actions import Action, describe
 from backtrack_agent.screen.changes import Change
 from backtrack_agent.screen.compare import compare
@@ -103,7 +103,8 @@ class _Undo:
             # The form was stored. Filling in a new one would store a second copy later.
             return
         for attempt in range(3):
-            if attempt == 2 and (self._residues or not reenter(hands, self._place)):
+            is_stored = any(residue.seen and residue.frame.effect != "edit" for residue in self._residues)
+            if attempt == 2 and (is_stored or not reenter(hands, self._place)):
                 return
             if not go_to(hands, self._place):
                 return
@@ -113,7 +114,16 @@ class _Undo:
             if hands.place.key == self._place.key:
                 restore_view(hands, self._target)
             if self._matches_after_watching():
+                self._residues = [residue for residue in self._residues if not self._shown_gone(residue)]
                 return
+
+    def _shown_gone(self, residue: Residue) -> bool:
+        """A matching target clears a switch or a field that it shows: replay can undo what an inverse could not."""
+        control = residue.frame.move.element
+        if residue.frame.effect != "edit" or residue.frame.here.key != self._place.key or control is None:
+            return False
+        is_visible = control.role in ("switch", "radio", "field") and not control.node.password
+        return is_visible and find(control, self._target) is not None
 
     def _matches_after_watching(self) -> bool:
         """Text or pixels that differ may be ticking, and a passing message may yet go."""

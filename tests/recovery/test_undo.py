@@ -16,6 +16,8 @@ NEW_NOTE = ("open Notes", 'tap "unlabelled floating')
 CHAT = ("open Messages", 'tap "Omar Chen')
 SEND = ('type into "Text message" = Hello', "press back", 'tap "Send')
 SAVE_A_NOTE = ('tap "unlabelled floating', 'type into "Title" = Mistake', "press back", "press back")
+LEAVE_A_FORM = ('tap "Create contact', 'type into "Name" = Bob', 'tap "Navigate up')
+EDIT_AND_SAVE = ('tap "Edit', 'type into "Company" = Acme', 'tap "Save')
 ADD_TO_CART = 'tap "Add to cart'
 
 
@@ -39,11 +41,11 @@ def strategies(recovery):
         pytest.param(DISPLAY, ['tap "Screen timeout', 'tap "30 seconds'], 2, id="choice in a dialog"),
         pytest.param(DISPLAY, ["press home", "open Clock", 'tap "Add alarm'], 2, id="another app"),
         pytest.param(DISPLAY, ["press back", "press back"], 2, id="out of the app"),
-        pytest.param(["open Contacts"], ['tap "Create contact', 'type into "Name" = Bob', 'tap "Navigate up'], 5, id="discard question"),
+        pytest.param(["open Contacts"], LEAVE_A_FORM, 5, id="discard question"),
         pytest.param(["open Clock", 'tap "Add alarm', 'tap "Increase Hour'], ["press back"], 3, id="form thrown away"),
         pytest.param(["open Tasks"], ['tap "Water the plants" (off)'], 4, id="row that moves to another tab"),
         pytest.param(["open Messages"], ['long press "Omar', 'tap "Archive'], 1, id="offered undo"),
-        pytest.param(["open Contacts", 'tap "Aisha'], ['tap "Edit', 'type into "Company" = Acme', 'tap "Save'], 5, id="saved edit"),
+        pytest.param(["open Contacts", 'tap "Aisha'], EDIT_AND_SAVE, 5, id="saved edit"),
     ],
 )  # fmt: skip
 def test_a_mistake_is_undone(right, wrong, most_actions):

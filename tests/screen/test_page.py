@@ -39,7 +39,14 @@ def test_appium_tags_are_class_names():
 def test_a_droidbot_state_with_its_screenshot(tmp_path):
     def entry(number, parent, children, text=None, visible=True):
         box = [[0, 0], [100, 200]]
-        return dict(temp_id=number, parent=parent, children=children, text=text, visible=visible, bounds=box)
+        return {
+            "temp_id": number,
+            "parent": parent,
+            "children": children,
+            "text": text,
+            "visible": visible,
+            "bounds": box,
+        }
 
     views = [entry(0, -1, [1, 2]), entry(1, 0, [0], "Shown"), entry(2, 0, [], "Hidden", visible=False)]
     (tmp_path / "state_1.json").write_text(json.dumps({"views": views, "foreground_activity": "a.b/.C"}), "utf-8")
