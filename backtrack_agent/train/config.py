@@ -77,6 +77,10 @@ class Recipe(Section):
     """Steps of one episode that are packed into a sequence and share their task and history."""
     negatives: int | None = Field(default=None, ge=1)
     """Train against only this many of a page's wrong candidates. Validation ranks them all."""
+    after_mistake_share: float = Field(default=1.0, ge=0, le=1)
+    """The share that is used, in validation too, of the steps that have a wrong action in their history."""
+    judgment_share: float = Field(default=1.0, gt=0, le=1)
+    """The share of steps whose tried actions are judged in training. A `finish` always is."""
     reflection_share: float = Field(default=1.0, gt=0, le=1)
     """The share of the reflection set that is drawn."""
     picture_dropout: float = Field(default=0.0, ge=0, le=1)

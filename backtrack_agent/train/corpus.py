@@ -28,10 +28,11 @@ class Case:
 
 
 class Corpus:
-    def __init__(self, folder: Path, split: Split) -> None:
+    def __init__(self, folder: Path, split: Split, after_mistake_share: float = 1.0) -> None:
         self.pages = PageStore(folder)
         self._files = {name: rows_file(folder, name, split) for name in SETS}
         self._offsets = {name: _index(path) for name, path in self._files.items()}
+        self._steps = [step for step in self._offsets["generator"] if self._is_used(step, after_mistake_share)]
 
     def case(self, step: str) -> Case:
         return Case(
@@ -43,12 +44,15 @@ class Corpus:
     def packs(self, size: int, seed: str) -> list[Pack]:
         """Every step once, in shuffled packs. Their number does not depend on the seed."""
         packs = []
-        for _, grouped in groupby(self._offsets["generator"], key=lambda step: step.rpartition("-")[0]):
+        for _, grouped in groupby(self._steps, key=lambda step: step.rpartition("-")[0]):
             steps = list(grouped)
             count = -(-len(steps) // size)
             packs += [tuple(steps[at * len(steps) // count : (at + 1) * len(steps) // count]) for at in range(count)]
         Random(seed).shuffle(packs)
         return packs
+
+    def _is_used(self, step: str, share: float) -> bool:
+        return Random(f"used {step}").random() < share or not self._rows("generator", StepRow, step)[0].after_mistake
 
     def _rows(self, name: str, kind: type[Row], step: str) -> list[Row]:
         rows = []

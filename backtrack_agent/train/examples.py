@@ -176,6 +176,11 @@ class Examples:
             return None
 
 
+def only_finishes_judged(case: Case) -> Case:
+    """A finish has no outcome page, so it is cheap to judge, and a false one costs the task."""
+    return replace(case, judgments=[row for row in case.judgments if isinstance(read_action(row.action), Finish)])
+
+
 def without_pictures(example: Example) -> Example:
     parts = tuple(part for part in example.prompt.parts if isinstance(part, str))
     return replace(example, prompt=replace(example.prompt, parts=parts))

@@ -46,7 +46,8 @@ def _next_best(outcomes: Sequence[Outcome]) -> float | None:
 def calibrate(outcomes: Sequence[Outcome]) -> tuple[Calibration, dict[str, float]]:
     """Platt scaling, and the threshold with the best F1 for catching mistakes, with what it achieves.
 
-    Where there are enough, only the generator's own actions are used, since those are what a run judges.
+    Where there are enough, only the generator's own actions are used, since those are what a run judges. Otherwise
+    the sampled mistakes are weighted to be as rare as the generator's, or the threshold would raise false alarms.
     """
     judged = [outcome for outcome in outcomes if outcome.name == "judger"]
     own = [outcome for outcome in judged if outcome.predicted]
@@ -55,11 +56,20 @@ def calibrate(outcomes: Sequence[Outcome]) -> tuple[Calibration, dict[str, float
     if len({helped for _, helped in cases}) < 2:
         return Calibration(), {}
     scale, bias = _platt(cases)
-    cut, precision, recall = _best_cut(cases)
+    cut, precision, recall = _best_cut(cases, 1.0 if on_own else _mistake_weight(outcomes, cases))
     threshold = 0.5 + math.tanh((cut * scale + bias) / 2) / 2
     figures = {"threshold": threshold, "error_precision": precision, "error_recall": recall}
     figures |= {"threshold_cases": len(cases), "threshold_on_own_actions": on_own}
     return Calibration(scale=scale, bias=bias, threshold=threshold), figures
+
+
+def _mistake_weight(outcomes: Sequence[Outcome], cases: list[tuple[float, bool]]) -> float:
+    """The generator's odds of a mistake over those among the cases. It is 1 where the former are not known."""
+    hits = [bool(outcome.right) for outcome in outcomes if outcome.name == "generator"]
+    if min(hits.count(True), hits.count(False)) < _FEWEST_OF_EACH:
+        return 1.0
+    labels = [helped for _, helped in cases]
+    return hits.count(False) / hits.count(True) * labels.count(True) / labels.count(False)
 
 
 def _platt(cases: list[tuple[float, bool]]) -> tuple[float, float]:
@@ -81,14 +91,15 @@ def _platt(cases: list[tuple[float, bool]]) -> tuple[float, float]:
     return fitted[0].clamp(-5, 5).exp().item(), fitted[1].item()
 
 
-def _best_cut(cases: list[tuple[float, bool]]) -> tuple[float, float, float]:
+def _best_cut(cases: list[tuple[float, bool]], mistake_weight: float) -> tuple[float, float, float]:
     """The logit below which to reject, midway between two cases, with its precision and recall."""
-    mistakes = sum(not helped for _, helped in cases)
-    best, rejected, caught = (0.0, cases[0][0] - 1, 0.0, 0.0), 0, 0
+    mistakes = mistake_weight * sum(not helped for _, helped in cases)
+    best, rejected, alarms = (0.0, cases[0][0] - 1, 0.0, 0.0), 0, 0
     for logit, tied in groupby(cases, key=lambda case: case[0]):
         labels = [helped for _, helped in tied]
-        rejected, caught = rejected + len(labels), caught + labels.count(False)
+        rejected, alarms = rejected + len(labels), alarms + labels.count(True)
+        caught = mistake_weight * (rejected - alarms)
         # Rejecting everything can have the best F1, but would stop every run.
-        if rejected < len(cases) and (f1 := 2 * caught / (rejected + mistakes)) > best[0]:
-            best = f1, (logit + cases[rejected][0]) / 2, caught / rejected, caught / mistakes
+        if rejected < len(cases) and (f1 := 2 * caught / (caught + alarms + mistakes)) > best[0]:
+            best = f1, (logit + cases[rejected][0]) / 2, caught / (caught + alarms), caught / mistakes
     return best[1:]

@@ -20,7 +20,7 @@ from backtrack_agent.models.protocol import ModelRole
 from backtrack_agent.train import metrics, rewards
 from backtrack_agent.train.config import Recipe, Rewards, Schedule
 from backtrack_agent.train.corpus import Corpus, Pack
-from backtrack_agent.train.examples import Example, Examples, without_pictures
+from backtrack_agent.train.examples import Example, Examples, only_finishes_judged, without_pictures
 from backtrack_agent.train.folder import OutFolder, Progress
 from backtrack_agent.train.learner import Learner, Tensors
 from backtrack_agent.train.losses import Outcome, run_pack
@@ -44,7 +44,8 @@ class Trainer:
     def __init__(self, stage: Stage, recipe: Recipe, out: OutFolder, accelerator: Accelerator, report: Report) -> None:
         self._stage, self._recipe, self._out, self._accelerator = stage, recipe, out, accelerator
         self._report = report
-        self._train, self._validation = Corpus(recipe.data, "train"), Corpus(recipe.data, "validation")
+        self._train = Corpus(recipe.data, "train", recipe.after_mistake_share)
+        self._validation = Corpus(recipe.data, "validation", recipe.after_mistake_share)
         schedule = stage.schedule
         if schedule.batch_size % accelerator.num_processes:
             raise InputError(f"batch_size is {schedule.batch_size}. Make it a multiple of the number of processes.")
@@ -138,7 +139,8 @@ class Trainer:
         maker, schedule = Examples(self._recipe, self._train.pages, self._stage.roles), self._stage.schedule
         examples: list[Example] = []
         for case in map(self._train.case, pack):
-            examples += maker.supervised(case, random)
+            is_judged = self._recipe.judgment_share == 1 or random.random() < self._recipe.judgment_share
+            examples += maker.supervised(case if is_judged else only_finishes_judged(case), random)
             if isinstance(schedule, Rewards):
                 examples += maker.weighed(case, rewards.costs_of(case, self._doubts, schedule), random)
         return list(map(without_pictures, examples)) if random.random() < self._recipe.picture_dropout else examples
