@@ -1,8 +1,10 @@
 """The virtual phone as a `Device`, in process: no sockets, but the same XML, parser and waiting as a real phone."""
 
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import assert_never
 
+from backtrack_agent.devices.focus import Focus
 from backtrack_agent.devices.protocol import App, Device, DeviceKind, Snapshots
 from backtrack_agent.devices.settle import Settler
 from backtrack_agent.errors import ActionRefused, DeviceError
@@ -35,7 +37,7 @@ class DirectDevice(Device):
 
     def act(self, action: DeviceAction) -> None:
         self._settler.about_to_act()
-        perform(self._phone, action)
+        perform(self._phone, action, self._read)
         self._settler.sent(action, _package_of(self._phone, action.app) if isinstance(action, OpenApp) else "")
 
     def apps(self) -> tuple[App, ...]:
@@ -80,8 +82,8 @@ def _parse_window(xml: str) -> Node:
     return read_xml(f"<hierarchy>{xml}</hierarchy>")[0]
 
 
-def perform(phone: Phone, action: DeviceAction) -> None:
-    """Give a phone the input for an action, without waiting for the outcome."""
+def perform(phone: Phone, action: DeviceAction, glance: Callable[[], Page] | None = None) -> None:
+    """Give a phone the input for an action, without waiting for the outcome. Typing does wait for the focus."""
     match action:
         case Tap():
             phone.tap(action.x, action.y)
@@ -91,7 +93,7 @@ def perform(phone: Phone, action: DeviceAction) -> None:
             phone.swipe(action.x1, action.y1, action.x2, action.y2, action.seconds)
             phone.clock.sleep(action.seconds)
         case TypeText():
-            _type(phone, action)
+            _type(phone, action, glance or (lambda: Page.from_xml(phone.dump())))
         case Key():
             phone.press(action.name)
         case OpenApp():
@@ -102,9 +104,9 @@ def perform(phone: Phone, action: DeviceAction) -> None:
             assert_never(action)
 
 
-def _type(phone: Phone, action: TypeText) -> None:
-    if action.point:
-        phone.tap(*action.point)
+def _type(phone: Phone, action: TypeText, glance: Callable[[], Page]) -> None:
+    if Focus(glance, phone.tap, phone.clock).take(action.point) is None:
+        return
     if action.clear:
         phone.clear_text()
     if action.text:

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from backtrack_agent.connection import connect_phone
 from backtrack_agent.errors import ActionRefused, DeviceError
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.system import Phone
@@ -107,3 +108,19 @@ def test_the_expert_finishes_through_the_device_without_ever_waiting(name):
                 break
             device.act(action)
     assert task.check().success
+
+
+@pytest.mark.parametrize("connect", [DirectDevice, connect_phone])
+def test_like_the_android_driver_it_types_only_into_the_field_that_was_meant(connect):
+    phone = Phone()
+    with connect(phone) as device:
+        device.act(OpenApp("Contacts"))
+        device.observe()
+        with pytest.raises(ActionRefused, match="focus"):
+            device.act(TypeText("Ada"))
+        use(device, "Create contact")
+        page = use(device, "Name")
+        email = next(element for element in page.elements if element.role == "field" and element.name == "Email")
+        phone.faults.drop_next_tap = True
+        device.act(TypeText("ada@example.com", email.bounds.center))
+        assert [e.value for e in device.observe().elements if e.role == "field" and e.value] == ["Ada"]
