@@ -199,3 +199,22 @@ def test_sending_the_right_message_twice_fails():
     hands.type("Text message", hands.rows("messages")[0]["message"])
     hands.tap("Send SMS")
     assert len(task.phone.irreversible) == 2 and not task.check().success
+
+
+@pytest.mark.parametrize(("word", "progress", "choices"), [(", then ", 0, 1), (" and put ", 0.5, 2)])
+def test_a_later_step_is_no_progress_where_the_wording_gives_an_order(word, progress, choices):
+    task = next(task for seed in range(20) if word in (task := start_task("focus_time", seed)).goal)
+    assert sum(isinstance(action, OpenApp) for action in task.right_actions()) == choices
+    todos = task.phone.state.store["todos"]
+    solved = start_task("focus_time", task.seed)
+    solve(solved)
+    todos.update(solved.phone.stored()["todos"])
+    assert [item.done for item in task.check().checklist] == [False, True]
+    assert task.check().progress == progress
+    solve(task)
+    assert task.check().success
+
+
+def test_a_guessed_answer_is_no_progress():
+    answer = solve(start_task("ask_company", 0))[-1].answer
+    assert start_task("ask_company", 0).check(answer).progress == 0

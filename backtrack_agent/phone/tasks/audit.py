@@ -58,6 +58,11 @@ def is_means(step: Step) -> bool:
     return isinstance(step, Read) or (isinstance(step, Change) and step.used_up)
 
 
+def is_ordered(goal: Goal) -> bool:
+    """Whether each item of the checklist waits for the one before: it needs that one, or the wording says "then"."""
+    return is_means(goal.steps[0]) or ", then " in goal.text
+
+
 def same(wanted: Value, actual: Value) -> bool:
     """Equal, but for space around text and the ".00" of a whole amount."""
     return str(wanted).strip().removesuffix(".00") == str(actual).strip().removesuffix(".00")

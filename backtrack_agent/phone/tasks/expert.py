@@ -7,7 +7,7 @@ from backtrack_agent.phone.kit.screens import App
 from backtrack_agent.phone.kit.widgets import Button, Option
 from backtrack_agent.phone.state import Entry, State
 from backtrack_agent.phone.system import Phone
-from backtrack_agent.phone.tasks.audit import Audit, is_means
+from backtrack_agent.phone.tasks.audit import Audit, is_ordered
 from backtrack_agent.phone.tasks.gestures import BACK, Gestures
 from backtrack_agent.phone.tasks.goals import Change, Create, Goal, Read, Step, app_of, form_of, table_of
 from backtrack_agent.phone.tasks.routes import Leave, Move, Route, Router, Touch
@@ -51,7 +51,7 @@ def _ready_steps(goal: Goal, verdict: Audit, state: State) -> list[Step]:
         # What cannot be taken back waits until all else is right.
         if not (ready and isinstance(step, Create) and form_of(step.table).irreversible):
             ready += left
-        if left and is_means(step):
+        if left and is_ordered(goal):
             break
     # A question is answered with its page on screen, even if that page was open before.
     last, top = goal.steps[-1], state.top

@@ -1,6 +1,7 @@
 """One task on one phone."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 from random import Random
 
 from backtrack_agent.devices.clock import Clock
@@ -8,7 +9,7 @@ from backtrack_agent.errors import InputError
 from backtrack_agent.phone.kit.data import copy_store
 from backtrack_agent.phone.system import Phone
 from backtrack_agent.phone.tasks import expert
-from backtrack_agent.phone.tasks.audit import answers, audit, describe_step
+from backtrack_agent.phone.tasks.audit import answers, audit, describe_step, is_ordered
 from backtrack_agent.phone.tasks.templates.catalog import TEMPLATES
 from backtrack_agent.phone.tasks.templates.draw import Draw, Template
 from backtrack_agent.screen.actions import Action
@@ -29,7 +30,7 @@ class Checked:
     success: bool
     """Everything on the checklist is done and nothing else was changed."""
     progress: float
-    """The share of the checklist that is done."""
+    """The share of the checklist that is done. Where it has an order, counting stops at the first item that is not."""
     checklist: tuple[CheckItem, ...]
     collateral: list[str]
 
@@ -54,7 +55,8 @@ class TaskInstance:
         ]
         if goal.answer is not None:
             checklist.append(CheckItem(f"the answer is {goal.answer!r}", answered))
-        progress = sum(item.done for item in checklist) / len(checklist)
+        marks = [item.done for item in checklist]
+        progress = sum(takewhile(bool, marks) if is_ordered(goal) else marks) / len(marks)
         return Checked(progress == 1 and not verdict.collateral, progress, tuple(checklist), list(verdict.collateral))
 
     def right_actions(self) -> list[Action]:
