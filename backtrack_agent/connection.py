@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from backtrack_agent.devices.android.server import AdbServer
 from backtrack_agent.errors import InputError
+from backtrack_agent.textfiles import from_system
 
 if TYPE_CHECKING:
     from backtrack_agent.devices.android.link import Timeouts
@@ -32,7 +33,7 @@ def connect(device: str | None = None, *, task: str | None = None) -> "Device":
             raise InputError("A recorded app needs its folder. Give --device recorded:DIR.")
         from backtrack_agent.datasets.recordings import open_recording
 
-        return open_recording(Path(argument).expanduser(), task)
+        return open_recording(Path(argument).expanduser(), task and from_system(task, "The task"))
 
     server = AdbServer.from_environment()
     from backtrack_agent.devices.android.adb import find_serial

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,6 +12,10 @@ from pydantic import BaseModel, ValidationError
 from backtrack_agent.errors import InputError
 
 Record = TypeVar("Record", bound=BaseModel)
+
+# Pasted from a web page, these look like spaces, and YAML takes them for letters. Inside a value they may be meant.
+_ODD = "[\u00a0\u2000-\u200b\u202f\u3000]"
+_ODD_SPACE = re.compile(rf"^[ -]*(?:[\w.-]+ *: *)?{_ODD}|^[ -]*[\w.-]+{_ODD} *:(?: |$)|^[^#]*{_ODD} *$")
 
 
 def read_text(path: Path) -> str:
@@ -30,6 +35,14 @@ def encoding_of(head: bytes) -> str:
     return "utf-16" if head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
 
 
+def from_system(text: str, what: str) -> str:
+    """An argument or environment variable. Bytes that the locale could not decode are read as UTF-8."""
+    try:
+        return text.encode("utf-8", "surrogateescape").decode("utf-8")
+    except UnicodeError:
+        raise InputError(f"{what} is not UTF-8 text. Set the terminal's encoding to UTF-8.") from None
+
+
 class _StrictLoader(yaml.SafeLoader):
     """Refuses a repeated key, of which PyYAML would silently keep the last."""
 
@@ -45,8 +58,15 @@ class _StrictLoader(yaml.SafeLoader):
 
 def read_yaml(path: Path) -> Any:
     """Parse a YAML file into plain values."""
+    text = read_text(path)
+    for number, content in enumerate(text.split("\n"), 1):
+        if _ODD_SPACE.match(content):
+            raise InputError(
+                f"{path}, line {number} has a non-breaking or other special space, which YAML does not take for "
+                "a space. Retype that line's spaces."
+            )
     try:
-        return yaml.load(read_text(path), Loader=_StrictLoader)
+        return yaml.load(text, Loader=_StrictLoader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{path}{line}: {error.problem}. Correct the YAML there; indent with spaces.") from error
@@ -64,6 +84,11 @@ def validate(kind: type[Record], data: object, source: str) -> Record:
         if problem["type"] == "extra_forbidden":
             known = ", ".join(_keys_at(kind, problem["loc"][:-1]))
             raise InputError(f"{source}: unknown key {key}. Use one of: {known}.") from error
+        if problem["type"] in ("tuple_type", "list_type"):
+            raise InputError(f"{source}: {key} should be a list. Write it in brackets, as in [a, b].") from error
+        if problem["type"] == "model_type":
+            known = ", ".join(_keys_at(kind, problem["loc"]))
+            raise InputError(f"{source}: {key} should hold `key: value` pairs. Its keys are: {known}.") from error
         raise InputError(f"{source}: {key}: {problem['msg'].removeprefix('Value error, ')}.") from error
 
 

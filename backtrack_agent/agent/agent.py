@@ -20,12 +20,13 @@ from backtrack_agent.agent.world import DeviceWorld
 from backtrack_agent.devices.masked import MaskedDevice
 from backtrack_agent.devices.protocol import Device
 from backtrack_agent.devices.secrets import Secrets
-from backtrack_agent.errors import DeviceError, InputError, ModelError, PageError
+from backtrack_agent.errors import BacktrackError, DeviceError, InputError, ModelError, PageError
 from backtrack_agent.models.protocol import Model
 from backtrack_agent.recovery.guard import Approver, NobodyToAsk
 from backtrack_agent.recovery.operator import OutOfActions
 from backtrack_agent.runs.events import Effort, Ended, Event, Recovered, Started, StepBegan
 from backtrack_agent.runs.log import RunLog, new_run_folder
+from backtrack_agent.textfiles import from_system
 
 
 class Agent:
@@ -59,6 +60,8 @@ class Agent:
             self._config, model, generator=generator, verifier=verifier, judger=judger, reflector=reflector
         )
         self._approve, self._ask, self._on_event = approve, ask, on_event
+        self.error: BacktrackError | None = None
+        """What ended the latest run, if its status was `device_error` or `model_error`."""
 
     def run(self, task: str, out: str | os.PathLike[str] | None = None) -> RunResult:
         """Carry out a task. The log goes in `out` if that is new or empty, else in a new folder under it or `runs`.
@@ -66,7 +69,7 @@ class Agent:
         A failure of the device or the model is a status, not an exception. Ctrl-C raises once the log is complete.
         `{{NAME}}` in the task is a secret: the environment variable's value is typed for it and shown to nobody.
         """
-        secrets = secrets_of(task)
+        task, secrets = from_system(task, "The task"), secrets_of(task)
         return self._drive(task, secrets, new_run_folder(None if out is None else Path(out)), ())
 
     def resume(self, run_dir: str | os.PathLike[str]) -> RunResult:
@@ -75,6 +78,7 @@ class Agent:
         return self._drive(started.task, secrets_of(started.task), Path(run_dir), events)
 
     def _drive(self, task: str, secrets: Secrets, folder: Path, earlier: Sequence[Event]) -> RunResult:
+        self.error = None
         device = MaskedDevice(self._device, secrets, exposed=bool(earlier))
         with closing(RunLog(folder, self._config.screenshots)) as log:
             recorder = Recorder(log, self._team, self._on_event, earlier[-1].effort if earlier else Effort())
@@ -96,6 +100,8 @@ class Agent:
                     raise Interrupted(result) from None
                 if known is None:
                     raise
+                if isinstance(error, DeviceError | PageError | ModelError):
+                    self.error = error
                 return result
             return _end(recorder, loop, ending, earlier)
 
@@ -111,7 +117,7 @@ class Agent:
 
 def secrets_of(task: str) -> Secrets:
     """The secrets that a task names. Raises `InputError` if the task cannot be run."""
-    if not task.strip():
+    if not from_system(task, "The task").strip():
         raise InputError('The task is empty. Say what to do, such as "Turn on dark theme".')
     return Secrets.named_in(task)
 

@@ -54,6 +54,8 @@ def with_flags(
     apps: list[str] | None,
     snapshots: bool | None,
 ) -> "AgentConfig":
+    from backtrack_agent.textfiles import from_system
+
     changes: dict[str, object] = {}
     if max_steps is not None:
         defaults = type(config)().limits
@@ -63,7 +65,7 @@ def with_flags(
     if irreversible is not None:
         changes["guard"] = {"irreversible": irreversible.value}
     if apps:
-        changes["apps"] = apps
+        changes["apps"] = [from_system(app, "--app") for app in apps]
     if snapshots is not None:
         changes["recovery"] = {"snapshots": snapshots}
     return config.updated(changes, "The flags")
@@ -82,19 +84,20 @@ def agent_at_terminal(device: "Device", config: "AgentConfig") -> "Agent":
     from backtrack_agent.cli import live
 
     if device.kind == "android":
-        config = _for_a_real_device(config)
+        config = for_a_real_device(config)
     approve, ask = (live.approve, live.ask) if live.has_person() else (None, None)
     return Agent(device, config=config, approve=approve, ask=ask, on_event=live.show_event)
 
 
-def _for_a_real_device(config: "AgentConfig") -> "AgentConfig":
+def for_a_real_device(config: "AgentConfig") -> "AgentConfig":
+    """The config with the larger default model. Says what it will download, and warns of the small one."""
     from backtrack_agent.models.loading import DEFAULT_MODEL, DEFAULT_PHONE_MODEL
 
     roles = (config.generator, *(role for role in (config.judger, config.reflector) if role.enabled))
     shared = config.model
     if any(role.model is None for role in roles) and not (shared.name or shared.base_url or shared.adapter):
         progress(
-            f"Using {DEFAULT_PHONE_MODEL}, the default on a real device. Its first use downloads 4 to 5 GB, "
+            f"Using {DEFAULT_PHONE_MODEL}, the default on a real device. Its first use downloads about 4 to 5 GB, "
             "and it is slow without a GPU."
         )
         config = config.updated({"model": {"name": DEFAULT_PHONE_MODEL}})

@@ -76,7 +76,7 @@ def eval_tasks(
     with driving.terminated_like_ctrl_c(), ExitStack() as held:
         suite = open_suite(devices, tasks, split, seed, limit, held)
         if any(map(is_adb_device, devices)):
-            settings = driving._for_a_real_device(settings)
+            settings = driving.for_a_real_device(settings)
         plan = Plan(suite, budgeted(settings, max_actions), arms, len(devices))
         if against:
             read_comparable(against, plan.settings())

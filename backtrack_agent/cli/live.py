@@ -1,5 +1,6 @@
 """A run at the terminal: its events as they happen, its questions, and its result."""
 
+import codecs
 import shlex
 import sys
 from collections.abc import Iterator
@@ -66,7 +67,7 @@ def show_result(result: "RunResult", on_stderr: bool = False) -> None:
     write = progress if on_stderr else say
     write(f"{result.status}: {_one_line(result.reason)}", "bold green" if result.status == "completed" else "bold red")
     if result.answer:
-        write(f"Answer: {_one_line(result.answer)}")
+        write(f"{'Its reason' if result.status == 'gave_up' else 'Answer'}: {_one_line(result.answer)}")
     write(f"Steps: {result.steps}. Backtracks: {result.backtracks}. Spent: {spent(result.effort)}.")
     write("Left behind:" if result.left_behind else "Left behind: nothing that the checks saw.")
     for change in result.left_behind:
@@ -101,7 +102,9 @@ def _read(prompt: str) -> str | None:
     # `input` would put the prompt on stdout, which may be carrying JSON.
     print(prompt, end="", file=sys.stderr, flush=True)
     line = sys.stdin.buffer.readline()
-    return line.decode(sys.stdin.encoding, "replace").strip() if line else None
+    # A locale that claims ASCII has only not been set.
+    encoding = "utf-8" if codecs.lookup(sys.stdin.encoding).name == "ascii" else sys.stdin.encoding
+    return line.decode(encoding, "replace").strip() if line else None
 
 
 def _one_line(text: str) -> str:

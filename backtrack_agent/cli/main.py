@@ -2,6 +2,7 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -12,7 +13,7 @@ from backtrack_agent.cli.eval_offline import auto_ui, episodes, mobile3m
 from backtrack_agent.cli.eval_recovery import eval_recovery
 from backtrack_agent.cli.eval_tasks import eval_tasks
 from backtrack_agent.cli.inspect import inspect
-from backtrack_agent.cli.output import progress
+from backtrack_agent.cli.output import progress, say
 from backtrack_agent.cli.phone import serve
 from backtrack_agent.cli.report import report
 from backtrack_agent.cli.resume import resume
@@ -30,6 +31,24 @@ app = typer.Typer(
 phone = typer.Typer(help="The virtual phone.", no_args_is_help=True)
 data = typer.Typer(help="Inspect data sets and build training data.", no_args_is_help=True)
 evaluate = typer.Typer(help="Benchmarks.", no_args_is_help=True)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(f"backtrack-agent {version('backtrack-agent')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Holds the flags that come before a command."""
+
 
 app.command()(demo)
 app.command()(run)

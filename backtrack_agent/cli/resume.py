@@ -47,6 +47,7 @@ def resume(
             if settings.model.base_url and base_url is None and config is None:
                 # A run folder can come from somebody else.
                 progress(f"Using the server that the log names: {settings.model.base_url}")
+            progress(f"{'Task':<10}{' '.join(started.task.split())}", "bold")
             agent = driving.agent_at_terminal(connected, settings)
             result = driving.to_its_end(lambda: agent.resume(run_dir))
     driving.finish(result, as_json)

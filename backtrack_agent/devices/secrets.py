@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple, Self
 
 from backtrack_agent.errors import ActionRefused, InputError
+from backtrack_agent.textfiles import from_system
 
 _PLACEHOLDER = re.compile(r"\{\{([A-Za-z_][A-Za-z0-9_]*)\}\}")
 _SHORTEST_RUN = 4
@@ -37,7 +38,7 @@ class Secrets:
                     f"The task names the secret {_whole(name)}, and {name} is empty or not set. "
                     "Set that environment variable."
                 )
-        return cls(values)
+        return cls({name: from_system(value, f"The secret {name}") for name, value in values.items()})
 
     def __bool__(self) -> bool:
         return bool(self._values)

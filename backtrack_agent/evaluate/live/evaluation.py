@@ -15,8 +15,8 @@ from backtrack_agent.evaluate.live.arms import Arm, arm_of
 from backtrack_agent.evaluate.live.cases import Case, Stage, Suite
 from backtrack_agent.evaluate.live.referee import Referee
 from backtrack_agent.evaluate.live.results import TaskResult, key_of
-from backtrack_agent.evaluate.offline.agent_evaluation import _weights
-from backtrack_agent.evaluate.offline.agent_scoring import _UNREADABLE
+from backtrack_agent.evaluate.offline.agent_evaluation import weights_stamp
+from backtrack_agent.evaluate.offline.outages import raise_if_outage
 from backtrack_agent.evaluate.offline.workers import work_through
 from backtrack_agent.evaluate.provenance import public_config, public_name
 from backtrack_agent.runs.report.writer import write_report
@@ -39,7 +39,7 @@ class Plan:
             "task list": self.suite.identity,
             "budget": self.config.limits.actions,
             "config": public_config(self.config),
-            "weights": _weights(_with_shipped_adapter(self.config)),
+            "weights": weights_stamp(_with_shipped_adapter(self.config)),
         }
 
 
@@ -116,11 +116,7 @@ class _Worker:
         team, listener = (referee.overhearing(arm.team), referee.on_event) if referee else (arm.team, None)
         agent = Agent(stage.device, config=arm.config, team=team, on_event=listener)
         run = agent.run(stage.goal, self.folder / "runs" / arm.name / _file_name(blank.task))
-        # A model that answers, but with nothing usable, has failed the task.
-        if run.status == "model_error" and _UNREADABLE not in run.reason:
-            raise ModelError(run.reason)
-        if run.status == "device_error":
-            raise DeviceError(run.reason)
+        raise_if_outage(agent.error, run.reason)
         verdict = stage.check(run.answer)
         if not verdict.success:
             write_report(run.run_dir)

@@ -9,7 +9,7 @@ from backtrack_agent.agent.team import Team
 from backtrack_agent.errors import ModelError
 from backtrack_agent.evaluate.live.cases import Moment
 from backtrack_agent.evaluate.live.results import Decision, Mishaps
-from backtrack_agent.evaluate.offline.agent_scoring import _UNREADABLE
+from backtrack_agent.evaluate.offline.outages import is_unreadable
 from backtrack_agent.models.situation import Situation
 from backtrack_agent.models.spans import shared_words
 from backtrack_agent.models.wording import said
@@ -124,7 +124,7 @@ def _next_best_right(moment: Moment, situation: Situation, generator: Generator)
     try:
         proposal = generator.propose(situation)
     except ModelError as error:
-        if _UNREADABLE not in str(error):
+        if not is_unreadable(error):
             raise
         return False
     return proposal is not None and bool(moment.is_right(proposal.action))

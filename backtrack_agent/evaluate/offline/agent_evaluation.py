@@ -35,7 +35,7 @@ def score_agent(
     # On a graph a snapshot costs nothing, and is how the paper returns to an earlier page.
     config = config.updated({"recovery": {"snapshots": True}})
     keys: set[str] = set()
-    settings = {**evaluation.settings(), "config": public_config(config), "weights": _weights(config)}
+    settings = {**evaluation.settings(), "config": public_config(config), "weights": weights_stamp(config)}
     with Journal(folder, EpisodeResult, settings, shard.index) as journal:
         teams = [make_team(config) for _ in range(workers)]
         progress(f"Results go to {folder}. To resume after a stop, run again with --out {folder}")
@@ -68,7 +68,7 @@ def score_agent(
     return outcome
 
 
-def _weights(config: AgentConfig) -> list[tuple[str, int, int]]:
+def weights_stamp(config: AgentConfig) -> list[tuple[str, int, int]]:
     """A stamp of the local weights, so that results from before and after a retraining are never mixed."""
     models = (config.model, config.generator.model, config.judger.model, config.reflector.model)
     folders = [Path(name) for model in models if model for name in (model.name, model.adapter) if name]

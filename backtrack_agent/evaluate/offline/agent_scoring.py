@@ -9,16 +9,14 @@ from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.agent.team import Team
 from backtrack_agent.datasets.episodes import Episode
 from backtrack_agent.datasets.recordings import replay
-from backtrack_agent.errors import BacktrackError, DeviceError, ModelError
+from backtrack_agent.errors import BacktrackError, ModelError
 from backtrack_agent.evaluate.offline import walks
 from backtrack_agent.evaluate.offline.benchmarks import Benchmark
 from backtrack_agent.evaluate.offline.gold_steps import score_steps
+from backtrack_agent.evaluate.offline.outages import raise_if_outage
 from backtrack_agent.evaluate.offline.results import EpisodeResult, Walk, blank_result
 from backtrack_agent.runs.events import Effort
 from backtrack_agent.runs.report.writer import write_report
-
-# A run's result keeps only the words of the error that ended it.
-_UNREADABLE = "gave no usable action"
 
 
 class AgentScorer:
@@ -50,11 +48,9 @@ class AgentScorer:
         device = replay(episode, snapshots=True)
         # An episode's id is no safe file name.
         name = hashlib.sha256(episode.key.encode("utf-8", "replace")).hexdigest()[:12]
-        run = Agent(device, config=self._config, team=self._team).run(episode.goal, self._folder / "runs" / name)
-        if run.status == "model_error" and _UNREADABLE not in run.reason:
-            raise ModelError(run.reason)
-        if run.status == "device_error":
-            raise DeviceError(run.reason)
+        agent = Agent(device, config=self._config, team=self._team)
+        run = agent.run(episode.goal, self._folder / "runs" / name)
+        raise_if_outage(agent.error, run.reason)
         walk = walks.judged(episode, device, finished=run.status == "completed")
         report = "" if walk.success else write_report(run.run_dir).relative_to(self._folder).as_posix()
         return walk.model_copy(update={"status": run.status, "report": report, "effort": run.effort})

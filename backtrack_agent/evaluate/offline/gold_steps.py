@@ -9,8 +9,9 @@ from backtrack_agent.agent.team import Team
 from backtrack_agent.datasets.episodes import Episode
 from backtrack_agent.datasets.recordings import replay
 from backtrack_agent.devices.recorded import RecordedDevice
-from backtrack_agent.errors import ActionRefused, ModelError, UnreadableReply
+from backtrack_agent.errors import ActionRefused, ModelError
 from backtrack_agent.evaluate.offline.benchmarks import Benchmark
+from backtrack_agent.evaluate.offline.outages import is_unreadable
 from backtrack_agent.evaluate.offline.results import StepResult, absent, marked
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.spans import remember
@@ -95,8 +96,3 @@ def _decide(team: Team, config: AgentConfig, world: _GoldPage) -> Action | None:
         raise
     trial = result.kept or result.best or next(reversed(result.rejected), None)
     return trial.proposal.action if trial else None
-
-
-def is_unreadable(error: ModelError) -> bool:
-    """Whether the model did answer, which makes it a wrong step and not a failure to reach the model."""
-    return isinstance(error, UnreadableReply) or isinstance(error.__cause__, UnreadableReply)

@@ -67,6 +67,12 @@ def test_an_unreadable_model_fails_the_task(command):
     assert (arm["statuses"], arm["model_failures"]) == ({"model_error": {"success": 0, "failure": 1}}, 0)
 
 
+def test_an_outage_is_not_known_by_its_words(command):
+    command.make_model = failing_from(1, ModelError("The proxy gave no usable action."))
+    assert command.run("--limit", 1) == 3
+    assert "full: model: The proxy" in command.err
+
+
 def test_only_like_evaluations_are_paired_or_resumed(command, tmp_path):
     command.json("--limit", 1)
     other = ("--limit", 1, "--out", tmp_path / "b", "--against", command.folder)
