@@ -100,6 +100,9 @@ def test_in_a_browser(run, tmp_path):
         tab.press("t")
         assert tab.value(background) == light
 
+        tab.call("Emulation.setDeviceMetricsOverride", width=380, height=800, deviceScaleFactor=1, mobile=False)
+        assert tab.value("document.documentElement.scrollWidth") <= 380
+
         assert tab.named("Log.entryAdded") == tab.named("Runtime.exceptionThrown") == []
         addresses = [sent["request"]["url"] for sent in tab.named("Network.requestWillBeSent")]
         assert all(address.startswith("data:") or "alone.html" in address for address in addresses)
