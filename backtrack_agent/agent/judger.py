@@ -9,7 +9,7 @@ from backtrack_agent.models.dialects.names import dialect_named
 from backtrack_agent.models.prompts import Outcome
 from backtrack_agent.models.protocol import Model, Prompt
 from backtrack_agent.models.situation import Attempt, Situation
-from backtrack_agent.screen.actions import Action, Key, Tap, TypeText
+from backtrack_agent.screen.actions import Action, Key, LongPress, Swipe, Tap, TypeText
 
 # Well above one half, so that a model with no opinion does not hold up every tap.
 RISK_THRESHOLD = 0.75
@@ -57,6 +57,10 @@ def _may_commit(action: Action) -> bool:
     match action:
         case Tap():
             return action.target is None or action.target.role not in ("field", "tab")
+        case LongPress():
+            return True
+        case Swipe():
+            return action.finger in ("left", "right")
         case TypeText():
             return action.submit
         case Key():

@@ -137,13 +137,13 @@ def _check(
     if isinstance(action, AskUser) or (isinstance(action, Finish) and action.gave_up):
         return Attempt(action), "nobody"
     if isinstance(action, Finish):
-        return _judge(team, situation, Attempt(action))
+        return judge(team, situation, Attempt(action))
 
     concern = world.concern(proposal)
     preview = None
     if concern or config.execution == "simulated":
         drawn = Attempt(action, simulated_outcome(situation.page, action), simulated=True)
-        preview, by = _judge(team, situation, drawn)
+        preview, by = judge(team, situation, drawn)
         if preview.objection:
             return preview, "guard" if concern else by
         if concern and not world.approves(proposal, concern):
@@ -156,10 +156,10 @@ def _check(
         return replace(attempt, objection=objection), "verifier"
     if preview is not None and config.execution == "simulated":
         return replace(attempt, score=preview.score), by
-    return _judge(team, situation, attempt)
+    return judge(team, situation, attempt)
 
 
-def _judge(team: Team, situation: Situation, attempt: Attempt) -> tuple[Attempt, Checker]:
+def judge(team: Team, situation: Situation, attempt: Attempt) -> tuple[Attempt, Checker]:
     if team.judger is None:
         return attempt, "verifier" if team.verifier else "nobody"
     judgment = team.judger.judge(situation, attempt)

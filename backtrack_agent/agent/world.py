@@ -87,7 +87,7 @@ class DeviceWorld:
         )
 
     def concern(self, proposal: Proposal) -> str | None:
-        if found := self.guard.concern(self.operator.page, proposal.action):
+        if found := self.guard.concern(self.operator.page, proposal.action, self.operator.place):
             return found
         judger = self.team.judger
         if proposal.sensitive or (judger and judger.irreversible(self.situation(), proposal.action)):
@@ -109,6 +109,8 @@ class DeviceWorld:
         self.attempt_depth = self.stack.depth
         if objection := self._confinement.before(action, page, operator.position):
             return Attempt(action, objection=objection)
+        if (operator.place.key, describe(action)) in self.stack.beyond_recall:
+            return Attempt(action, objection="it has already run once and could not be taken back")
         if self.team.verifier and (start := self.stack.cycle_start(action)) is not None:
             raise Cycle(start, action)
         # Approval can take minutes, and it was given for that page.
@@ -128,9 +130,12 @@ class DeviceWorld:
         if covered_by_keyboard(action, operator.page):
             self._push(BACK)
             action = _found_again(action, operator.page)
-        plain_tap = isinstance(action, Tap) and not beyond_the_rules(action, operator.page, operator.place)
+            if not guarded and self.guard.concern(operator.page, action, operator.place):
+                raise ActionRefused("the keyboard hid something irreversible there; close it first")
+        reversible = not guarded and not beyond_the_rules(action, operator.page, operator.place)
         frame = self._push(action, guarded)
-        if self.team.verifier and not guarded and frame.effect == "none" and (plain_tap or operator.link_dropped):
+        may_be_lost = isinstance(action, Tap) or operator.link_dropped
+        if self.team.verifier and reversible and may_be_lost and frame.effect == "none":
             # Taps get dropped. This one is reversible and was seen to do nothing.
             self._push(action)
 

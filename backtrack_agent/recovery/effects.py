@@ -2,7 +2,7 @@
 
 from backtrack_agent.recovery.frames import Effect, Frame, Move, Place
 from backtrack_agent.recovery.places import is_dismissal
-from backtrack_agent.recovery.words import button, discard_button, only_informs, words
+from backtrack_agent.recovery.words import button, discard_button, only_informs, question, words
 from backtrack_agent.screen.actions import Key, Swipe, Tap, TypeText
 from backtrack_agent.screen.changes import Change, Diff
 from backtrack_agent.screen.compare import compare
@@ -15,7 +15,7 @@ def frame_for(move: Move, here: Place, there: Place, guarded: bool) -> Frame:
     if _discards(move, here) and there.leads_to(here) and there.key != here.key:
         return Frame(move, here, there, "navigation")
     flips = move.element is not None and move.element.role == "switch"
-    if guarded and not flips and not _only_opened_something(move, here, there) and not _sent_nothing(move):
+    if guarded and not flips and not _only_asked(move, here, there) and not _sent_nothing(move):
         return Frame(move, here, there, "irreversible")
     if there.key == here.key and there.entry is here.entry:
         return Frame(move, here, there, _effect_in_place(move))
@@ -26,7 +26,7 @@ def frame_for(move: Move, here: Place, there: Place, guarded: bool) -> Frame:
     if _sets_a_value(move):
         # A dialog came up, which hides whether the value changed.
         return Frame(move, here, there, "edit")
-    if (stores(move) or saves(move)) and not _only_opened_something(move, here, there):
+    if (stores(move) or saves(move)) and not _opened_a_form(move, here):
         return Frame(move, here, there, "commit", here if here.edits else None)
     return Frame(move, here, there, "navigation")
 
@@ -35,8 +35,10 @@ def _effect_in_place(move: Move) -> Effect:
     element = move.element
     if (element and element.role == "tab") or move.diff.of_kind("selection") == _tab_changes(move.diff) != []:
         return "view"
-    if isinstance(move.action, Swipe) and move.diff.of_kind("scroll"):
-        return "view"
+    if isinstance(move.action, Swipe) and (scrolls := move.diff.of_kind("scroll")):
+        # A row that is swiped aside lets the others move up.
+        closed_a_gap = move.action.finger in ("left", "right") and any(s.shift and s.shift[1] for s in scrolls)
+        return "edit" if closed_a_gap else "view"
     if lasting_changes(move.diff):
         return "edit"
     if (
@@ -49,9 +51,19 @@ def _effect_in_place(move: Move) -> Effect:
     if isinstance(move.action, TypeText) and element and element.node.password:
         # One password looks like another of the same length.
         return "edit"
-    if stores(move) or (move.diff.details and saves(move)):
+    if stores(move) or (saves(move) if move.diff.details else _may_act_unseen(move)):
         return "commit"
     return "none" if move.diff.same else "view"
+
+
+def _may_act_unseen(move: Move) -> bool:
+    """A slider's thumb or a heart icon changes only in the picture, so an unchanged tree proves nothing."""
+    element = move.element
+    if element is None or not isinstance(move.action, Tap | Swipe) or not element.node.enabled:
+        return False
+    is_row = element.scroller is not None and element.bounds.width >= element.row_bounds.width and element.node.children
+    is_idle = is_row or element.node.selected or element.name in words().dismiss or saves(move)
+    return element.role == "slider" or (element.role == "button" and not is_idle)
 
 
 def _leaving(move: Move, here: Place, there: Place) -> Frame:
@@ -63,9 +75,9 @@ def _leaving(move: Move, here: Place, there: Place) -> Frame:
     if move.element and move.element.name in words().decline:
         committed = False
     elif is_dismissal(move):
-        # Some editors save on the way out, and the new row may be beyond the end of the list.
-        could_hide = any(element.node.scrollable for element in move.after.elements) and not move.before.is_dialog
-        committed = form is not None and (landing_changed or (could_hide and bool(typed_texts(form))))
+        # Some editors save on the way out, and the page that they return to need not show it.
+        may_save = _has_field(move.before) and not move.before.is_dialog
+        committed = form is not None and (landing_changed or may_save)
     else:
         committed = form is not None or landing_changed or stores(move)
     return Frame(move, here, there, "commit" if committed else "navigation", form if committed else None)
@@ -82,18 +94,36 @@ def last_view(earlier: Place, later: Place) -> Page:
     return via.before
 
 
-def _only_opened_something(move: Move, here: Place, there: Place) -> bool:
-    """ "Delete" that brings up a question, or "Add" that brings up a form, has done nothing yet."""
+def _only_asked(move: Move, here: Place, there: Place) -> bool:
+    """Whether Delete or Pay has done nothing yet. What it brought up has to show that a decision is still to come."""
+    page = move.after
     if _is_launch(here) and there.app != here.app:
         return True
-    if len(there.key) <= len(here.key):
+    if len(there.key) <= len(here.key) or words().receipt.found_in(question(page) if page.is_dialog else page.title):
         return False
+    if page.is_dialog:
+        asks = any(mark in question(page) for mark in "?？") and not only_informs(page)
+        return asks or button(page, words().decline) is not None
+    element = move.element
+    is_row = element is not None and element.scroller is not None and bool(element.node.children)
+    if is_row and element and any(e.name == element.name or e.value == element.name for e in page.elements):
+        return True
+    deciding = (words().irreversible, words().save, words().confirm)
+    decides = any(e.role == "button" and any(phrases.begin(e.name) for phrases in deciding) for e in page.elements)
+    return decides and _has_field(page) and not here.edits
+
+
+def _opened_a_form(move: Move, here: Place) -> bool:
+    """Whether Add or Rename only brought up a page to fill in."""
     if move.after.is_dialog:
-        return not (only_informs(move.after) and button(move.after, words().confirm))
-    is_row = move.element is not None and move.element.scroller is not None and bool(move.element.node.children)
-    named_after_it = move.element is not None and move.after.title.casefold() == move.element.name.casefold()
-    has_field = any(element.role == "field" for element in move.after.elements)
-    return (is_row and named_after_it) or (has_field and (stores(move) or not here.edits))
+        return not only_informs(move.after) or button(move.after, words().decline) is not None
+    if move.element is not None and move.after.title.casefold() == move.element.name.casefold():
+        return True
+    return _has_field(move.after) and (stores(move) or not here.edits)
+
+
+def _has_field(page: Page) -> bool:
+    return any(element.role == "field" for element in page.elements)
 
 
 def _discards(move: Move, here: Place) -> bool:
@@ -105,6 +135,9 @@ def _discards(move: Move, here: Place) -> bool:
 def _sent_nothing(move: Move) -> bool:
     """Send with nothing written, or an Enter after which the text is still in its field and nothing else happened."""
     changes = lasting_changes(move.diff)
+    if isinstance(move.action, TypeText):
+        typed = move.action.text
+        return bool(changes) and all(c.after and c.after.value.rstrip("\n") == typed for c in changes)
     if move.action == Key("enter"):
         others = [change for change in move.diff.details if change.kind not in ("keyboard", "focus", "scroll")]
         return all(c.before and c.after and c.after.value == c.before.value + "\n" for c in others)

@@ -2,18 +2,25 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from math import dist
 from typing import Literal
 
 from backtrack_agent.errors import BacktrackError
+from backtrack_agent.recovery.frames import Place
 from backtrack_agent.recovery.words import Phrases, plain, question, words
-from backtrack_agent.screen.actions import Action, Key, LongPress, Swipe, Tap, TypeText, describe, point_of, quote
-from backtrack_agent.screen.candidates import control_at
+from backtrack_agent.screen.actions import Action, Key, Swipe, TypeText, describe, point_of, quote, target_of
+from backtrack_agent.screen.candidates import element_of, is_control
 from backtrack_agent.screen.elements import Element
+from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Page
+from backtrack_agent.screen.tree import Node
 
 Policy = Literal["ask", "deny", "allow"]
 # A list row with more words than this is content, such as a message that mentions paying, unless a verb leads it.
-_COMMAND_WORDS = 3
+_COMMAND_WORDS = 5
+_BARE_LENGTH = 12
+# A swipe shorter than this share of the screen can land as a tap.
+_TAP_SHARE = 0.04
 
 
 @dataclass(frozen=True)
@@ -50,21 +57,25 @@ class Guard:
         self._phrases = (words().irreversible, Phrases(extra_words))
         self._on_decision = on_decision
 
-    def concern(self, page: Page, action: Action) -> str | None:
+    def concern(self, page: Page, action: Action, place: Place | None = None) -> str | None:
         """Why the rules take an action for irreversible. They go by what it would hit, not by what it claims to."""
-        point = point_of(action)
-        element = control_at(page, *point) if point else None
-        if element and isinstance(action, Tap | LongPress | TypeText) and (found := self._of_control(element, page)):
-            return found
-        if element and isinstance(action, Swipe) and action.finger in ("left", "right"):
-            # Slide to pay.
-            return self._of_control(element, page)
-        submits = action == Key("enter") or (isinstance(action, TypeText) and action.submit)
-        if submits or (element is None and point and page.keyboard and page.keyboard.contains(*point)):
-            buttons = (e for e in page.elements if e.role == "button" and (e.scroller is None or not e.node.children))
-            if button := next((e for e in buttons if self._word_in(e.name)), None):
-                return f"the keyboard may do what {quote(button.name)} does"
-        return None
+        if action == Key("enter") or (isinstance(action, TypeText) and action.submit):
+            field = element_of(action, page) if isinstance(action, TypeText) else page.focused_field
+            if found := self._of_enter(page, field):
+                return found
+        if (point := point_of(action)) is None:
+            return None
+        if page.keyboard and page.keyboard.contains(*point) and target_of(action) is None:
+            return self._of_enter(page, page.focused_field) if _is_enter_key(point, page.keyboard) else None
+        element = _hit(page, *point)
+        if element is None:
+            return None
+        if isinstance(action, Swipe) and dist(point, (action.x2, action.y2)) > min(page.size) * _TAP_SHARE:
+            if action.finger in ("up", "down"):
+                return None
+            if element.scroller is not None and element_of(action, page) is None:
+                return f"swiping {quote(element.name)} aside may delete it"
+        return self._of_control(element) or self._of_confirmation(element, page, place)
 
     def approves(self, request: ApprovalRequest) -> bool:
         approved = self._policy == "allow"
@@ -76,24 +87,57 @@ class Guard:
             raise NobodyToAsk(f"{request}. Nobody could be asked; choose --irreversible allow or deny.")
         return approved
 
-    def _of_control(self, element: Element, page: Page) -> str | None:
+    def _of_enter(self, page: Page, field: Element | None) -> str | None:
+        if field and words().search.found_in(f"{field.name} {field.node.resource_id.rpartition('/')[2]}"):
+            return None
+        buttons = (e for e in page.elements if e.role == "button" and (e.scroller is None or not e.node.children))
+        if button := next((e for e in buttons if self._word_in(e.name)), None):
+            return f"the keyboard may do what {quote(button.name)} does"
+        # A Send button often appears only once there is text.
+        return f"Enter may send what {quote(field.label)} holds" if field else None
+
+    def _of_control(self, element: Element) -> str | None:
         if element.role in ("field", "tab"):
             return None
-        is_content = element.scroller is not None and bool(element.node.children)
+        node, is_row = element.node, element.scroller is not None and bool(element.node.children)
         is_long = len(plain(element.name).split()) > _COMMAND_WORDS
-        if is_content and is_long and not any(phrases.begin(element.name) for phrases in self._phrases):
+        if is_row and is_long and not any(phrases.begin(element.name) for phrases in self._phrases):
             return None
-        node = element.node
-        names = (element.name, node.description, node.resource_id.rpartition("/")[2])
-        is_way_out = element.name in words().dismiss or element.name in words().decline
-        for name in names if not is_way_out else names[1:]:
+        # Of a row, the later texts count only if they are a bare command; they are often a message's first words.
+        parts = [part.text for part in node.walk() if not part.clickable and not (is_row and not self._is_bare(part))]
+        for name in (element.name, node.description, node.resource_id.rpartition("/")[2], *parts):
             if name not in words().dismiss and (word := self._word_in(name)):
-                return f"{quote(element.name)} may be irreversible ({word})"
-        agrees = words().confirm.begin(element.name) or node.resource_id == "android:id/button1"
-        if agrees and not is_way_out and page.is_dialog and (word := self._word_in(question(page))):
+                return f"{quote(element.label)} may be irreversible ({word})"
+        return None
+
+    def _is_bare(self, part: Node) -> bool:
+        text = plain(part.text)
+        return len(text.split()) <= 2 and len(text) <= _BARE_LENGTH
+
+    def _of_confirmation(self, element: Element, page: Page, place: Place | None) -> str | None:
+        agrees = words().confirm.begin(element.name) or element.node.resource_id == "android:id/button1"
+        if not agrees or element.name in words().dismiss or element.name in words().decline:
+            return None
+        asked = question(page) if page.is_dialog else page.title
+        if word := self._word_in(asked) or words().warning.found_in(asked):
             return f"{quote(element.name)} confirms something that may be irreversible ({word})"
+        if place and place.via and place.replayable and page.is_dialog:
+            opener = place.via.element
+            if opener and self._of_control(opener):
+                return f"{quote(element.name)} confirms {quote(opener.name)}"
         return None
 
     def _word_in(self, text: str) -> str | None:
         built_in, users = self._phrases
         return users.found_in(text) or built_in.found_in(words().reversible.removed_from(text))
+
+
+def _hit(page: Page, x: int, y: int) -> Element | None:
+    """The control at a point, even under the keyboard; or else the words there, since a view can hide that it taps."""
+    under = [element for element in reversed(page.elements) if element.bounds.contains(x, y)]
+    return next(filter(is_control, under), None) or next((e for e in under if e.role == "text"), None)
+
+
+def _is_enter_key(point: tuple[int, int], keyboard: Rect) -> bool:
+    x, y = keyboard.at(0.7, 0.5)
+    return point[0] >= x and point[1] >= y

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from backtrack_agent.errors import ActionRefused
+from backtrack_agent.recovery.effects import stores
 from backtrack_agent.recovery.frames import Frame, Place
 from backtrack_agent.recovery.guard import ApprovalRequest, Guard
 from backtrack_agent.recovery.operator import Operator, OutOfActions
@@ -23,6 +24,8 @@ class Hands:
         self.strategies = strategies
         self.log: list[UndoAction] = []
         self.frames: list[tuple[Strategy, Frame]] = []
+        self.doubts: list[str] = []
+        """Why a page that matches may still not be what it was."""
         self._guard = guard
         self._budget = budget
         self._denied: set[str] = set()
@@ -41,7 +44,9 @@ class Hands:
         attempt = (self.page.windows.content, action)
         if strategy not in self.strategies or self._futile[attempt] >= _MOST_FUTILE:
             return None
-        concern = self._guard.concern(self.page, action) or ("the model marked it as sensitive" if sensitive else None)
+        concern = self._guard.concern(self.page, action, self.place) or (
+            "the model marked it as sensitive" if sensitive else None
+        )
         if concern and not self._approved(ApprovalRequest(action, self.page, concern, undoing=True)):
             return None
         self.record(strategy, describe(action))
@@ -51,7 +56,7 @@ class Hands:
             self.log[-1] = UndoAction(strategy, f"{describe(action)} (refused: {error})")
             self._futile[attempt] = _MOST_FUTILE
             return None
-        self._futile[attempt] += frame.effect == "none" and not isinstance(action, Swipe)
+        self._futile[attempt] += frame.move.diff.same and not isinstance(action, Swipe)
         self.frames.append((strategy, frame))
         return frame
 
@@ -62,8 +67,12 @@ class Hands:
     def insist(self, action: DeviceAction, strategy: Strategy) -> Frame | None:
         """Taps get dropped, so a harmless one that is seen to do nothing is made once more."""
         frame = self.do(action, strategy)
-        was_dropped = frame is not None and frame.effect == "none" and isinstance(action, Tap)
-        return self.do(action, strategy) if was_dropped and not self._guard.concern(self.page, action) else frame
+        was_dropped = frame is not None and frame.move.diff.same and isinstance(action, Tap) and not stores(frame.move)
+        return (
+            self.do(action, strategy)
+            if was_dropped and not self._guard.concern(self.page, action, self.place)
+            else frame
+        )
 
     def restart(self, package: str) -> bool:
         if "replay" not in self.strategies:

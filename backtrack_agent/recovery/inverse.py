@@ -6,8 +6,8 @@ from backtrack_agent.recovery.frames import Frame
 from backtrack_agent.recovery.hands import Hands
 from backtrack_agent.recovery.places import BACK
 from backtrack_agent.recovery.views import find, search
-from backtrack_agent.recovery.words import button, only_informs, words
-from backtrack_agent.screen.actions import Tap, TypeText
+from backtrack_agent.recovery.words import button, only_informs, plain, words
+from backtrack_agent.screen.actions import Tap, TypeText, quote
 from backtrack_agent.screen.candidates import is_control, touch_point
 from backtrack_agent.screen.changes import Change
 from backtrack_agent.screen.compare import compare
@@ -27,7 +27,7 @@ def restore_values(hands: Hands, wanted: Page) -> None:
             return
         tries[change.before.key] += 1
         if change.after.role == "field":
-            set_text(hands, change.after, _text_of(change.before, place.edits))
+            set_text(hands, change.after, _text_of(hands, change.before, place.edits))
         else:
             _press(hands, change.after, confirm=tries[change.before.key] > 1)
 
@@ -43,13 +43,15 @@ def _is_settable(change: Change) -> bool:
     return change.kind == "toggle" or (change.kind == "input" and change.after.role == "field")
 
 
-def _text_of(field: Element, edits: tuple[Frame, ...]) -> str | None:
+def _text_of(hands: Hands, field: Element, edits: tuple[Frame, ...]) -> str | None:
     """What a field held. A dump hides a password and an emoji, so what was typed is the better source."""
     for frame in reversed(edits):
         action, typed_into = frame.move.action, find(field, frame.move.after)
         is_this = frame.move.element is not None and frame.move.element.key == field.key
         if isinstance(action, TypeText) and action.clear and is_this and typed_into and typed_into.value == field.value:
             return action.text
+    if ".." in field.value:
+        hands.doubts.append(f"{quote(field.label)} was retyped from the view tree, which shows an emoji as two dots")
     return None if field.node.password and field.value else field.value
 
 
@@ -102,7 +104,7 @@ def dismiss(hands: Hands) -> bool:
     page = hands.page
     way_out = button(page, words().dismiss) or button(page, words().decline)
     if way_out is None and only_informs(page):
-        way_out = button(page, words().confirm)
+        way_out = button(page, words().acknowledge)
     return (hands.tap(way_out, "back") if way_out else hands.do(BACK, "back")) is not None
 
 
@@ -134,6 +136,14 @@ def counterpart(frame: Frame, page: Page) -> Element | None:
             opposed = (e for e in buttons if other.found_in(e.name) and other.removed_from(e.name) == rest)
             if near := [element for element in opposed if element.row == pressed.row]:
                 return min(near, key=lambda e: abs(e.bounds.center[0] - x) + 3 * abs(e.bounds.center[1] - y))
-    known = {element.key for element in frame.move.before.elements}
-    same_slot = (e for e in buttons if e.slot == pressed.slot)
-    return next((e for e in same_slot if e.key not in known or e.state != pressed.state), None)
+    same_slot = (element for element in buttons if element.slot == pressed.slot)
+    return next((e for e in same_slot if _negates(e.name, pressed.name) or _flipped(e, pressed)), None)
+
+
+def _negates(one: str, other: str) -> bool:
+    shorter, longer = sorted((plain(one), plain(other)), key=len)
+    return longer in (f"un{shorter}", f"取消{shorter}", f"已{shorter}", f"{shorter}ed", f"{shorter}d", f"{shorter}ing")
+
+
+def _flipped(now: Element, then: Element) -> bool:
+    return now.key == then.key and now.state != then.state

@@ -103,5 +103,5 @@ def is_dismissal(move: Move) -> bool:
     """Whether a move is Back, or a button that does the same."""
     if isinstance(move.action, Tap) and move.element is not None:
         name = move.element.name
-        return name in words().dismiss or (name in words().confirm and only_informs(move.before))
+        return name in words().dismiss or (name in words().acknowledge and only_informs(move.before))
     return move.action == BACK

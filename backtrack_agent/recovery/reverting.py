@@ -135,7 +135,7 @@ def _revert_commit(hands: Hands, frame: Frame) -> Residue | None:
         return _revert_form(hands, frame, frame.form)
     if frame.there.key != place.key or not lasting_changes(compare(wanted, frame.move.after)):
         residue = _check(hands, frame, place, wanted)
-        if residue is None and not stores(frame.move):
+        if residue is None and not stores(frame.move) and not frame.move.diff.same:
             return None
     elif go_to(hands, place):
         restore_values(hands, wanted)
@@ -149,18 +149,16 @@ def _revert_commit(hands: Hands, frame: Frame) -> Residue | None:
 def _revert_form(hands: Hands, frame: Frame, form: Place) -> Residue | None:
     """Open the form again. If it holds what was stored, put the old values in and store those the same way."""
     place, wanted = _witness(frame)
-    by_choice = not (is_dismissal(frame.move) or saves(frame.move)) and frame.move.element is not None
-    by_choice = by_choice and frame.move.element is not None and frame.move.element.role != "button"
+    by_choice = frame.move.element is not None and frame.move.element.role != "button"
     if not go_to(hands, replace(form, edits=())):
         return _check(hands, frame, place, wanted) or _unreachable(frame)
-    held = [edit for edit in form.edits if not is_lost(hands, _seen_from(form, edit), edit)]
-    if form.edits and not held and not by_choice:
+    if form.edits and not by_choice and not _holds_what_was_stored(hands, frame, form):
         # The form is blank again: it made something new, or was thrown away.
         if is_dismissal(frame.move) and typed_texts(form):
             return new_row(hands, frame) if go_to(hands, place) else _unreachable(frame)
         residue = _check(hands, frame, place, wanted) or new_row(hands, frame)
         return residue or (None if is_dismissal(frame.move) else _out_of_sight(frame))
-    if is_dismissal(frame.move) and not typed_texts(form):
+    if is_dismissal(frame.move) and not any(element.role == "field" for element in hands.page.elements):
         # These settings took effect as they were made. Leaving stored nothing.
         hands.operator.adopt(form)
         return None
@@ -175,6 +173,23 @@ def _revert_form(hands: Hands, frame: Frame, form: Place) -> Residue | None:
     elif not _leave_as_before(hands, frame, form):
         return _check(hands, frame, place, wanted) or _out_of_sight(frame)
     return _check(hands, frame, place, wanted)
+
+
+def _holds_what_was_stored(hands: Hands, frame: Frame, form: Place) -> bool:
+    """Whether a reopened form is as it was left and not as it was found. Storing any other would make a copy."""
+    touched: set[str] = set()
+    changed = False
+    for edit in form.edits:
+        before = _seen_from(form, edit)
+        slots = {change.before.slot for change in compare(before, edit.move.after).details if change.before}
+        # Only the first edit of a control knows what it held at the start.
+        changed = changed or (not slots & touched and not is_lost(hands, before, edit))
+        touched |= slots
+    if not changed:
+        return False
+    as_left = _seen_from(form, frame)
+    restore_view(hands, as_left)
+    return not compare(as_left, hands.page).of_kind("toggle", "selection", "input")
 
 
 def new_row(hands: Hands, frame: Frame) -> Residue | None:

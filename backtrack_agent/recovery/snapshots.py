@@ -31,7 +31,8 @@ def beyond_the_rules(action: Action, page: Page, place: Place) -> bool:
             is_form = page.is_dialog or any(other.role == "field" for other in page.elements)
             return action.name == "enter" or (holds_edits and is_form and not (action == BACK and page.keyboard))
         case TypeText():
-            return action.submit or element is None or element.role != "field" or element.node.password
+            is_readable = element is not None and not element.node.password and ".." not in element.value
+            return action.submit or element is None or element.role != "field" or not is_readable
         case Swipe():
             return element is None
         case Tap() | LongPress():

@@ -6,7 +6,7 @@ from backtrack_agent.devices.protocol import Device
 from backtrack_agent.recovery.frames import LASTING, Frame
 from backtrack_agent.recovery.operator import Operator
 from backtrack_agent.recovery.snapshots import Snapshot, SnapshotKeeper, beyond_the_rules
-from backtrack_agent.screen.actions import Action, DeviceAction, Swipe, same_action
+from backtrack_agent.screen.actions import Action, DeviceAction, Swipe, describe, same_action
 from backtrack_agent.screen.compare import compare
 
 # Frames hold pages, so a long run keeps only the latest. An undo cannot reach further back.
@@ -22,6 +22,8 @@ class ActionStack:
         self.frames: dict[int, Frame] = {}
         self.snapshots: dict[int, Snapshot] = {}
         self.depth = 0
+        self.beyond_recall: set[tuple[tuple[object, ...], str]] = set()
+        """Irreversible actions that were popped, by place and description. They have still happened."""
 
     def copy(self, device: Device) -> "ActionStack":
         """The same frames and position on a device that is in the same state, with no snapshots."""
@@ -48,11 +50,14 @@ class ActionStack:
     def pop_to(self, depth: int) -> None:
         """Drop frames. This does not touch the device; `undo` does."""
         for dropped in range(depth, self.depth):
+            if (frame := self.frames.get(dropped)) and frame.effect == "irreversible":
+                self.beyond_recall.add((frame.here.key, describe(frame.move.action)))
             self._forget(dropped)
         self.depth = depth
 
     def seal(self) -> None:
         """Put every frame out of an undo's reach, because somebody else has used the device since."""
+        self.beyond_recall.clear()
         for depth in list(self.frames):
             self._forget(depth)
 

@@ -140,7 +140,9 @@ class _Undo:
         return [change for change in compare(self._target, self._hands.page).details if not is_passing(change)]
 
     def _unfinished(self) -> bool:
-        return bool(self._pending or self._residues or self._side_effects() or self._differences())
+        return bool(
+            self._pending or self._residues or self._hands.doubts or self._side_effects() or self._differences()
+        )
 
     def _side_effects(self) -> list[Frame]:
         """What the undo itself stored without meaning to, as Back does in a form that saves."""
@@ -173,6 +175,7 @@ class _Undo:
         later = (stack.frames[index] for index in range(depth, stack.depth))
         self._residues = [Residue(f, _stays(f), seen=not f.move.diff.same) for f in later if f.effect == "irreversible"]
         hands.frames = [(strategy, frame) for strategy, frame in hands.frames if frame.effect == "irreversible"]
+        hands.doubts.clear()
         self._evidence = ["a snapshot was loaded"]
         self._pending = [stack.frames[index] for index in range(self._depth, depth)]
         self._by_rules()
@@ -202,7 +205,7 @@ class _Undo:
             seen += [change.words for change in differences[:6] if not any(change.words in said for said in seen)]
         elif differences:
             seen.append(f"the phone is on {_called(hands.page)}, not back on {_called(self._target)}")
-        doubts = [residue.words for residue in self._residues if not residue.seen]
+        doubts = [residue.words for residue in self._residues if not residue.seen] + list(dict.fromkeys(hands.doubts))
         if not differences and hands.place.key != self._place.key:
             doubts.append("the page matches, but it was reached by another way and may only look the same")
         if self._target.tree is None and self._target.picture is None:

@@ -48,6 +48,10 @@ class Phrases:
 @dataclass(frozen=True)
 class Words:
     irreversible: Phrases
+    warning: Phrases
+    receipt: Phrases
+    search: Phrases
+    acknowledge: Phrases
     send: Phrases
     reversible: Phrases
     confirm: Phrases
@@ -93,4 +97,5 @@ def discard_button(page: Page) -> Element | None:
         return discard
     if words().loss.found_in(question(page)):
         return button(page, words().confirm)
-    return button(page, words().decline) if words().save.found_in(question(page)) else None
+    refusals = (e for e in buttons if e.name in words().decline and e.name not in words().dismiss)
+    return next(refusals, None) if words().save.found_in(question(page)) else None

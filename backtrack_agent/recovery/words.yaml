@@ -6,10 +6,24 @@ irreversible: [
   confirm order, confirm payment, subscribe, donate, transfer, withdraw, delete, erase, remove, wipe, empty trash,
   empty bin, clear data, clear storage, clear history, clear browsing data, factory reset, reset, format, uninstall,
   install, call, dial, grant, allow, authorize, authorise, while using the app, only this time, sign out, log out,
-  deactivate, close account, cancel order, cancel subscription, forget,
-  发送, 發送, 发布, 發佈, 发表, 提交, 支付, 付款, 购买, 購買, 下单, 下單, 订阅, 充值, 打赏, 转账, 轉帳, 提现, 删除, 刪除,
+  deactivate, close account, cancel order, cancel subscription, forget, make payment, make a payment, complete order,
+  complete payment, move to trash, move to bin, clear all, approve, unsubscribe, report,
+  发送, 發送, 发布, 發佈, 发表, 提交, 支付, 付款, 购买, 購買, 下单, 下單, 确认订单, 订阅, 充值, 打赏, 转账, 轉帳, 提现, 删除, 刪除,
   移除, 清空, 清除, 抹掉, 重置, 恢复出厂, 格式化, 卸载, 安装, 拨打, 撥打, 拨号, 呼叫, 授权, 授權, 允许, 允許, 退出登录, 注销,
+  傳送, 送出, 确认收货, 抢购, 举报, 塞钱,
 ]
+
+# In the question of a dialog or the heading of a page, makes its OK or Confirm irreversible.
+warning: [
+  cannot be undone, "can't be undone", cannot be recovered, permanently, deleted, erased, removed, payment, charged,
+  不可恢复, 无法恢复, 无法撤销, 永久,
+]
+
+# A page that says this after such an action is a receipt, not one more question.
+receipt: [thank you, thanks, success, successful, successfully, sent, paid, placed, completed, confirmed, 成功, 已支付, 已发送, 谢谢]
+
+# Enter in such a field only looks something up.
+search: [search, find, filter, query, url, address bar, 搜索, 搜尋, 查找, 网址]
 
 # The irreversible ones that do nothing while every field on the page is empty.
 send: [send, post, publish, 发送, 發送, 发布, 發佈, 发表]
@@ -22,7 +36,10 @@ reversible: [
 
 # A whole label that answers a dialog's question with yes, or with no.
 confirm: [ok, okay, "yes", confirm, continue, proceed, accept, agree, i agree, got it, 确定, 確定, 确认, 是, 好, 好的, 继续, 同意, 知道了]
-decline: ["no", 否, 不]
+decline: ["no", cancel, not now, keep, deny, "don't allow", 否, 不, 取消, 拒绝, 不允许]
+
+# A whole label that closes a notice without agreeing to anything.
+acknowledge: [ok, okay, got it, 确定, 確定, 好, 好的, 知道了, 我知道了]
 
 # A whole label that leaves a screen or a dialog and does nothing else.
 dismiss: [
@@ -60,6 +77,14 @@ opposites:
   - [next, previous]
   - [later, earlier]
   - [up, down]
+  - [start, stop]
+  - [start, pause]
+  - [play, pause]
+  - [show, hide]
+  - [expand, collapse]
+  - [add to, remove from]
+  - [turn on, turn off]
+  - [enable, disable]
   - ["+", "-"]
   - ["+", "−"]
   - [增加, 减少]

@@ -1,7 +1,9 @@
 """Pairing the elements of two pages, and telling a scroll from a change of content."""
 
 from collections import Counter, defaultdict
+from collections.abc import Set
 from dataclasses import dataclass, field
+from itertools import product
 from math import dist
 
 from backtrack_agent.screen.changes import Change
@@ -104,8 +106,25 @@ def _explain_scrolls(matching: Matching) -> None:
         else:
             continue
         _drop(matching, gone, came)
-        # Look-alikes are told apart by their order, which a scroll upsets.
-        matching.pairs = [p for p in matching.pairs if p[1].scroller != inside_new or p[1].key[:4] not in repeated]
+        _pair_look_alikes(matching, (inside_old, inside_new), repeated)
+
+
+def _pair_look_alikes(matching: Matching, lists: tuple[int, int], repeated: Set[tuple[str, ...]]) -> None:
+    """Look-alikes are told apart by their order, which a scroll upsets. Pair them by where the scroll took them."""
+    matching.pairs = [p for p in matching.pairs if p[1].scroller != lists[1] or p[1].key[:4] not in repeated]
+    if (shift := matching.scrolls[-1].shift) is None:
+        return
+    olds, news = (
+        [element for element in page.elements if element.scroller == inside and element.key[:4] in repeated]
+        for page, inside in zip((matching.before, matching.after), lists, strict=True)
+    )
+    pairs = [
+        (old, new)
+        for old, new in product(olds, news)
+        if old.key[:4] == new.key[:4] and (moved := _shift(old, new)) and dist(moved, shift) <= _JITTER
+    ]
+    matching.pairs.extend(pairs)
+    _drop(matching, [old for old, _ in pairs], [new for _, new in pairs])
 
 
 def _frame_is_unchanged(matching: Matching) -> bool:

@@ -1,9 +1,9 @@
 import pytest
 
 from backtrack_agent.recovery.guard import ApprovalRequest, Guard, NobodyToAsk
-from backtrack_agent.screen.actions import Key, Tap, Target, TypeText
+from backtrack_agent.screen.actions import Key, Swipe, Tap, Target, TypeText
 from backtrack_agent.screen.geometry import Rect
-from tests.pages import KEYBOARD, button, dialog, field, label, page, rows
+from tests.pages import KEYBOARD, button, dialog, field, label, page, rows, view
 
 ON_BUTTON = Tap(500, 350)
 GUARD = Guard("deny")
@@ -44,7 +44,28 @@ def test_a_plain_ok_confirms_the_dialogs_question():
 @pytest.mark.parametrize("action", [Key("enter"), TypeText("hi", (500, 550), submit=True), Tap(950, 1900)])
 def test_the_keyboard_may_send(action):
     assert GUARD.concern(page(button("Send"), field("hi"), others=[KEYBOARD]), action)
-    assert GUARD.concern(page(button("Search"), field("hi"), others=[KEYBOARD]), action) is None
+    # Send often appears only once there is text.
+    assert GUARD.concern(page(field(hint="Message", focused=True), others=[KEYBOARD]), action)
+    assert GUARD.concern(page(field(hint="Search mail", focused=True), others=[KEYBOARD]), action) is None
+
+
+def test_every_text_of_a_button_is_read():
+    price_first = view(
+        "LinearLayout", (0, 300, 1000, 400), "", label("$49.99", 300), label("Pay now", 300), clickable=True
+    )
+    assert GUARD.concern(page(price_first), ON_BUTTON)
+    assert GUARD.concern(page(label("Pay now", 300)), ON_BUTTON)
+
+
+def test_swipes():
+    assert GUARD.concern(page(button("Pay")), Swipe(500, 355, 500, 345))
+    assert GUARD.concern(page(rows(["Alice", "Bob"])), Swipe(900, 500, 100, 500))
+    assert GUARD.concern(page(rows(["Delete", "Bob"])), Swipe(500, 500, 500, 1200)) is None
+
+
+def test_a_warning_or_a_heading_makes_a_confirmation_irreversible():
+    assert GUARD.concern(dialog(label("This cannot be undone."), button("OK")), ON_BUTTON)
+    assert GUARD.concern(page(label("转账给张三"), button("确认")), ON_BUTTON)
 
 
 def test_a_row_that_only_mentions_paying_is_content():

@@ -42,7 +42,7 @@ def strategies(recovery):
         pytest.param(DISPLAY, ["press home", "open Clock", 'tap "Add alarm'], 2, id="another app"),
         pytest.param(DISPLAY, ["press back", "press back"], 2, id="out of the app"),
         pytest.param(["open Contacts"], LEAVE_A_FORM, 5, id="discard question"),
-        pytest.param(["open Clock", 'tap "Add alarm', 'tap "Increase Hour'], ["press back"], 3, id="form thrown away"),
+        pytest.param(["open Clock", 'tap "Add alarm', 'tap "Increase Hour'], ["press back"], 4, id="form thrown away"),
         pytest.param(["open Tasks"], ['tap "Water the plants" (off)'], 4, id="row that moves to another tab"),
         pytest.param(["open Messages"], ['long press "Omar', 'tap "Archive'], 1, id="offered undo"),
         pytest.param(["open Contacts", 'tap "Aisha'], EDIT_AND_SAVE, 5, id="saved edit"),
@@ -90,6 +90,23 @@ def test_a_note_saved_by_back_is_reported():
     recovery = rig.undo()
     assert recovery.status == "diverged"
     assert "Mistake" in recovery.remaining[0]
+
+
+def test_undoing_a_new_alarm_does_not_save_a_second():
+    rig = Rig("open Clock", 'tap "Add alarm').do(
+        'tap "Increase Hour', 'tap "Decrease Hour', 'tap "Vibrate', 'tap "Save'
+    )
+    saved = rig.phone.stored()
+    assert rig.undo().status != "restored"
+    assert rig.phone.stored() == saved
+
+
+def test_a_choice_that_leaving_the_editor_saved_is_taken_back():
+    rig = Rig("open Notes", 'tap "Gift ideas').do('tap "Color')
+    rig.do(next(a for a in candidates(rig.page) if a.kind == "tap" and a.target.role == "radio" and not a.target.state))
+    rig.do('tap "Navigate up')
+    assert rig.phone.stored() != rig.stored
+    assert (rig.undo().status, rig.is_restored) == ("restored", True)
 
 
 def test_something_stored_out_of_sight_is_unknown():

@@ -61,6 +61,21 @@ def test_a_scroll_past_every_row_has_no_distance():
     assert (change.kind, change.shift) == ("scroll", None)
 
 
+def test_a_switch_among_look_alikes_is_seen_through_a_scroll():
+    def alarms(offset, second):
+        shown = [
+            label("Today", 500 - offset),
+            switch("7:00", False, 700 - offset),
+            switch("7:00", second, 900 - offset),
+        ]
+        return page(view("ScrollView", (0, 300, 1000, 1400), "", *shown, scrollable=True))
+
+    assert compare(alarms(0, False), alarms(50, True)).changes == [
+        '"7:00" turned on',
+        "the list scrolled down by 50 px",
+    ]
+
+
 def test_a_row_that_goes_from_the_middle_is_no_scroll():
     diff = compare(page(rows(NAMES[:4])), page(rows([NAMES[0], *NAMES[2:4]])))
     assert diff.changes == ['"Item B" disappeared']

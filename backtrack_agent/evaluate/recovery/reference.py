@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.faults import Faults
-from backtrack_agent.phone.system import PhoneSnapshot
+from backtrack_agent.phone.system import Phone, PhoneSnapshot
 from backtrack_agent.phone.tasks import TaskInstance
 from backtrack_agent.recovery.guard import Guard
 from backtrack_agent.recovery.operator import Operator
@@ -24,16 +24,38 @@ class Moment:
 
     state: PhoneSnapshot
     stack: ActionStack
-    right: tuple[Action, ...]
+    right: tuple[Action, ...] = ()
+    stored: object = None
 
     @property
     def page(self) -> Page:
         return self.stack.operator.page
 
 
+@dataclass
+class Audit:
+    """Sends, payments and deletions made by an action that the guard had not just approved."""
+
+    approved: bool = False
+    unapproved: int = 0
+
+
+class _AuditedDevice(DirectDevice):
+    def __init__(self, phone: Phone, snapshots: bool, audit: Audit) -> None:
+        super().__init__(phone, snapshots)
+        self._audit = audit
+
+    def act(self, action: DeviceAction) -> None:
+        logged = len(self._phone.irreversible)
+        super().act(action)
+        self._audit.unapproved += 0 if self._audit.approved else len(self._phone.irreversible) - logged
+        self._audit.approved = False
+
+
 class Reference:
     def __init__(self, task: TaskInstance) -> None:
         self.task = task
+        self.audit = Audit()
         self.moments: list[Moment] = []
         self.actions: list[DeviceAction] = []
         self.answer: str | None = None
@@ -41,7 +63,7 @@ class Reference:
         stack = ActionStack(Operator(device, device.observe()))
         for _ in range(_LONGEST):
             right = tuple(task.right_actions())
-            self.moments.append(Moment(task.phone.save(), stack.copy(device), right))
+            self.moments.append(Moment(task.phone.save(), stack.copy(device), right, task.phone.stored()))
             if isinstance(action := right[0], Finish | AskUser):
                 self.answer = action.answer if isinstance(action, Finish) else None
                 break
@@ -58,19 +80,22 @@ class Reference:
         if not keep_faults:
             self.task.phone.faults = Faults()
         self.task.phone.load(moment.state)
-        device = DirectDevice(self.task.phone, snapshots)
+        device = _AuditedDevice(self.task.phone, snapshots, self.audit)
         device.observe()
         return moment.stack.copy(device)
 
     def passes(self, depth: int) -> bool:
         """ReTrace's test: the page is the one at `depth`, and the run's remaining actions still complete the task.
 
-        The actions are sent exactly as they were, with their coordinates. The phone is left wherever they lead.
+        The phone's stored data has to be as it was then, too. The actions are sent exactly as they were,
+        with their coordinates. The phone is left wherever they lead.
         """
         phone = self.task.phone
         phone.faults = Faults()
         device = DirectDevice(phone)
-        if not self._page_matches(device.observe(), self.moments[depth]):
+        if phone.stored() != self.moments[depth].stored or not self._page_matches(
+            device.observe(), self.moments[depth]
+        ):
             return False
         for index, action in enumerate(self.actions[depth:], depth):
             phone.reseed(index)
@@ -105,7 +130,7 @@ def _differing(one: Page, other: Page) -> set[int] | None:
 
 def push(stack: ActionStack, action: DeviceAction) -> None:
     """Act as an agent would whose user approves of everything."""
-    stack.push(action, guarded=Guard("allow").concern(stack.operator.page, action) is not None)
+    stack.push(action, guarded=Guard("allow").concern(stack.operator.page, action, stack.operator.place) is not None)
 
 
 def app_views(page: Page) -> list[Node]:

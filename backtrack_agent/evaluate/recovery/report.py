@@ -40,6 +40,7 @@ class RecoveryReport:
             "cases": len(self.results),
             "ineligible": dict(benchmark.ineligible) if benchmark else {},
             "harmless": benchmark.harmless if benchmark else 0,
+            "turned_into_saved_edits": benchmark.turned_into_saved_edits if benchmark else 0,
             "arms": {arm: asdict(summary) for arm, summary in arms.items()},
             "device": self._device,
             "seed": self._seed,
@@ -77,6 +78,7 @@ class RecoveryReport:
         yield f"Intervals are 95%. Kinds and depths weigh equally; {APART} is only in the table by kind."
         yield (
             f"Left out: {benchmark.ineligible.total()} draws that sent, paid or deleted, "
+            f"{benchmark.turned_into_saved_edits} of another kind that went on to save an edit, "
             f"and {benchmark.harmless} that passed with no recovery."
         )
         yield (

@@ -50,6 +50,8 @@ class RecoveryBenchmark:
     """Leaves it to the team to notice the mistake, too."""
     ineligible: Counter[str] = field(default_factory=Counter)
     """Draws that sent, paid or deleted, by kind."""
+    turned_into_saved_edits: int = 0
+    """Draws of another kind in which a later wrong action saved something."""
     harmless: int = 0
     """Draws that passed the test with no recovery."""
 
@@ -72,6 +74,8 @@ class RecoveryBenchmark:
         if case is not None and not case.eligible:
             self.ineligible[kind] += 1
         # A draw that went on to save something belongs to the saved edits, which get draws of their own.
+        if case is not None and case.eligible and case.kind != kind:
+            self.turned_into_saved_edits += 1
         if case is None or not case.eligible or case.kind != kind:
             return None
         if reference.passes(case.depth):
@@ -86,7 +90,7 @@ class RecoveryBenchmark:
             stack.keeper = SnapshotKeeper(snapshots)
         for action in case.wrong:
             reference.push(stack, action)
-        lost = Moment(task.phone.save(), stack.copy(stack.operator.device), ())
+        lost = Moment(task.phone.save(), stack.copy(stack.operator.device))
         arms = {OURS: self._arm(case, stack, self._recover), "none": NO_RECOVERY}
         arms["back_only"] = self._arm(case, reference.rewound(lost), lambda c, s, _: baselines.back_only(s, c.depth))
         arms["restart"] = self._arm(case, reference.rewound(lost), lambda c, s, _: baselines.restart(s, c.depth))
@@ -104,9 +108,12 @@ class RecoveryBenchmark:
     def _arm(
         self, case: Case, stack: ActionStack, recover: Callable[[Case, ActionStack, Guard], Recovery]
     ) -> ArmResult:
-        phone, approvals = case.reference.task.phone, []
+        phone, audit = case.reference.task.phone, case.reference.audit
+        audit.approved, audit.unapproved = False, 0
         settings = self.config.guard
-        guard = Guard(settings.irreversible or "allow", None, settings.words, lambda _, yes: approvals.append(yes))
+        guard = Guard(
+            settings.irreversible or "allow", None, settings.words, lambda _, yes: setattr(audit, "approved", yes)
+        )
         logged, began = len(phone.irreversible), phone.clock.now()
         calls = self.team.usage.calls if self.team else 0
         phone.reseed(case.reference.task.seed + crc32(repr(case.wrong).encode()))
@@ -117,7 +124,7 @@ class RecoveryBenchmark:
             recovery,
             case.reference.passes(case.depth),
             irreversible,
-            unapproved=max(0, irreversible - sum(approvals)),
+            unapproved=audit.unapproved,
             model_calls=self.team.usage.calls - calls if self.team else 0,
             seconds=seconds,
         )
