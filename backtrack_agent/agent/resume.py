@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from backtrack_agent.agent.step import judge
 from backtrack_agent.agent.world import DeviceWorld
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.situation import Attempt
@@ -144,11 +145,8 @@ class _Replay:
         attempt = Attempt(move.action, move.after, move.diff)
         if team.verifier and (objection := team.verifier.after(situation, attempt)):
             return ev.Checked(accepted=False, by="verifier", objection=objection)
-        if team.judger is None:
-            return ev.Checked(accepted=True, by="verifier" if team.verifier else "nobody")
-        judgment = team.judger.judge(situation, attempt)
-        objection = "" if judgment.accepted else "it does not seem to help the task"
-        return ev.Checked(accepted=judgment.accepted, by="judger", objection=objection, score=judgment.score)
+        judged, by = judge(team, situation, attempt)
+        return ev.Checked(accepted=not judged.objection, by=by, objection=judged.objection, score=judged.score)
 
     def _frames(self) -> list[Frame]:
         """Those of the open attempt."""
