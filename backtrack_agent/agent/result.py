@@ -14,7 +14,7 @@ class RunResult:
     answer: str | None
     steps: int
     backtracks: int
-    """How many times actions were undone on the device."""
+    """How many times the action stack was popped, even for an action that had changed nothing."""
     left_behind: tuple[str, ...]
     """Unintended changes that remain on the device, or may."""
     effort: Effort

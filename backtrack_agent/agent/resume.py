@@ -9,6 +9,7 @@ from backtrack_agent.agent.step import judge
 from backtrack_agent.agent.world import DeviceWorld
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.situation import Attempt
+from backtrack_agent.recovery.effects import stores
 from backtrack_agent.recovery.frames import LASTING, Frame
 from backtrack_agent.recovery.places import Position
 from backtrack_agent.runs import events as ev
@@ -124,7 +125,8 @@ class _Replay:
             attempt.acting = None
             frame = world.operator.note(acting.action, now, acting.guarded)
             finding = f"The outcome of {describe(acting.action)} was not recorded. Since then: {diff.summary()}."
-            if frame.effect != "none":
+            # A plain button that left the tree as it was most likely never got the tap.
+            if frame.effect != "none" and not (frame.effect == "commit" and diff.same and not stores(frame.move)):
                 attempt.unrecorded = world.stack.add(frame)
         else:
             world.operator.follow(now)

@@ -5,7 +5,7 @@ from backtrack_agent.recovery.places import is_dismissal
 from backtrack_agent.recovery.words import button, discard_button, only_informs, question, words
 from backtrack_agent.screen.actions import Key, Swipe, Tap, TypeText
 from backtrack_agent.screen.changes import Change, Diff
-from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.compare import compare, looks_the_same
 from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
 
@@ -57,13 +57,14 @@ def _effect_in_place(move: Move) -> Effect:
 
 
 def _may_act_unseen(move: Move) -> bool:
-    """A slider's thumb or a heart icon changes only in the picture, so an unchanged tree proves nothing."""
+    """A slider's thumb or a heart icon changes only in the picture, so an unchanged tree alone proves nothing."""
     element = move.element
     if element is None or not isinstance(move.action, Tap | Swipe) or not element.node.enabled:
         return False
     is_row = element.scroller is not None and element.bounds.width >= element.row_bounds.width and element.node.children
     is_idle = is_row or element.node.selected or element.name in words().dismiss or saves(move)
-    return element.role == "slider" or (element.role == "button" and not is_idle)
+    could_act = element.role == "slider" or (element.role == "button" and not is_idle)
+    return could_act and not looks_the_same(move.before, move.after)
 
 
 def _leaving(move: Move, here: Place, there: Place) -> Frame:

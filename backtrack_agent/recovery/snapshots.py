@@ -28,8 +28,8 @@ def beyond_the_rules(action: Action, page: Page, place: Place) -> bool:
     holds_edits = any(earlier.edits for earlier in place.route[-2:])
     match action:
         case Key():
-            is_form = page.is_dialog or any(other.role == "field" for other in page.elements)
-            return action.name == "enter" or (holds_edits and is_form and not (action == BACK and page.keyboard))
+            # Leaving an edited page can save it, or take its row out of the list that led to it.
+            return action.name == "enter" or (holds_edits and not (action == BACK and page.keyboard))
         case TypeText():
             is_readable = element is not None and not element.node.password and ".." not in element.value
             return action.submit or element is None or element.role != "field" or not is_readable

@@ -49,6 +49,13 @@ def find_motion(first: Page, second: Page) -> Motion:
     return Motion(frozenset(element.slot for element in ticking), _changed_cells(first, second))
 
 
+def looks_the_same(before: Page, after: Page) -> bool:
+    """Whether both pages have screenshots that show something, and those agree, whatever the trees say."""
+    if before.thumbnail is None or after.thumbnail is None or pictures.is_black(after.thumbnail):
+        return False
+    return not _changed_cells(before, after, [after.bounds])
+
+
 def _compare_pictures(before: Page, after: Page, motion: Motion) -> Diff:
     if before.picture is None or after.picture is None:
         return Diff((Change("pixels", "the pages have neither a tree nor a screenshot in common"),), same_screen=False)
@@ -134,8 +141,8 @@ def _pixel_changes(before: Page, after: Page, motion: Motion) -> Iterator[Change
         yield Change("pixels", f"the picture changed around {area.center}", bounds=area)
 
 
-def _changed_cells(before: Page, after: Page) -> frozenset[Rect]:
-    areas = opaque_areas(after if before.tree is not None else before)
+def _changed_cells(before: Page, after: Page, areas: list[Rect] | None = None) -> frozenset[Rect]:
+    areas = areas or opaque_areas(after if before.tree is not None else before)
     if not areas or before.thumbnail is None or after.thumbnail is None:
         return frozenset()
     skipped = [bar.bounds for page in (before, after) for bar in page.windows.bars]

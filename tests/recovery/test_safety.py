@@ -3,6 +3,7 @@
 from itertools import cycle
 
 import pytest
+from PIL import Image
 
 from backtrack_agent import Agent, AgentConfig, ScriptedModel
 from backtrack_agent.devices.protocol import App, Device
@@ -14,7 +15,7 @@ from backtrack_agent.recovery.stack import ActionStack
 from backtrack_agent.recovery.undo import UndoPlan, undo
 from backtrack_agent.screen.actions import Key, Wait
 from backtrack_agent.screen.candidates import element_of
-from tests.pages import button, dialog, field, label, page, view
+from tests.pages import SIZE, button, dialog, field, label, page, view
 from tests.recovery.rig import named
 
 CART = page(label("Cart"), button("Pay now"))
@@ -85,9 +86,15 @@ def test_text_that_may_have_held_an_emoji_is_not_claimed():
     assert undone(device, 'type into "Name" = oops').status == "unknown"
 
 
-def test_an_icon_that_changes_only_in_the_picture_is_not_claimed():
-    photo = page(label("Photo"), view("ImageButton", (0, 300, 200, 500), description="Like", clickable=True))
-    assert undone(Made(lambda _: photo), 'tap "Like').status == "unknown"
+@pytest.mark.parametrize(("colour", "status"), [("red", "unknown"), ("white", "restored")])
+def test_an_icon_that_changes_only_in_the_picture_is_not_claimed(colour, status):
+    def photo(done):
+        picture = Image.new("RGB", SIZE, "white")
+        picture.paste(colour if done else "white", (50, 350, 150, 450))
+        heart = view("ImageButton", (0, 300, 200, 500), description="Like", clickable=True)
+        return page(label("Photo"), heart, picture=picture)
+
+    assert undone(Made(photo), 'tap "Like').status == status
 
 
 @pytest.mark.parametrize(("first", "then", "is_inverse"), [("Accept", "Block", False), ("Follow", "Unfollow", True)])

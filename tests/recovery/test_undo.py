@@ -33,6 +33,9 @@ def strategies(recovery):
         pytest.param(["open Settings"], ['tap "Display', 'tap "Dark theme', "press back"], 3, id="switch out of sight"),
         pytest.param(NEW_CONTACT, ['type into "Name" = é你好'], 2, id="text"),
         pytest.param([*NEW_CONTACT, 'type into "Name" = Ann 😀'], ['type into "Name" = Bob'], 1, id="text over emoji"),
+        pytest.param(NEW_CONTACT, ['tap "Name'], 1, id="keyboard up"),
+        pytest.param([*NEW_CONTACT, 'tap "Name'], ["press back"], 1, id="keyboard down"),
+        pytest.param(["open Contacts"], ['tap "Create contact', 'tap "Name'], 2, id="keyboard swallows back"),
         pytest.param(["open Clock"], ['tap "Timer'], 1, id="tab"),
         pytest.param(["open Clock", 'tap "Add alarm'], ['tap "Increase Hour'] * 2, 2, id="stepper"),
         pytest.param(["open Contacts"], ["scroll down"] * 2, 5, id="fling"),
@@ -159,7 +162,9 @@ class TestSnapshots:
                 rig.device.snapshots.load(name)
 
     def test_none_is_taken_for_what_the_rules_undo(self):
-        assert not Rig(*DISPLAY, 'tap "Dark theme', "press back", "scroll down", snapshots=True).stack.snapshots
+        assert not Rig(
+            *DISPLAY, "press back", "scroll down", 'tap "Display', 'tap "Dark theme', snapshots=True
+        ).stack.snapshots
 
     def test_none_is_loaded_if_the_rules_succeed(self):
         rig = Rig("open Messages", snapshots=True).do('tap "More options')

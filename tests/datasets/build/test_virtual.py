@@ -13,7 +13,7 @@ def test_a_build_follows_trained_tasks_to_their_end_and_repeats_itself(tmp_path)
     assert build(settings, tmp_path / "one").digest == build(settings, tmp_path / "two").digest
     steps = rows_of(tmp_path / "one", "generator")
     assert {row.group for row in steps} < set(splits.template_names("trained"))
-    assert sum(isinstance(read_action(row.right[0]), Finish) for row in steps) == 2
+    assert len({row.step.partition("-")[0] for row in steps if isinstance(read_action(row.right[0]), Finish)}) == 2
     assert {"expert", "not_expert"} <= {row.basis for row in rows_of(tmp_path / "one", "judgment")}
 
 
