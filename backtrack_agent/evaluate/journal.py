@@ -78,8 +78,7 @@ def _claim(folder: Path, settings: Mapping[str, object]) -> None:
             raise InputError(f"{folder} is not empty and holds no evaluation. Name a new folder with --out.")
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".settings.lock"):
-        # A folder that a mistyped command claimed has nothing to protect.
-        if not (folder / _SETTINGS).exists() or not any(path.stat().st_size for path in folder.glob("results-*")):
+        if not (folder / _SETTINGS).exists():
             write_atomically(folder / _SETTINGS, json.dumps({"version": VERSION, "settings": wanted}, indent=2))
     stored = read_settings(folder)
     if changed := [key for key in {**stored, **wanted} if stored.get(key) != wanted.get(key)]:

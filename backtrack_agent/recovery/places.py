@@ -70,7 +70,7 @@ def _among(place: Place, view: Page, page: Page) -> Place | None:
     while not same_place(view, page):
         if place.parent is None or place.via is None:
             return None
-        place, view = place.parent, place.via.before
+        view, place = place.via.before, place.parent
     return place
 
 

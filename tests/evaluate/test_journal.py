@@ -42,12 +42,3 @@ def test_a_later_format_is_refused(tmp_path):
     (tmp_path / "evaluation.json").write_text('{"version": 2, "settings": {}}', encoding="utf-8")
     with pytest.raises(InputError, match="Upgrade"):
         list(read_results(tmp_path, Entry))
-
-
-def test_a_folder_with_no_result_takes_new_settings(tmp_path):
-    with Journal(tmp_path, Entry, {"model": "mistyped"}):
-        pass
-    with Journal(tmp_path, Entry, {"model": "right"}) as journal:
-        journal.add(Entry(key="a"))
-    with pytest.raises(InputError, match="different model"):
-        Journal(tmp_path, Entry, {"model": "other"})
