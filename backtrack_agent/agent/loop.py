@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from backtrack_agent.agent.result import Stop
 from backtrack_agent.agent.rewind import best_depth, can_reach, rewind
 from backtrack_agent.agent.step import StepResult, Trial, is_plausible, redo, take_step
-from backtrack_agent.agent.world import Cycle, DeviceWorld
+from backtrack_agent.agent.world import Cycle, DeviceWorld, PageMoved
 from backtrack_agent.models.situation import Attempt
 from backtrack_agent.runs.events import Asked, Checked, Status, StepBegan
 from backtrack_agent.screen.actions import AskUser, Finish, describe, quote
@@ -41,6 +41,8 @@ class Loop:
                     return ending
             except Cycle as cycle:
                 self._break(cycle)
+            except PageMoved:
+                self.world.record(Checked(accepted=False, by="device", objection="the page changed before it was sent"))
         return Ending("step_limit", f"the limit of {limit} steps was reached")
 
     def _step(self) -> Ending | None:

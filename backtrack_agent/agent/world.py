@@ -43,7 +43,7 @@ from backtrack_agent.screen.actions import (
     point_of,
     target_of,
 )
-from backtrack_agent.screen.candidates import touch_point
+from backtrack_agent.screen.candidates import element_of, touch_point
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
 
@@ -113,9 +113,8 @@ class DeviceWorld:
             return Attempt(action, objection="it has already run once and could not be taken back")
         if self.team.verifier and (start := self.stack.cycle_start(action)) is not None:
             raise Cycle(start, action)
-        # Approval can take minutes, and it was given for that page.
-        if guarded and lasting_changes(compare(page, operator.look())):
-            return Attempt(action, objection="the page changed before the action could run")
+        if self._has_moved_on(action, guarded):
+            raise PageMoved
         try:
             self._perform(action, guarded)
             objection = self._confinement.after(operator.page, operator.position)
@@ -124,6 +123,17 @@ class DeviceWorld:
         if self.stack.depth == self.attempt_depth:
             return Attempt(action, objection=objection or "")
         return Attempt(action, operator.page, compare(page, operator.page), objection=objection or "")
+
+    def _has_moved_on(self, action: DeviceAction, guarded: bool) -> bool:
+        """A model or a person can take long enough for a pop-up to slide under the finger."""
+        operator, page = self.operator, self.operator.page
+        if guarded:
+            # Approval was given for that very page.
+            return bool(lasting_changes(compare(page, operator.look())))
+        if operator.device.kind != "android" or (aimed_at := element_of(action, page)) is None:
+            return False
+        now = element_of(action, operator.look())
+        return now is None or (now.key != aimed_at.key and now.slot not in operator.page.motion.slots)
 
     def _perform(self, action: DeviceAction, guarded: bool) -> None:
         operator = self.operator
@@ -225,6 +235,10 @@ class DeviceWorld:
 
     def _record_decision(self, request: ApprovalRequest, approved: bool) -> None:
         self.record(Guarded(action=request.action, concern=request.concern, approved=approved))
+
+
+class PageMoved(Exception):
+    """The page changed between the choice of an action and its sending, so the step starts again."""
 
 
 class Cycle(Exception):

@@ -129,3 +129,18 @@ def test_a_button_is_not_pressed_again_after_a_dropped_link(tmp_path):
     device = Dropping(lambda _: page(label("Form"), button("Save")))
     Agent(device, ScriptedModel(['tap "Save"', "give up"])).run("Save it", tmp_path)
     assert device.done == ["Save"]
+
+
+def test_a_pop_up_that_arrives_while_the_model_thinks_is_not_tapped(tmp_path):
+    thought = []
+    device = Made(
+        lambda _: dialog(label("Renew?"), button("Renew")) if thought else page(label("Home"), button("News"))
+    )
+    device.kind = "android"
+
+    def think(prompt):
+        thought.append(prompt)
+        return 'tap "News"' if len(thought) == 1 else "give up"
+
+    result = Agent(device, ScriptedModel(think)).run("Read the news", tmp_path)
+    assert (device.done, result.steps) == ([], 2)
