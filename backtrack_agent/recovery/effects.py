@@ -134,8 +134,12 @@ def _discards(move: Move, here: Place) -> bool:
 
 
 def _sent_nothing(move: Move) -> bool:
-    """Send with nothing written, or an Enter after which the text is still in its field and nothing else happened."""
+    """A form that only complained, Send with nothing written, or an Enter that left the text in its field."""
     changes = lasting_changes(move.diff)
+    said = [c.after.name for c in move.diff.of_kind("appeared") if c.after and c.after.role == "text"]
+    only_said = move.diff.same_screen and all(change.kind == "appeared" for change in changes)
+    if only_said and said and all(map(words().complaint.found_in, said)):
+        return True
     if isinstance(move.action, TypeText):
         typed = move.action.text
         return bool(changes) and all(c.after and c.after.value.rstrip("\n") == typed for c in changes)

@@ -50,6 +50,7 @@ class Words:
     irreversible: Phrases
     warning: Phrases
     receipt: Phrases
+    complaint: Phrases
     search: Phrases
     acknowledge: Phrases
     send: Phrases

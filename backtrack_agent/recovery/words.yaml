@@ -22,6 +22,9 @@ warning: [
 # A page that says this after such an action is a receipt, not one more question.
 receipt: [thank you, thanks, success, successful, successfully, sent, paid, placed, completed, confirmed, 成功, 已支付, 已发送, 谢谢]
 
+# A form that answers with nothing but this has refused to go on.
+complaint: [required, invalid, please enter, enter a, enter an, enter the, enter your, choose a, select a, fill in, 请输入, 请选择, 必填, 不能为空]
+
 # Enter in such a field only looks something up.
 search: [search, find, filter, query, url, address bar, 搜索, 搜尋, 查找, 网址]
 
@@ -49,7 +52,7 @@ dismiss: [
 ]
 
 # Throws away what a form holds.
-discard: [discard, "don't save", do not save, leave, exit, abandon, 舍弃, 捨棄, 放弃, 不保存, 离开, 退出]
+discard: [discard, delete draft, "don't save", do not save, leave, exit, abandon, 舍弃, 捨棄, 放弃, 不保存, 离开, 退出]
 
 # In a dialog's question, says that yes throws away what a form holds.
 loss: [discard, leave, exit, abandon, be lost, lose, not be saved, 舍弃, 放弃, 离开, 退出, 丢失, 不会保存]

@@ -81,6 +81,12 @@ def test_a_question_inherits_the_concern_of_what_opened_it():
     assert undone(leading(routes), 'tap "Pay', 'tap "OK').status == "diverged"
 
 
+@pytest.mark.parametrize(("answer", "is_irreversible"), [("Amount is required", False), ("On its way", True)])
+def test_a_form_that_only_complains_has_paid_nothing(answer, is_irreversible):
+    routes = {"Pay now": page(label("Cart"), button("Pay now"), label(answer, 900))}
+    assert (undone(leading(routes), 'tap "Pay').status == "diverged") == is_irreversible
+
+
 def test_text_that_may_have_held_an_emoji_is_not_claimed():
     device = Made(lambda done: page(field(done[-1] if done else "Party .. at 8")))
     assert undone(device, 'type into "Name" = oops').status == "unknown"

@@ -13,7 +13,8 @@ from backtrack_agent.evaluate.recovery.virtual import RecoveryBenchmark
 from backtrack_agent.textfiles import write_atomically
 
 FORMAT_VERSION = 1
-_RATES = ("Cases", "Verified recovery", "False restores", "Median actions", "Mean actions")
+_RATES = ("Cases", "Verified", "False restores", "Median actions")
+_BESIDE = "The last columns are the baselines' verified recovery on the same cases."
 
 
 class RecoveryReport:
@@ -55,19 +56,12 @@ class RecoveryReport:
     def tables(self) -> list[Table]:
         arms = self._arms()
         ours, others = arms[OURS], [arm for arm in arms if arm not in (OURS, "none")]
-        beside = [f"Verified: {arm}" for arm in others]
-        by_kind = [
-            [kind, *_cells(rates), *(arms[arm].by_kind[kind].verified_recovery for arm in others)]
-            for kind, rates in ours.by_kind.items()
-        ]
-        by_depth = [
-            [depth, *_cells(rates), *(arms[arm].by_depth[depth].verified_recovery for arm in others)]
-            for depth, rates in ours.by_depth.items()
-        ]
+        by_kind = [_row(kind, one, [arms[arm].by_kind[kind] for arm in others]) for kind, one in ours.by_kind.items()]
+        by_depth = [_row(n, one, [arms[arm].by_depth[n] for arm in others]) for n, one in ours.by_depth.items()]
         return [
-            Table("Recovery", ["Method", *_RATES], [[arm, *_cells(one.headline)] for arm, one in arms.items()]),
-            Table("By kind", ["Kind", *_RATES, *beside], by_kind),
-            Table("By number of wrong actions", ["Wrong actions", *_RATES, *beside], by_depth),
+            Table("Recovery", ["Method", *_RATES], [_row(arm, one.headline, []) for arm, one in arms.items()]),
+            Table("By kind", ["Kind", *_RATES, *others], by_kind, _BESIDE),
+            Table("By number of wrong actions", ["Wrong", *_RATES, *others], by_depth, _BESIDE),
         ]
 
     def notes(self) -> Iterator[str]:
@@ -99,9 +93,10 @@ class RecoveryReport:
         return folder
 
 
-def _cells(rates: Rates) -> list[Cell]:
-    actions = ["-" if value is None else f"{value:g}" for value in (rates.median_actions, rates.mean_actions)]
-    return [rates.cases, rates.verified_recovery, rates.false_restore, *actions]
+def _row(name: Cell, rates: Rates, baselines: list[Rates]) -> list[Cell]:
+    actions = "-" if rates.median_actions is None else f"{rates.median_actions:g}"
+    beside = (f"{one.verified_recovery.value:.0%}" if one.verified_recovery else None for one in baselines)
+    return [name, rates.cases, rates.verified_recovery, rates.false_restore, actions, *beside]
 
 
 def _failure(result: CaseResult) -> FailedCase:
