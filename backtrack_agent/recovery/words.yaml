@@ -23,7 +23,10 @@ warning: [
 receipt: [thank you, thanks, success, successful, successfully, sent, paid, placed, completed, confirmed, 成功, 已支付, 已发送, 谢谢]
 
 # A form that answers with nothing but this has refused to go on.
-complaint: [required, invalid, please enter, enter a, enter an, enter the, enter your, choose a, select a, fill in, 请输入, 请选择, 必填, 不能为空]
+complaint: [
+  required, invalid, cannot be empty, "can't be empty", please enter, enter a, enter an, enter the, enter your, choose a,
+  select a, fill in, 请输入, 请选择, 必填, 不能为空,
+]
 
 # Enter in such a field only looks something up.
 search: [search, find, filter, query, url, address bar, 搜索, 搜尋, 查找, 网址]
