@@ -88,7 +88,10 @@ def only_informs(page: Page) -> bool:
 
 def question(page: Page) -> str:
     """What a dialog says, apart from its buttons."""
-    return " ".join(element.name for element in page.elements if element.role == "text" and element.owner is None)
+    # A message inside a list counts as a row that can be tapped, so go by the class.
+    texts = (e.node for e in page.elements if e.role in ("text", "button") and e.node.class_name.endswith("TextView"))
+    loose = (e.node for e in page.elements if e.role == "text" and e.owner is None)
+    return " ".join(dict.fromkeys(node.text or node.description for node in (*loose, *texts)))
 
 
 def discard_button(page: Page) -> Element | None:

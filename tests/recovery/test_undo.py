@@ -18,6 +18,7 @@ SEND = ('type into "Text message" = Hello', "press back", 'tap "Send')
 SAVE_A_NOTE = ('tap "unlabelled floating', 'type into "Title" = Mistake', "press back", "press back")
 LEAVE_A_FORM = ('tap "Create contact', 'type into "Name" = Bob', 'tap "Navigate up')
 EDIT_AND_SAVE = ('tap "Edit', 'type into "Company" = Acme', 'tap "Save')
+ABANDON = ('tap "Navigate up', 'tap "Yes')
 ADD_TO_CART = 'tap "Add to cart'
 
 
@@ -46,6 +47,7 @@ def strategies(recovery):
         pytest.param(DISPLAY, ["press back", "press back"], 2, id="out of the app"),
         pytest.param(["open Contacts"], LEAVE_A_FORM, 5, id="discard question"),
         pytest.param(["open Clock", 'tap "Add alarm', 'tap "Increase Hour'], ["press back"], 4, id="form thrown away"),
+        pytest.param(["open Bank", 'tap "Transfer', 'type into "Amount" = 5'], ABANDON, 3, id="yes to losing a form"),
         pytest.param(["open Tasks"], ['tap "Water the plants" (off)'], 4, id="row that moves to another tab"),
         pytest.param(["open Messages"], ['long press "Omar', 'tap "Archive'], 1, id="offered undo"),
         pytest.param(["open Contacts", 'tap "Aisha'], EDIT_AND_SAVE, 5, id="saved edit"),
