@@ -1,4 +1,5 @@
 # SmolVLM-256M on the virtual phone, sized for a CPU. One adapter serves all three roles.
+# It is the first round of the shipped model, for which it was stopped after 320 updates. cpu-demo-2.yaml is the second.
 #
 #   backtrack data build virtual --out work/virtual --episodes 280 --picture-side 512
 #   backtrack train all --config training/cpu-demo.yaml
