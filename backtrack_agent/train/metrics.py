@@ -66,10 +66,11 @@ def calibrate(outcomes: Sequence[Outcome]) -> tuple[Calibration, dict[str, float
 def _mistake_weight(outcomes: Sequence[Outcome], cases: list[tuple[float, bool]]) -> float:
     """The generator's odds of a mistake over those among the cases. It is 1 where the former are not known."""
     hits = [bool(outcome.right) for outcome in outcomes if outcome.name == "generator"]
-    if min(hits.count(True), hits.count(False)) < _FEWEST_OF_EACH:
+    if len(hits) < 2 * _FEWEST_OF_EACH:
         return 1.0
     labels = [helped for _, helped in cases]
-    return hits.count(False) / hits.count(True) * labels.count(True) / labels.count(False)
+    # One more of each keeps the odds finite for a generator that was always right, or never.
+    return (hits.count(False) + 1) / (hits.count(True) + 1) * labels.count(True) / labels.count(False)
 
 
 def _platt(cases: list[tuple[float, bool]]) -> tuple[float, float]:

@@ -44,7 +44,7 @@ def test_the_next_best_baseline_skips_what_was_rejected():
 
 def test_the_threshold_falls_when_the_generator_seldom_errs():
     verdicts = [judged(-4, False)] * 10 + [judged(0, False)] * 10 + [judged(0, True)] * 5 + [judged(4, True)] * 15
-    actions = [Outcome("generator", 0.0, True)] * 135 + [Outcome("generator", 0.0, False)] * 15
+    actions = [Outcome("generator", 0.0, True)] * 45 + [Outcome("generator", 0.0, False)] * 5
     even, weighted = calibrate(verdicts)[1], calibrate(verdicts + actions)[1]
     assert (even["error_recall"], weighted["error_recall"]) == (1, 0.5)
     assert weighted["threshold"] < even["threshold"]
