@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import nn
 
+from backtrack_agent.models.local import attention
 from backtrack_agent.models.local.packing import Packed
 from backtrack_agent.models.local.vision import QWEN_FAMILIES
 
@@ -18,6 +19,7 @@ class Network(nn.Module):
         super().__init__()
         self.grid_positions: bool = model.config.model_type in QWEN_FAMILIES
         self.text = model.model.language_model if self.grid_positions else model.model.text_model
+        self.text.set_attn_implementation(attention.NAME)
         self.vocabulary = model.lm_head
         self.yes_no = yes, no
         # FSDP shards the model by this kind of module.
@@ -45,17 +47,17 @@ class Network(nn.Module):
         """The last layer's output for each token. The tokens' keys and values are added to `cache`."""
         tokens = packed.tokens.to(self.device)
         inputs = self.text.embed_tokens(tokens.clamp(min=0))
-        deepstack = {}
+        extras: dict[str, Any] = {}
         if packed.features is not None:
             features = packed.features.to(inputs)
             inputs = inputs.masked_scatter((tokens < 0)[:, None], features[0])
             if len(features) > 1:
-                deepstack = {"visual_pos_masks": (tokens < 0)[None], "deepstack_visual_embeds": list(features[1:])}
+                extras = {"visual_pos_masks": (tokens < 0)[None], "deepstack_visual_embeds": list(features[1:])}
         mask = None
         if packed.mask is not None:
-            # Given as booleans, it would be converted again in every layer.
-            allowed = packed.mask.to(self.device)[None, None]
-            mask = inputs.new_zeros(allowed.shape).masked_fill_(~allowed, torch.finfo(inputs.dtype).min)
+            mask = attention.as_bias(packed.mask.to(self.device), inputs.dtype)[None, None]
+            if self.device.type == "cpu":
+                extras["blocks"] = attention.blocks_of(packed.mask, inputs.dtype)
         positions = packed.positions[:, None] if self.grid_positions else packed.positions[:1]
         output = self.text(
             inputs_embeds=inputs[None],
@@ -63,7 +65,7 @@ class Network(nn.Module):
             position_ids=positions.to(self.device),
             cache=cache,
             use_cache=cache is not None,
-            **deepstack,
+            **extras,
         )
         states: torch.Tensor = output.last_hidden_state[0]
         return states
@@ -76,5 +78,5 @@ class Network(nn.Module):
         reads = [(index, row, token) for index, reply in enumerate(replies) for row, token in reply]
         owners, rows, tokens = torch.tensor(reads, device=self.device).T
         distinct, places = rows.unique(return_inverse=True)
-        log_probabilities = self.vocabulary(states[distinct]).float().log_softmax(-1)
-        return totals.index_add(0, owners, log_probabilities[places, tokens])
+        log_probabilities = self.vocabulary(states[distinct]).log_softmax(-1)
+        return totals.index_add(0, owners, log_probabilities[places, tokens].float())
