@@ -150,8 +150,9 @@ def _scroll_words(shift: Shift) -> str:
 
 
 def _pair_by_slot(matching: Matching) -> None:
-    """An element in the same place with other words is the same element, changed."""
-    came = {(element.slot, element.role): element for element in matching.added}
+    """An element in the same place with other words is the same element, changed. Another tab's rows are not."""
+    other_tab = any(new.role == "tab" and old.state != new.state for old, new in matching.pairs)
+    came = {(e.slot, e.role): e for e in matching.added if not other_tab or e.scroller is None}
     pairs = [(old, came[old.slot, old.role]) for old in matching.removed if (old.slot, old.role) in came]
     matching.pairs.extend(pairs)
     _drop(matching, [old for old, _ in pairs], [new for _, new in pairs])

@@ -140,3 +140,13 @@ def test_real_dumps_that_differ_in_more_than_focus_compare_as_different(real):
     for first, second in combinations(dumps, 2):
         one, other = (path.read_bytes().replace(b'focused="true"', b'focused="false"') for path in (first, second))
         assert compare(dumps[first], dumps[second]).same == (one.split() == other.split()), (first, second)
+
+
+def test_a_row_of_another_tab_is_not_the_same_switch_flipped():
+    def tasks(tab, task, done):
+        each = [view("Tab", (500 * i, 200, 500 * i + 500, 300), n, selected=n == tab) for i, n in enumerate("AB")]
+        listed = view("androidx.recyclerview.widget.RecyclerView", (0, 400, 1000, 1400), "", switch(task, done))
+        return page(label("Tasks"), view("LinearLayout", (0, 200, 1000, 300), "", *each), listed)
+
+    diff = compare(tasks("A", "Shop", False), tasks("B", "Cook", True))
+    assert {change.kind for change in diff.details} == {"selection", "appeared", "disappeared"}
