@@ -93,7 +93,9 @@ def _download(repository: str) -> Path:
         weights = [name for name in sizes if name.endswith(".safetensors")]
         if not weights or "config.json" not in sizes:
             raise InputError(f"{repository} has no safetensors weights for transformers. Choose another model.")
-        print(f"Downloading {repository} ({sum(sizes.values()) / 1e9:.1f} GB), once.", file=sys.stderr)
+        # A mirror may not give sizes.
+        size = f"{sum(sizes.values()) / 1e9:.1f} GB" if all(map(sizes.get, weights)) else "its size is not given"
+        print(f"Downloading {repository} ({size}), once.", file=sys.stderr)
         # The weights come last, so that a folder that has them is complete.
         snapshot_download(repository, allow_patterns=[name for name in sizes if name not in weights])
         return Path(snapshot_download(repository, allow_patterns=weights))
