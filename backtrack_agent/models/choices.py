@@ -129,6 +129,7 @@ def _apps_to_offer(situation: Situation) -> Iterator[str]:
     task, page = situation.task.casefold(), situation.page
     here = {*page.package.casefold().split("."), *(element.name.casefold() for element in page.elements)}
     words = set(task.replace(",", " ").replace(".", " ").replace(":", " ").split())
+    words |= {f"{word}s" for word in words}
     for app in situation.apps:
         name = app.rpartition(".")[2].casefold()
         if name not in here and (name in words if name.isascii() and " " not in name else name in task):

@@ -5,18 +5,17 @@ the outcome page, is the generator's prefix at the next step. The candidates are
 so no prompt lists them.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
 from PIL import Image
 
+from backtrack_agent.models.page_text import page_text
 from backtrack_agent.models.protocol import ModelRole, Prompt
 from backtrack_agent.models.situation import Attempt, Situation
-from backtrack_agent.models.spans import page_texts, shared_words
+from backtrack_agent.models.spans import page_texts, task_words
 from backtrack_agent.models.wording import clip, quoted, said, within
-from backtrack_agent.screen.actions import Action, Finish
-from backtrack_agent.screen.elements import Element
+from backtrack_agent.screen.actions import Action, Finish, TypeText, target_of
 from backtrack_agent.screen.page import Page
 
 Outcome = Literal["diff", "paired", "blind"]
@@ -24,30 +23,32 @@ Outcome = Literal["diff", "paired", "blind"]
 Parts = tuple[str | Image.Image, ...]
 
 _TASK_CHARS = 2000
-_HISTORY_STEPS = 8
-# Training and running both cost by the token, and a small model learns faster from a short prompt.
-_PAGE_CHARS = 150
+_HISTORY_STEPS = 12
+_SEEN_CHARS = 150
+_WORDS_CHARS = 70
 _SOURCE_CHARS = 220
 _EFFECT_CHARS = 60
-_MOST_RELEVANT = 3
-_MOST_TEXTS = 3
-_CHANGES = {"input": "typed", "scroll": "scrolled", "selection": "selected"}
+_CHANGES = {"scroll": "scrolled", "selection": "selected"}
 
 
 def prefix(task: str, history: tuple[Action, ...], page: Page) -> Parts:
-    """What the prompts about one page share."""
+    """What the prompts about one page share. It ends with the task's words that no action has named yet."""
     steps = ["…"] * (len(history) > _HISTORY_STEPS) + [said(action, 40) for action in history[-_HISTORY_STEPS:]]
-    return (f"Task: {clip(task, _TASK_CHARS)}\nDone: {'; '.join(steps) or 'nothing'}\n", *_page(page, task))
+    *picture, text = _page(page, task)
+    unused = _words(task_words(task, " ".join(map(_named, history)), shared=False))
+    done = f"Task: {clip(task, _TASK_CHARS)}\nDone: {'; '.join(steps) or 'nothing'}\n"
+    return (done, *picture, f"{text}Unused: {unused}\n" if history else text)
 
 
 def generator_prompt(situation: Situation) -> Prompt:
-    """To rank `choices.action_choices(situation)`."""
-    return _prompt("generator", situation, f"{_advice(situation)}Next action?")
+    """To rank `choices.action_choices(situation)`. With no guidance, asking again gives the next best."""
+    failed = _failed(situation) if situation.guidance else ""
+    return _prompt("generator", situation, f"{failed}{_advice(situation)}Next action?")
 
 
 def reflector_prompt(situation: Situation) -> Prompt:
     """To rank `choices.reflector_choices(situation)`. The situation carries the guidance."""
-    return _prompt("reflector", situation, f"{_advice(situation)}Better action?")
+    return _prompt("reflector", situation, f"{_failed(situation)}{_advice(situation)}Better action?")
 
 
 def text_prompt(situation: Situation, action: Action) -> Prompt:
@@ -56,7 +57,7 @@ def text_prompt(situation: Situation, action: Action) -> Prompt:
     lines = []
     if is_answer and (shown := within((quoted(text, 40) for text in page_texts(situation.page)), _SOURCE_CHARS)):
         lines.append(f"Shown: {', '.join(shown)}\n")
-    if earlier := within((quoted(text, 60) for text in reversed(situation.seen)), _PAGE_CHARS):
+    if earlier := within((quoted(text, 60) for text in reversed(situation.seen)), _SEEN_CHARS):
         lines.append(f"Seen earlier: {', '.join(earlier)}\n")
     question = "Answer?" if is_answer else f"Text to {said(action)}?"
     return replace(_prompt("generator", situation, "".join([*lines, _advice(situation), question])), wants="text")
@@ -81,43 +82,9 @@ def judger_prompt(situation: Situation, attempt: Attempt, outcome: Outcome = "di
         answer = f"Answer: {quoted(action.answer, 80)}\n" if action.answer else ""
         suffix = f"Task: {clip(task, 200)}\n{answer}Is the task done?"
     else:
-        suffix = f"{said(action)}{': ' if result else ''}{result}. Did it help?"
+        matches = _words(task_words(task, _named(action), shared=True))
+        suffix = f"{said(action)}{': ' if result else ''}{result}. Matches: {matches}. Did it help?"
     return Prompt("judger", (*parts, suffix), wants="verdict")
-
-
-def page_text(page: Page, task: str = "") -> str:
-    """The title, what the fields hold, what shares words with the task, and then other states and texts."""
-    title = f" {quoted(page.title, 40)}" if page.title else ""
-    facts = within(_facts(page, task), _PAGE_CHARS)
-    keyboard = ", keyboard up" if page.keyboard else ""
-    return f"Screen{title}{keyboard}{': ' if facts else ''}{', '.join(facts)}\n"
-
-
-def _facts(page: Page, task: str) -> Iterator[str]:
-    """A list's other rows are left to the candidates, which name them anyway."""
-    shown = [e for e in page.elements if e.role not in ("list", "image") and (e.owner is None or e.tappable)]
-    shown = [e for e in shown if e.label and (e.role != "text" or e.label != page.title)]
-    overlaps = [(shared_words(task, _fact(e)), e) for e in shown if e.role != "field"]
-    # Of equally relevant things, one with a state or a value says more than its label alone.
-    overlaps.sort(key=lambda pair: (-pair[0], not (pair[1].state or _is_value(pair[1]))))
-    relevant = [element for overlap, element in overlaps[:_MOST_RELEVANT] if overlap]
-    fields = [e for e in shown if e.role == "field" and e.value]
-    selected = [e for e in shown if e.role not in ("field", "switch") and e.state]
-    texts = [e for e in shown if e.role == "text" and (e.scroller is None or not relevant)]
-    return map(_fact, (*fields, *relevant, *selected, *texts[:_MOST_TEXTS]))
-
-
-def _is_value(element: Element) -> bool:
-    """Whether it is a bare number in a row that names it."""
-    return element.role == "text" and element.row not in ("", element.label) and element.label.isdigit()
-
-
-def _fact(element: Element) -> str:
-    if element.role == "field":
-        return f"{quoted(element.name, 24)}={'hidden' if element.node.password else quoted(element.value, 40)}"
-    if _is_value(element):
-        return f"{quoted(element.row, 24)}={clip(element.label, 12)}"
-    return quoted(element.label, 48) + (f" {clip(element.state, 12)}" if element.state else "")
 
 
 def _result(attempt: Attempt) -> str:
@@ -127,7 +94,21 @@ def _result(attempt: Attempt) -> str:
     if attempt.diff.same or not attempt.diff.same_screen:
         return "nothing changed" if attempt.diff.same else "new page"
     change = attempt.diff.details[0]
+    if change.kind == "input":
+        return "typed" if isinstance(attempt.action, TypeText) else "a field changed"
     return _CHANGES.get(change.kind) or clip(change.words, _EFFECT_CHARS)
+
+
+def _named(action: Action) -> str:
+    """What an action names, without the state that its target was in."""
+    target = target_of(action)
+    if target is None:
+        return said(action)
+    return f"{target.label} {action.text if isinstance(action, TypeText) else ''}"
+
+
+def _words(words: list[str]) -> str:
+    return clip(" ".join(words), _WORDS_CHARS) or "none"
 
 
 def _page(page: Page, task: str) -> Parts:
@@ -135,11 +116,14 @@ def _page(page: Page, task: str) -> Parts:
     return (text,) if page.screenshot is None else (page.screenshot, text)
 
 
+def _failed(situation: Situation) -> str:
+    tried = [said(attempt.action, 40) for attempt in situation.attempts[-4:]]
+    untold = [action for action in tried if action not in situation.guidance]
+    return f"Failed: {'; '.join(untold)}\n" if untold else ""
+
+
 def _advice(situation: Situation) -> str:
     lines = [f"Note: {clip(lesson, 120)}" for lesson in situation.lessons[-2:]]
-    tried = [said(attempt.action, 40) for attempt in situation.attempts[-4:]]
-    if untold := [action for action in tried if action not in situation.guidance]:
-        lines.append(f"Failed: {'; '.join(untold)}")
     if situation.guidance:
         lines.append(clip(situation.guidance, 320))
     return "".join(f"{line}\n" for line in lines)

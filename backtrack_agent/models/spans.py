@@ -26,6 +26,7 @@ _SMALL_WORDS = frozenset({
 _KEYWORD = re.compile(r"(?=([\u4e00-\u9fff]{2}))|([^\W_\u4e00-\u9fff]+)")
 _QUESTION = re.compile(
     r"(?:^|[.,:;!]\s+)(?:what|which|who|whose|when is|where|how (?:many|much|long|old|far)|is|are|does|did)\b"
+    r"|^find (?:my|the)\b(?!.*\b(?:and|then)\b)"
     r"|\b(?:tell me|find out|let me know|look up|answer with|report the)\b|多少|什么|哪|是否|告诉我",
     re.IGNORECASE,
 )
@@ -41,6 +42,13 @@ def is_question(task: str) -> bool:
 def shared_words(task: str, text: str) -> int:
     """How many of the task's words, small ones aside, a text holds."""
     return len(_keywords(task) & _keywords(text))
+
+
+def task_words(task: str, text: str, shared: bool) -> list[str]:
+    """The task's words, small ones aside, that a text holds, or else those that it lacks. They keep their order."""
+    held = _keywords(text)
+    words = (word for word in _WORD.findall(task[:_MOST_CHARS]) if _keywords(word))
+    return list(dict.fromkeys(word for word in words if (_keywords(word) <= held) == shared))
 
 
 @lru_cache(maxsize=512)

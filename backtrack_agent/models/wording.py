@@ -10,6 +10,7 @@ from backtrack_agent.screen.actions import Action, AskUser, Finish, TypeText, de
 # A tokenizer or a server would take these for markup of its own, wherever they stand.
 _SPECIAL_TOKEN = re.compile(r"<(?=[|｜]|/?(?:image|tool_call|think|end_of_|start_of_|fake_token|global-img|row_\d))")
 _ESCAPE = re.compile(r"\\.?")
+_MOST_NEWS = 3
 
 
 def inert(text: str) -> str:
@@ -64,7 +65,7 @@ def effect(attempt: Attempt, most: int) -> str:
     title = attempt.outcome.title
     opened = f"opened {quoted(title, 40)}" if title else "opened another page"
     news = (quoted(c.after.name, 30) for c in attempt.diff.of_kind("appeared") if c.after and c.after.name)
-    shown = within((name for name in news if name != quoted(title, 30)), most - len(opened))
+    shown = within((name for name in news if name != quoted(title, 30)), most - len(opened))[:_MOST_NEWS]
     return f"{opened} with {', '.join(shown)}" if shown else opened
 
 

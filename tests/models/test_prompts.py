@@ -117,3 +117,17 @@ def test_a_ranking_prompt_does_not_list_the_candidates():
     assert (
         "Display" not in prompts.generator_prompt(now).text + prompts.text_prompt(now, offered(now.page, "type")).text
     )
+
+
+def test_a_ranking_generator_that_is_asked_again_with_no_guidance_gets_the_same_prompt():
+    first = Situation("Mute", settings())
+    assert prompts.generator_prompt(replace(first, attempts=(judged_wrong(first.page),))) == prompts.generator_prompt(
+        first
+    )
+
+
+def test_the_task_words_that_actions_have_named_are_told_from_the_rest():
+    page = settings()
+    now = Situation("Turn Wi-Fi off and then open Sound", page, (offered(page, 'tap "Wi-Fi"'),))
+    assert "Unused: Turn off open Sound\n" in prompts.generator_prompt(now).text
+    assert "Matches: Sound." in prompts.judger_prompt(now, judged_wrong(page)).text

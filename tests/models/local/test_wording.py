@@ -12,5 +12,6 @@ def test_the_ranking_prompts_keep_their_words():
     assert prompts.generator_prompt(situation).text == f"{start}Next action?"
     assert prompts.judger_prompt(situation, Attempt(Finish())).text == f"{start}Task: Turn on Wi-Fi\nIs the task done?"
     assert prompts.judger_prompt(situation, judged_wrong(situation.page)).text == (
-        'Task: Turn on Wi-Fi\nDone: tap "Sound"\nScreen "Sound"\ntap "Sound": new page. Did it help?'
+        'Task: Turn on Wi-Fi\nDone: tap "Sound"\nScreen "Sound": "Ringtone", "Vibrate"\nUnused: Turn Wi-Fi\n'
+        'tap "Sound": new page. Matches: none. Did it help?'
     )
