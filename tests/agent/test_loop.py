@@ -221,3 +221,21 @@ def test_ctrl_c_leaves_a_complete_log(run, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         run([SETTINGS], interrupt)
     assert read_events(tmp_path)[-1].status == "interrupted"
+
+
+def test_a_page_that_answers_late_is_not_tapped_twice(run):
+    phone, tap, lost = Phone(0), Phone.tap, []
+
+    def late(x, y):
+        # Nothing at all shows for 1.5 s.
+        lost.append((phone.clock.now() + 1.5, x, y))
+
+    def frame():
+        if lost and phone.clock.now() >= lost[0][0]:
+            done.append(lost.pop())
+            tap(phone, *done[-1][1:])
+        return Phone.frame(phone)
+
+    done, phone.tap, phone.frame = [], late, frame
+    result = run([SETTINGS, DISPLAY, DARK, "finish"], phone=phone).result
+    assert (result.status, result.backtracks, result.effort.actions, len(done)) == ("completed", 0, 3, 2)
