@@ -13,6 +13,7 @@ from backtrack_agent.screen.drawing import simulated_outcome
 
 Origin = Literal["generator", "reflector", "redo"]
 Checker = Literal["verifier", "judger", "guard", "device", "nobody"]
+NO_HELP = "it does not seem to help the task"
 
 
 class World(Protocol):
@@ -163,7 +164,7 @@ def judge(team: Team, situation: Situation, attempt: Attempt) -> tuple[Attempt, 
     if team.judger is None:
         return attempt, "verifier" if team.verifier else "nobody"
     judgment = team.judger.judge(situation, attempt)
-    doubt = "the task does not look done" if isinstance(attempt.action, Finish) else "it does not seem to help the task"
+    doubt = "the task does not look done" if isinstance(attempt.action, Finish) else NO_HELP
     return replace(attempt, score=judgment.score, objection="" if judgment.accepted else doubt), "judger"
 
 

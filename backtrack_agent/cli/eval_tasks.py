@@ -9,7 +9,7 @@ import typer
 
 from backtrack_agent.cli import driving
 from backtrack_agent.cli.driving import IrreversibleFlag, SnapshotsFlag
-from backtrack_agent.cli.options import BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
+from backtrack_agent.cli.options import BaseUrlFlag, BlindJudgerFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
 from backtrack_agent.cli.output import JsonFlag, print_json, print_table, progress, say
 from backtrack_agent.errors import InputError
 
@@ -46,6 +46,7 @@ def eval_tasks(
     base_url: BaseUrlFlag = None,
     dialect: DialectFlag = None,
     config: ConfigFlag = None,
+    blind_judger: BlindJudgerFlag = None,
     irreversible: IrreversibleFlag = None,
     snapshots: SnapshotsFlag = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="For the results. Repeat it to resume.")] = None,
@@ -65,7 +66,7 @@ def eval_tasks(
     arms = arm_names(ablation or ())
     if summary:
         given = (device, tasks, split, seed, limit, max_actions, model, base_url, dialect, config, irreversible)
-        if out is None or any(given) or snapshots is not None:
+        if out is None or any(given) or blind_judger or snapshots is not None:
             raise InputError("--summary reads a folder. Give --out DIR, and besides only --ablation or --against.")
         _show(summarize(out, arms if ablation else (), against=against), out, as_json)
         return
@@ -77,7 +78,7 @@ def eval_tasks(
         suite = open_suite(devices, tasks, split, seed, limit, held)
         if any(map(is_adb_device, devices)):
             settings = driving.for_a_real_device(settings)
-        plan = Plan(suite, budgeted(settings, max_actions), arms, len(devices))
+        plan = Plan(suite, budgeted(settings, max_actions), arms, len(devices), blind_judger)
         if against:
             read_comparable(against, plan.settings())
         run_tasks(plan, out, progress=progress)

@@ -9,6 +9,7 @@ import typer
 from backtrack_agent.cli.build import build
 from backtrack_agent.cli.demo import demo
 from backtrack_agent.cli.doctor import doctor
+from backtrack_agent.cli.eval_modules import eval_modules
 from backtrack_agent.cli.eval_offline import auto_ui, episodes, mobile3m
 from backtrack_agent.cli.eval_recovery import eval_recovery
 from backtrack_agent.cli.eval_tasks import eval_tasks
@@ -61,6 +62,7 @@ data.command()(inspect)
 evaluate.command("mobile3m")(mobile3m)
 evaluate.command("auto-ui")(auto_ui)
 evaluate.command("episodes")(episodes)
+evaluate.command("modules")(eval_modules)
 evaluate.command("tasks")(eval_tasks)
 evaluate.command("recovery")(eval_recovery)
 app.command()(train)

@@ -8,7 +8,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from backtrack_agent.agent.config import AgentConfig
+from backtrack_agent.agent.config import AgentConfig, ModelConfig
+from backtrack_agent.models.local.files import SHIPPED
 
 _LIBRARIES = ("backtrack-agent", "torch", "transformers", "peft", "accelerate", "openai", "uiautomator2", "pillow")
 
@@ -53,6 +54,22 @@ def public_config(config: AgentConfig) -> dict[str, Any]:
         model.update({key: public_name(model[key]) for key in ("name", "adapter") if model[key]})
         model["base_url"] = model["base_url"] and "(a server)"
     return settings
+
+
+def weights_stamp(config: AgentConfig, other: str | None = None) -> list[tuple[str, int, int]]:
+    """A stamp of the local weights, so that results from before and after a retraining are never mixed."""
+    models = filter(None, (config.model, config.generator.model, config.judger.model, config.reflector.model))
+    local = [model for model in models if not model.base_url]
+    names = [other, *(model.name for model in local), *map(_adapter_of, local)]
+    folders = [Path(name).expanduser() for name in names if name]
+    files = (
+        file for folder in folders for pattern in ("*", "*/*") for file in sorted(folder.glob(f"{pattern}.safetensors"))
+    )
+    return [(file.name, file.stat().st_size, int(file.stat().st_mtime)) for file in files]
+
+
+def _adapter_of(model: ModelConfig) -> str | None:
+    return model.adapter or (None if model.name and Path(model.name).expanduser().is_dir() else str(SHIPPED))
 
 
 def _processor() -> str:

@@ -3,14 +3,15 @@
 import math
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
-from statistics import fmean
+from statistics import fmean, pvariance
 from typing import TypeVar
 
 Item = TypeVar("Item")
 _Z = 1.959963984540054
 RESAMPLES = 2000
+_MOST_FOLDS = 100
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,33 @@ def bootstrap(
 def paired_difference(first: Sequence[float], second: Sequence[float], seed: int = 0) -> Estimate | None:
     """The mean of `first` minus `second`, where both list the same cases in the same order."""
     return bootstrap([one - other for one, other in zip(first, second, strict=True)], fmean, seed)
+
+
+def mean_gain(groups: Sequence[Sequence[tuple[bool, bool]]]) -> Estimate | None:
+    """How much more often the first of a pair is true than the second, over pairs that come in groups."""
+    gains = [(sum(first - second for first, second in pairs), len(pairs)) for pairs in groups if pairs]
+    found = bootstrap(gains, lambda some: sum(gain for gain, _ in some) / sum(count for _, count in some))
+    return found and replace(found, count=sum(count for _, count in gains))
+
+
+def jackknife(
+    groups: Sequence[Sequence[Item]], statistic: Callable[[Sequence[Item]], float | None], lowest: float = 0.0
+) -> Estimate | None:
+    """A statistic of all groups' items, with an interval from leaving groups out. Resampling would take seconds."""
+    groups = [group for group in groups if group]
+    everything = [item for group in groups for item in group]
+    if (value := statistic(everything)) is None:
+        return None
+    folds = min(len(groups), _MOST_FOLDS)
+    without = [
+        statistic([item for at, group in enumerate(groups) if at % folds != fold for item in group])
+        for fold in range(folds)
+    ]
+    known = [one for one in without if one is not None]
+    if len(known) < folds:
+        return Estimate(value, lowest, 1.0, len(everything))
+    reach = _Z * math.sqrt((folds - 1) * pvariance(known))
+    return Estimate(value, max(lowest, value - reach), min(1.0, value + reach), len(everything))
 
 
 def auroc(cases: Sequence[tuple[float, bool]]) -> float | None:

@@ -79,10 +79,12 @@ class Recipe(Section):
     """Train against only this many of a page's wrong candidates. Validation ranks them all."""
     after_mistake_share: float = Field(default=1.0, ge=0, le=1)
     """The share that is used, in validation too, of the steps that have a wrong action in their history."""
+    easy_share: float = Field(default=1.0, ge=0, le=1)
+    """The share that is trained on of the steps that `data build --model` found easy."""
     judgment_share: float = Field(default=1.0, gt=0, le=1)
     """The share of steps whose tried actions are judged in training. A `finish` always is."""
     reflection_share: float = Field(default=1.0, gt=0, le=1)
-    """The share of the reflection set that is drawn."""
+    """The share of the reflection set that is drawn. Rows about the generator's own choices always are, unless easy."""
     picture_dropout: float = Field(default=0.0, ge=0, le=1)
     """The share of packs that are trained without their screenshots, which spares the vision tower."""
 

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+from backtrack_agent.agent.step import NO_HELP
+from backtrack_agent.datasets.build.corpus import Case
 from backtrack_agent.datasets.build.pages import PageStore
 from backtrack_agent.datasets.build.records import JudgmentRow, ReflectionRow, read_action
 from backtrack_agent.datasets.build.rows import attempt_of, situation_of
@@ -16,9 +18,6 @@ from backtrack_agent.models.spans import shared_words
 from backtrack_agent.models.wording import quoted, said
 from backtrack_agent.screen.actions import Action, Finish, TypeText, same_action
 from backtrack_agent.train.config import Recipe
-from backtrack_agent.train.corpus import Case
-
-_DOUBT = "it does not seem to help the task"
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,8 @@ class Examples:
 
     def _reflections(self, case: Case, random: Random) -> list[ReflectionRow]:
         rows = case.reflections if "reflector" in self._roles else []
-        return [row for row in rows if random.random() < self._recipe.reflection_share]
+        share = self._recipe.reflection_share
+        return [row for row in rows if (row.predicted and not row.easy) or random.random() < share]
 
     def _acting(self, role: ModelRole, step: str, situation: Situation, right: list[Action]) -> Iterator[Example]:
         prompt = self._action_prompt(role, situation)
@@ -131,6 +131,8 @@ class Examples:
             yield Write("guidance", writing_prompts.advice_prompt(self._dialect, situation), row.guidance)
         if not row.helped:
             yield from self._acting("reflector", row.step, guided, right)
+            if isinstance(situation.attempts[-1].action, TypeText | Finish):
+                yield from self._filling_in(row.step, guided, right)
         elif self._recipe.ranks:
             options = choices.reflector_choices(guided)
             prompt = prompts.reflector_prompt(guided)
@@ -155,8 +157,8 @@ class Examples:
     def _rejected(self, row: ReflectionRow) -> Situation:
         """The situation as the reflector meets it. No prompt shows the judger's score, only that there was one."""
         last = attempt_of(row, self._pages)
-        last = last if last.objection else replace(last, score=0.0, objection=_DOUBT)
-        earlier = (Attempt(read_action(action), score=0.0, objection=_DOUBT) for action in row.earlier)
+        last = last if last.objection else replace(last, score=0.0, objection=NO_HELP)
+        earlier = (Attempt(read_action(action), score=0.0, objection=NO_HELP) for action in row.earlier)
         return replace(situation_of(row, self._pages), attempts=(*earlier, last))
 
     def _guided(self, situation: Situation, row: ReflectionRow) -> Situation:

@@ -7,13 +7,13 @@ from pathlib import Path
 from accelerate import Accelerator
 from accelerate.utils import gather_object
 
+from backtrack_agent.datasets.build.corpus import Case, Corpus
 from backtrack_agent.datasets.files import read_json
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.local.manifest import read_manifest
 from backtrack_agent.models.local.model import LocalModel
 from backtrack_agent.textfiles import write_atomically
 from backtrack_agent.train.config import Recipe, Rewards
-from backtrack_agent.train.corpus import Case, Corpus
 from backtrack_agent.train.examples import Examples
 
 Doubts = dict[str, list[float]]

@@ -14,12 +14,12 @@ from accelerate import Accelerator
 from accelerate.utils import gather_object
 from torch.utils.tensorboard import SummaryWriter
 
+from backtrack_agent.datasets.build.corpus import Corpus, Pack
 from backtrack_agent.errors import InputError, ModelError
 from backtrack_agent.models.local.manifest import Calibration, read_manifest
 from backtrack_agent.models.protocol import ModelRole
 from backtrack_agent.train import metrics, rewards
 from backtrack_agent.train.config import Recipe, Rewards, Schedule
-from backtrack_agent.train.corpus import Corpus, Pack
 from backtrack_agent.train.examples import Example, Examples, only_finishes_judged, without_pictures
 from backtrack_agent.train.folder import OutFolder, Progress
 from backtrack_agent.train.learner import Learner, Tensors
@@ -44,7 +44,7 @@ class Trainer:
     def __init__(self, stage: Stage, recipe: Recipe, out: OutFolder, accelerator: Accelerator, report: Report) -> None:
         self._stage, self._recipe, self._out, self._accelerator = stage, recipe, out, accelerator
         self._report = report
-        self._train = Corpus(recipe.data, "train", recipe.after_mistake_share)
+        self._train = Corpus(recipe.data, "train", recipe.after_mistake_share, recipe.easy_share)
         self._validation = Corpus(recipe.data, "validation", recipe.after_mistake_share)
         schedule = stage.schedule
         if schedule.batch_size % accelerator.num_processes:

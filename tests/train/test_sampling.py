@@ -1,8 +1,10 @@
 import json
 import shutil
 
+import pytest
+
+from backtrack_agent.datasets.build.corpus import Corpus
 from backtrack_agent.datasets.build.records import rows_file
-from backtrack_agent.train.corpus import Corpus
 from backtrack_agent.train.examples import only_finishes_judged
 from backtrack_agent.train.stages import train_part
 
@@ -11,13 +13,12 @@ def steps(corpus):
     return {step for pack in corpus.packs(2, "") for step in pack}
 
 
-def test_only_steps_after_a_mistake_are_thinned_out(data, tmp_path):
+@pytest.mark.parametrize("mark", ["after_mistake", "easy"])
+def test_only_marked_steps_are_thinned_out(data, tmp_path, mark):
     path = rows_file(shutil.copytree(data, tmp_path / "data"), "generator", "train")
     rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-    path.write_text(
-        "".join(json.dumps(row | {"after_mistake": bool(row["history"])}) + "\n" for row in rows), encoding="utf-8"
-    )
-    none, half, every = (steps(Corpus(tmp_path / "data", "train", share)) for share in (0, 0.5, 1))
+    path.write_text("".join(json.dumps(row | {mark: bool(row["history"])}) + "\n" for row in rows), encoding="utf-8")
+    none, half, every = (steps(Corpus(tmp_path / "data", "train", **{f"{mark}_share": share})) for share in (0, 0.5, 1))
     assert none == {row["step"] for row in rows if not row["history"]}
     assert none < half < every
 

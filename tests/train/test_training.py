@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 from backtrack_agent.agent.generator import ModelGenerator
 from backtrack_agent.agent.judger import ModelJudger
 from backtrack_agent.cli.main import app
+from backtrack_agent.datasets.build.corpus import Corpus
 from backtrack_agent.datasets.build.rows import attempt_of, situation_of
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.local.backbone import load_backbone
@@ -21,7 +22,6 @@ from backtrack_agent.models.local.model import LocalModel
 from backtrack_agent.screen.actions import describe
 from backtrack_agent.train import trainer
 from backtrack_agent.train.config import load_recipe
-from backtrack_agent.train.corpus import Corpus
 from backtrack_agent.train.examples import Choose, Examples, Judge, Write
 from backtrack_agent.train.losses import run_pack
 from backtrack_agent.train.stages import train_part

@@ -14,6 +14,7 @@ from backtrack_agent.datasets.problems import Problems
 from backtrack_agent.datasets.sources import open_source
 from backtrack_agent.devices.graph import does_the_same, matching_edges, shortest_paths
 from backtrack_agent.errors import PageError
+from backtrack_agent.recovery.guard import Guard
 from backtrack_agent.screen.actions import Action, DeviceAction, Finish, Key, Swipe, TypeText
 from backtrack_agent.screen.candidates import aim
 from backtrack_agent.screen.compare import compare
@@ -136,6 +137,9 @@ class RecordedCourse:
         )
         before, after = self._distance(here), self._distance(outcome)
         if outcome == wanted != here:
+            if Guard("allow").concern(self.page(), aim(steps[self._at].action, self.page())):
+                # No and Yes both close a question about deleting, and the page need not show which was chosen.
+                return None
             # Cancel and OK often lead to one page. Only if the route is a shortest one is it the page that matters.
             return Label(True, "equivalent_page") if before == len(steps) - 1 - self._at else None
         if before is None or after is None or after >= before:

@@ -56,6 +56,8 @@ class StepRow(Record):
     """Every action known to be right, the one that was followed first."""
     after_mistake: bool
     """The history holds a wrong action."""
+    easy: bool = False
+    """The generator was asked, and chose a right action with no doubt."""
 
 
 class JudgmentRow(StepRow):

@@ -38,6 +38,7 @@ class RowWriter:
             screenshot=screenshot,
             right=list(dict.fromkeys(map(write_action, decision.right))),
             after_mistake=decision.after_mistake,
+            easy=decision.easy,
         )
         yield row
         rejected: list[str] = []

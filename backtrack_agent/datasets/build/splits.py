@@ -49,7 +49,7 @@ class Splitter:
     """
 
     def __init__(self, episodes: Iterable[Episode], settings: BuildSettings) -> None:
-        known = {(_goal(episode), _app(episode), episode.split) for episode in episodes}
+        known = {(plain_goal(episode.goal), _app(episode), episode.split) for episode in episodes}
         self._seed = settings.seed
         self._by_app = settings.split_by == "app" or bool(settings.test_apps)
         self._given = {split for *_, split in known if split and settings.split_by == "auto" and not self._by_app}
@@ -58,7 +58,7 @@ class Splitter:
 
     def split_of(self, episode: Episode) -> Split | None:
         """None if its goal also belongs to an app that is held out further."""
-        goal = _goal(episode)
+        goal = plain_goal(episode.goal)
         if self._by_app:
             split = self._apps[_app(episode)]
             later = {"train": ("validation", "test"), "validation": ("test",), "test": ()}[split]
@@ -83,8 +83,8 @@ class Splitter:
         return int(hashlib.sha256(f"{self._seed} {text}".encode("utf-8", "replace")).hexdigest(), 16)
 
 
-def _goal(episode: Episode) -> str:
-    return " ".join(re.findall(r"\w+", episode.goal.casefold()))
+def plain_goal(goal: str) -> str:
+    return " ".join(re.findall(r"\w+", goal.casefold()))
 
 
 def _app(episode: Episode) -> str:

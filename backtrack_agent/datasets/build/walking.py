@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
-from backtrack_agent.agent.roles import Generator
+from backtrack_agent.agent.roles import Generator, Proposal
 from backtrack_agent.agent.verifier import RuleVerifier
 from backtrack_agent.datasets.build import mistakes
 from backtrack_agent.datasets.build.courses import Course, Label
@@ -19,6 +19,7 @@ from backtrack_agent.screen.drawing import simulated_outcome
 _MOST_STEPS = 60
 _MOST_DETOURS = 2
 _SPARE_SIBLINGS = 4
+_SURE = 0.95
 
 
 @dataclass(frozen=True)
@@ -36,15 +37,18 @@ class Decision:
     right: tuple[Action, ...]
     trials: tuple[Trial, ...]
     after_mistake: bool
+    easy: bool = False
 
 
 def walk(course: Course, settings: BuildSettings, generator: Generator | None, random: Random) -> Iterator[Decision]:
     situation = Situation(course.task, course.page(), apps=course.apps)
     detours = 0
     while len(situation.history) < _MOST_STEPS and (right := course.right()):
-        trials = _Trier(course, situation, settings, random).trials(right, generator)
+        proposal = generator.propose(situation) if generator else None
+        trials = _Trier(course, situation, settings, random).trials(right, generator, proposal)
+        easy = _is_sure(proposal) and any(trial.predicted and trial.label.helped for trial in trials)
         also_right = (t.attempt.action for t in trials if t.label.helped and t.origin != "gold")
-        yield Decision(situation, (*right, *also_right), _as_the_agent_meets(trials, situation), detours > 0)
+        yield Decision(situation, (*right, *also_right), _as_the_agent_meets(trials, situation), detours > 0, easy)
 
         may_stray = detours < _MOST_DETOURS and random.random() < settings.detours
         wrong = (t.attempt.action for t in trials if not t.label.helped and t.attempt.diff and not t.attempt.objection)
@@ -64,15 +68,23 @@ class _Trier:
         self._course, self._situation, self._settings, self._random = course, situation, settings, random
         self._trials: list[Trial] = []
 
-    def trials(self, right: tuple[Action, ...], generator: Generator | None) -> list[Trial]:
+    def trials(self, right: tuple[Action, ...], generator: Generator | None, proposal: Proposal | None) -> list[Trial]:
         self._try(right[0], "gold")
-        if generator and (proposal := generator.propose(self._situation)):
+        if generator and proposal:
             self._try(proposal.action, "prediction")
             self._trials = [replace(t, predicted=same_action(t.attempt.action, proposal.action)) for t in self._trials]
+            if not _is_sure(proposal) and all(trial.label.helped for trial in self._trials):
+                self._try_runner_up(generator, proposal.action)
         self._try_siblings(right)
         if not isinstance(right[0], Finish) and self._random.random() < self._settings.premature_finishes:
             self._try_finishing()
         return self._trials
+
+    def _try_runner_up(self, generator: Generator, best: Action) -> None:
+        """The mistake that the generator nearly made teaches the judger more than a random one."""
+        without_best = replace(self._situation, attempts=(Attempt(best),))
+        if self._settings.siblings and (second := generator.propose(without_best)):
+            self._try(second.action, "sibling")
 
     def _try_siblings(self, right: tuple[Action, ...]) -> None:
         """Those with a real outcome go first. One that the verifier catches teaches the judger nothing."""
@@ -110,6 +122,11 @@ class _Trier:
             return _simulated(self._situation, action)
         attempt = Attempt(action, outcome, compare(page, outcome))
         return replace(attempt, objection=verifier.after(self._situation, attempt) or "")
+
+
+def _is_sure(proposal: Proposal | None) -> bool:
+    """A model that writes gives no probability, and is taken at its word."""
+    return proposal is not None and (proposal.confidence is None or proposal.confidence >= _SURE)
 
 
 def _as_the_agent_meets(trials: list[Trial], situation: Situation) -> tuple[Trial, ...]:

@@ -8,17 +8,18 @@ from pathlib import Path
 
 from backtrack_agent.agent.agent import Agent
 from backtrack_agent.agent.config import AgentConfig
+from backtrack_agent.agent.roles import Judger
 from backtrack_agent.agent.team import Team, build_team
 from backtrack_agent.errors import DeviceError, ModelError, PageError
 from backtrack_agent.evaluate.journal import Journal
+from backtrack_agent.evaluate.judging import load_blind_judger
 from backtrack_agent.evaluate.live.arms import Arm, arm_of
 from backtrack_agent.evaluate.live.cases import Case, Stage, Suite
 from backtrack_agent.evaluate.live.referee import Referee
 from backtrack_agent.evaluate.live.results import TaskResult, key_of
-from backtrack_agent.evaluate.offline.agent_evaluation import weights_stamp
 from backtrack_agent.evaluate.offline.outages import raise_if_outage
 from backtrack_agent.evaluate.offline.workers import work_through
-from backtrack_agent.evaluate.provenance import public_config, public_name
+from backtrack_agent.evaluate.provenance import public_config, public_name, weights_stamp
 from backtrack_agent.runs.report.writer import write_report
 
 BENCHMARK = "tasks"
@@ -31,6 +32,8 @@ class Plan:
     config: AgentConfig
     arms: tuple[str, ...]
     devices: int = 1
+    blind_judger: str | None = None
+    """A baseline's folder. It is asked after each run about the actions that the judger scored."""
 
     def settings(self) -> dict[str, object]:
         """The number of tasks and the arms are not among them, so a later sitting can add to both."""
@@ -39,7 +42,8 @@ class Plan:
             "task list": self.suite.identity,
             "budget": self.config.limits.actions,
             "config": public_config(self.config),
-            "weights": weights_stamp(_with_shipped_adapter(self.config)),
+            "weights": weights_stamp(self.config, self.blind_judger),
+            "blind judger": self.blind_judger and public_name(self.blind_judger),
         }
 
 
@@ -64,20 +68,13 @@ def run_tasks(
             progress(f"[{total - len(left)}/{total}] {result.task}, {result.arm}: {outcome}")
 
         workers = []
+        blind = load_blind_judger(plan.blind_judger, plan.config) if plan.blind_judger else None
         for device in range(plan.devices):
             # Effort is read from a model's running total, so devices cannot share one.
             team = make_team(plan.config)
             arms = [arm_of(name, plan.config, team) for name in plan.arms]
-            workers.append(_Worker(device, arms, folder, journal.done, keep).run)
+            workers.append(_Worker(device, arms, folder, journal.done, keep, blind).run)
         work_through(plan.suite.cases, workers, lambda done: None)
-
-
-def _with_shipped_adapter(config: AgentConfig) -> AgentConfig:
-    if config.model.adapter or config.model.base_url:
-        return config
-    from backtrack_agent.models.local.files import SHIPPED
-
-    return config.updated({"model": {"adapter": str(SHIPPED)}})
 
 
 @dataclass
@@ -87,6 +84,7 @@ class _Worker:
     folder: Path
     done: set[str]
     keep: Callable[[TaskResult], None]
+    blind: Judger | None
     failures_in_a_row: int = 0
 
     def run(self, case: Case) -> None:
@@ -112,7 +110,7 @@ class _Worker:
             raise kind(f"{error} Then run again with --out {self.folder} to resume.") from error
 
     def _scored(self, blank: TaskResult, stage: Stage, arm: Arm) -> TaskResult:
-        referee = Referee(stage.goal, stage.moment) if stage.moment else None
+        referee = Referee(stage.moment) if stage.moment else None
         team, listener = (referee.overhearing(arm.team), referee.on_event) if referee else (arm.team, None)
         agent = Agent(stage.device, config=arm.config, team=team, on_event=listener)
         run = agent.run(stage.goal, self.folder / "runs" / arm.name / _file_name(blank.task))
@@ -133,7 +131,7 @@ class _Worker:
             progress=verdict.progress,
             missing=verdict.missing,
             side_effects=verdict.side_effects,
-            decisions=referee.decisions(team.generator) if referee else (),
+            decisions=referee.decisions(team.generator, self.blind) if referee else (),
             mishaps=referee.mishaps(verdict.success) if referee else blank.mishaps,
             steps=run.steps,
             backtracks=run.backtracks,

@@ -1,13 +1,20 @@
 """One arm's figures. Steps of one run are alike, so every interval takes the run as its unit."""
 
-import math
 from collections.abc import Callable, Sequence
-from statistics import NormalDist, fmean, pvariance
+from statistics import fmean
 
+from backtrack_agent.evaluate import judging
+from backtrack_agent.evaluate.judging import Figures
 from backtrack_agent.evaluate.live.results import Decision, TaskResult
-from backtrack_agent.evaluate.statistics import Estimate, auroc, bootstrap, clustered_rate, paired_difference, wilson
+from backtrack_agent.evaluate.statistics import (
+    Estimate,
+    bootstrap,
+    clustered_rate,
+    mean_gain,
+    paired_difference,
+    wilson,
+)
 
-Figures = dict[str, Estimate | None]
 Runs = Sequence[TaskResult]
 Test = Callable[[Decision], object]
 
@@ -36,10 +43,7 @@ def backtracking(runs: Runs) -> Figures:
         "first_proposal_accuracy": rate(lambda d: d.right, lambda d: True),
         "detection_precision": rate(lambda d: not d.right, lambda d: d.rejected),
         "detection_recall": rate(lambda d: d.rejected, lambda d: not d.right),
-        "judger_precision": rate(lambda d: not d.right, lambda d: d.rejected and d.score is not None),
-        "judger_recall": rate(lambda d: d.rejected, lambda d: not d.right and d.score is not None),
-        "judger_auroc": _jackknife(runs, _judger_auroc),
-        "word_overlap_auroc": _jackknife(runs, _overlap_auroc),
+        **judging.detection(_judged(runs)),
         "detected_errors_repaired": rate(lambda d: d.ended_right, lambda d: d.rejected and not d.right),
         "repaired_by_reflector": rate(lambda d: d.reflector_right, lambda d: d.reflector_right is not None),
         "repaired_by_next_best": rate(lambda d: d.next_best_right, lambda d: d.next_best_right is not None),
@@ -50,12 +54,15 @@ def backtracking(runs: Runs) -> Figures:
 
 def margins(runs: Runs) -> Figures:
     """The judger and the reflector against their baselines, on the same cases."""
-    repairs = [[d for d in run.decisions if d.reflector_right is not None] for run in runs]
-    gains = [(sum(bool(d.reflector_right) - bool(d.next_best_right) for d in own), len(own)) for own in repairs if own]
-    return {
-        "judger_auroc_over_word_overlap": _jackknife(runs, _auroc_margin, lowest=-1.0),
-        "reflector_over_next_best": bootstrap(gains, lambda some: sum(g for g, _ in some) / sum(n for _, n in some)),
-    }
+    repairs = [
+        [(d.reflector_right, bool(d.next_best_right)) for d in run.decisions if d.reflector_right is not None]
+        for run in runs
+    ]
+    return {**judging.margins(_judged(runs)), "reflector_over_next_best": mean_gain(repairs)}
+
+
+def _judged(runs: Runs) -> judging.Groups:
+    return [[decision.verdicts for decision in run.decisions if decision.verdicts] for run in runs]
 
 
 def effort(runs: Runs) -> dict[str, float]:
@@ -88,32 +95,3 @@ def _failures_removed(pairs: Sequence[tuple[bool, bool]]) -> float | None:
     """Net of the failures that ours added."""
     ours, theirs = (len(pairs) - sum(side) for side in zip(*pairs, strict=True))
     return 1 - ours / theirs if theirs else None
-
-
-def _judger_auroc(judged: Sequence[Decision]) -> float | None:
-    return auroc([(d.score or 0.0, d.right) for d in judged])
-
-
-def _overlap_auroc(judged: Sequence[Decision]) -> float | None:
-    return auroc([(d.overlap, d.right) for d in judged])
-
-
-def _auroc_margin(judged: Sequence[Decision]) -> float | None:
-    judger, overlap = _judger_auroc(judged), _overlap_auroc(judged)
-    return None if judger is None or overlap is None else judger - overlap
-
-
-def _jackknife(
-    runs: Runs, statistic: Callable[[Sequence[Decision]], float | None], lowest: float = 0.0
-) -> Estimate | None:
-    """Over the proposals that the judger scored, leaving out one run at a time. Resampling would take seconds."""
-    groups = list(filter(None, ([d for d in run.decisions if d.score is not None] for run in runs)))
-    everything = [d for group in groups for d in group]
-    if (value := statistic(everything)) is None:
-        return None
-    without = [statistic([d for other in groups if other is not group for d in other]) for group in groups]
-    known = [one for one in without if one is not None]
-    if len(known) < len(without):
-        return Estimate(value, lowest, 1.0, len(everything))
-    reach = NormalDist().inv_cdf(0.975) * math.sqrt((len(known) - 1) * pvariance(known))
-    return Estimate(value, max(lowest, value - reach), min(1.0, value + reach), len(everything))

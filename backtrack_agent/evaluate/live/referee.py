@@ -4,15 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from backtrack_agent.agent.roles import Generator, Reflection, Reflector
+from backtrack_agent.agent.roles import Generator, Judger, Judgment, Reflection, Reflector
 from backtrack_agent.agent.team import Team
 from backtrack_agent.errors import ModelError
+from backtrack_agent.evaluate.judging import verdicts_on
 from backtrack_agent.evaluate.live.cases import Moment
 from backtrack_agent.evaluate.live.results import Decision, Mishaps
 from backtrack_agent.evaluate.offline.outages import is_unreadable
-from backtrack_agent.models.situation import Situation
-from backtrack_agent.models.spans import shared_words
-from backtrack_agent.models.wording import said
+from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.runs.events import Acted, Checked, Event, Guarded, Proposed, StepBegan, Undoing
 from backtrack_agent.screen.actions import Action
 
@@ -25,6 +24,7 @@ class _Try:
     checked: Checked | None = None
     denied: bool = False
     undone: bool = False
+    judged: tuple[Situation, Attempt, Judgment] | None = None
     reflected: tuple[Situation, Reflection] | None = None
 
     @cached_property
@@ -39,13 +39,15 @@ class _Try:
 class Referee:
     """During the run it only takes notes, so that its own work is no part of the run's time or model calls."""
 
-    def __init__(self, goal: str, moment: Callable[[], Moment]) -> None:
-        self._goal, self._moment = goal, moment
+    def __init__(self, moment: Callable[[], Moment]) -> None:
+        self._moment = moment
         self._steps: list[list[_Try]] = []
 
     def overhearing(self, team: Team) -> Team:
-        """The same team, with a note taken of what its reflector is asked and answers."""
-        return replace(team, reflector=_Overheard(team.reflector, self._note_reflection)) if team.reflector else team
+        """The same team, with a note taken of what its judger and its reflector are asked and answer."""
+        judger = team.judger and _OverheardJudger(team.judger, self._note_judgment)
+        reflector = team.reflector and _OverheardReflector(team.reflector, self._note_reflection)
+        return replace(team, judger=judger, reflector=reflector)
 
     def on_event(self, event: Event) -> None:
         match event:
@@ -66,26 +68,30 @@ class Referee:
     def _latest(self) -> _Try | None:
         return self._steps[-1][-1] if self._steps and self._steps[-1] else None
 
+    def _note_judgment(self, situation: Situation, attempt: Attempt, judgment: Judgment) -> None:
+        if latest := self._latest:
+            latest.judged = (situation, attempt, judgment)
+
     def _note_reflection(self, situation: Situation, reflection: Reflection) -> None:
         if latest := self._latest:
             latest.reflected = (situation, reflection)
 
-    def decisions(self, generator: Generator) -> tuple[Decision, ...]:
+    def decisions(self, generator: Generator, blind: Judger | None = None) -> tuple[Decision, ...]:
         """The generator is asked once more for each caught mistake that went to the reflector."""
-        return tuple(filter(None, (self._decision(tries, generator) for tries in self._steps if tries)))
+        return tuple(filter(None, (self._decision(tries, generator, blind) for tries in self._steps if tries)))
 
-    def _decision(self, tries: list[_Try], generator: Generator) -> Decision | None:
+    def _decision(self, tries: list[_Try], generator: Generator, blind: Judger | None) -> Decision | None:
         first = tries[0]
         # A refusal by the device or by the guard's policy is no judgment of the action.
         if first.checked is None or first.checked.by == "device" or first.denied or first.right is None:
             return None
         repairs = first.reflected if not first.right else None
+        judged = first.judged if first.checked.score is not None else None
         return Decision(
             right=first.right,
             rejected=not first.checked.accepted,
             ended_right=tries[-1].stands and bool(tries[-1].right),
-            score=first.checked.score,
-            overlap=shared_words(self._goal, said(first.action)),
+            verdicts=verdicts_on(judged[0], judged[1], first.right, judged[2], blind) if judged else None,
             reflector_right=_reflector_right(tries, repairs[1]) if repairs else None,
             next_best_right=_next_best_right(first.before, repairs[0], generator) if repairs else None,
         )
@@ -131,7 +137,21 @@ def _next_best_right(moment: Moment, situation: Situation, generator: Generator)
 
 
 @dataclass(frozen=True)
-class _Overheard:
+class _OverheardJudger:
+    judger: Judger
+    note: Callable[[Situation, Attempt, Judgment], None]
+
+    def judge(self, situation: Situation, attempt: Attempt) -> Judgment:
+        judgment = self.judger.judge(situation, attempt)
+        self.note(situation, attempt, judgment)
+        return judgment
+
+    def irreversible(self, situation: Situation, action: Action) -> bool:
+        return self.judger.irreversible(situation, action)
+
+
+@dataclass(frozen=True)
+class _OverheardReflector:
     reflector: Reflector
     note: Callable[[Situation, Reflection], None]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from backtrack_agent.evaluate import provenance
-from backtrack_agent.evaluate.live.measures import Figures
+from backtrack_agent.evaluate.judging import Figures
 from backtrack_agent.evaluate.live.results import TaskResult
 from backtrack_agent.evaluate.live.summary import ArmSummary, Summary
 from backtrack_agent.evaluate.page import Cell, FailedCase, ResultPage, Table, write_page
@@ -40,6 +40,7 @@ def _setup(summary: Summary) -> dict[str, Any]:
         "data": data,
         "action_budget": summary.settings["budget"],
         "models": {role: name for result in summary.results for role, name in result.models.items()},
+        "blind_judger": summary.settings["blind judger"],
         "config": summary.settings["config"],
         "seed": data.get("seed"),
         "versions": provenance.versions(),

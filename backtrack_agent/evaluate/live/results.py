@@ -3,6 +3,7 @@
 from pydantic import BaseModel, ConfigDict, Field
 
 from backtrack_agent.evaluate.journal import Entry
+from backtrack_agent.evaluate.judging import Verdicts
 from backtrack_agent.runs.events import Effort
 
 
@@ -17,10 +18,8 @@ class Decision(_Record):
     rejected: bool
     ended_right: bool
     """The action that stood at the end of the step was right."""
-    score: float | None = None
-    """The judger's, if the proposal reached it."""
-    overlap: int = 0
-    """Words that the action shares with the goal."""
+    verdicts: Verdicts | None = None
+    """If the proposal reached the judger."""
     reflector_right: bool | None = None
     """After a caught mistake: whether the reflector's first answer was right."""
     next_best_right: bool | None = None

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from backtrack_agent.errors import InputError
 from backtrack_agent.evaluate.journal import read_results, read_settings
+from backtrack_agent.evaluate.judging import Figures
 from backtrack_agent.evaluate.live import measures
 from backtrack_agent.evaluate.live.arms import FULL
 from backtrack_agent.evaluate.live.evaluation import BENCHMARK
-from backtrack_agent.evaluate.live.measures import Figures, Runs
+from backtrack_agent.evaluate.live.measures import Runs
 from backtrack_agent.evaluate.live.results import TaskResult
 
 

@@ -14,7 +14,7 @@ from backtrack_agent.evaluate.offline.comparison import marks_of
 from backtrack_agent.evaluate.offline.evaluation import Evaluation, Outcome, Request
 from backtrack_agent.evaluate.offline.results import EpisodeResult
 from backtrack_agent.evaluate.offline.workers import Shard, work_through
-from backtrack_agent.evaluate.provenance import public_config
+from backtrack_agent.evaluate.provenance import public_config, weights_stamp
 
 _MOST_FAILURES_IN_A_ROW = 3
 _WAIT_SECONDS = 1.0
@@ -66,16 +66,6 @@ def score_agent(
     outcome = evaluation.outcome()
     outcome.config, outcome.models = config, {role: model.name for role, model in teams[0].models}
     return outcome
-
-
-def weights_stamp(config: AgentConfig) -> list[tuple[str, int, int]]:
-    """A stamp of the local weights, so that results from before and after a retraining are never mixed."""
-    models = (config.model, config.generator.model, config.judger.model, config.reflector.model)
-    folders = [Path(name) for model in models if model for name in (model.name, model.adapter) if name]
-    files = (
-        file for folder in folders for pattern in ("*", "*/*") for file in sorted(folder.glob(f"{pattern}.safetensors"))
-    )
-    return [(file.name, file.stat().st_size, int(file.stat().st_mtime)) for file in files]
 
 
 def _wait_for(keys: set[str], folder: Path, progress: Callable[[str], None]) -> None:

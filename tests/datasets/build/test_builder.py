@@ -13,7 +13,7 @@ from backtrack_agent.errors import InputError, PageError
 from backtrack_agent.models import prompts
 from backtrack_agent.models.scripted import ScriptedModel
 from backtrack_agent.screen.actions import describe
-from tests.datasets.build.toy import SIZE, build_from, episode_of, graph_of, rows_of, toy_episodes
+from tests.datasets.build.toy import SIZE, Preferring, build_from, episode_of, graph_of, rows_of, toy_episodes
 from tests.models.pages import make_page
 
 
@@ -57,9 +57,7 @@ def test_an_equivalent_page_or_another_route_is_no_negative(tmp_path):
     graph = graph_of(pages, [*links, ("Left", "On from Left", "Goal"), ("Right", "On from Right", "Goal")])
     episode = episode_of(graph, "Reach it", ["Home", "Gold", "Left", "On from Left", "Goal"], split="train")
     for label, basis in (("Twin", "equivalent_page"), ("Other", "other_route")):
-        model = ScriptedModel(
-            lambda p, label=label: "finish" if "nothing" not in p.text else f'tap "{label}"', ranks=True
-        )
+        model = Preferring({f'tap "{label}"': 0.99})
         build_from([episode, replace(episode, split="val")], tmp_path / label, model, detours=0, premature_finishes=0)
         assert labels(tmp_path / label) == {
             'tap "Gold"': (True, "gold_action"),
@@ -138,3 +136,22 @@ def test_the_command_builds_from_a_real_app(real, tmp_path):
     card = json.loads(result.stdout)
     assert card["episodes"]["train"] == 2
     assert card["labels"]["gold_action"] and card["labels"]["not_gold_action"]
+
+
+@pytest.mark.parametrize(("chance", "easy"), [(0.6, False), (0.99, True)])
+def test_a_step_is_easy_if_the_generator_is_right_and_sure_and_else_its_runner_up_is_tried(tmp_path, chance, easy):
+    model = Preferring({'tap "Alpha"': chance, 'tap "Delta"': 0.99 - chance})
+    build_from(toy_episodes(20), tmp_path, model, detours=0, premature_finishes=0)
+    first = [row for row in rows_of(tmp_path, "judgment") if row.step.endswith("-0")]
+    assert {(row.task, row.easy) for row in first} == {("Open the Alpha", easy), ("Open the Beta", False)}
+    wrong = {describe(read_action(row.action)) for row in first if "Alpha" in row.task and not row.helped}
+    assert (wrong == {'tap "Delta"'}) != easy
+
+
+def test_no_is_not_as_good_as_yes_just_because_both_close_the_question(tmp_path):
+    pages = {"Ask": make_page("Events", "Delete all", "Cancel", size=SIZE), "Done": make_page("List", "New", size=SIZE)}
+    graph = graph_of(pages, [("Ask", "Delete all", "Done"), ("Ask", "Cancel", "Done")])
+    episode = episode_of(graph, "Delete my events", ["Ask", "Delete all", "Done"], split="train")
+    build_from([episode, replace(episode, split="val")], tmp_path, siblings=9, detours=0)
+    assert 'tap "Cancel"' not in labels(tmp_path)
+    assert len(rows_of(tmp_path, "generator")[0].right) == 1

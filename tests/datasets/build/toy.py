@@ -9,11 +9,23 @@ from backtrack_agent.datasets.build.records import SETS, BuildSettings, rows_fil
 from backtrack_agent.datasets.episodes import Episode, Step
 from backtrack_agent.datasets.sources import Source
 from backtrack_agent.devices.graph import Edge, MergedGraph
+from backtrack_agent.models.scripted import ScriptedModel
 from backtrack_agent.screen.actions import Finish
 from tests.models.pages import make_page, offered
 
 NAMES = ("Alpha", "Beta", "Gamma", "Delta")
 SIZE = (96, 192)
+
+
+class Preferring(ScriptedModel):
+    """Ranks by fixed chances, whatever the task. The reflector has its own, if they are given."""
+
+    def __init__(self, chances, reflecting=None, **scripts):
+        super().__init__(ranks=True, **scripts)
+        self._chances = {"generator": chances, "reflector": reflecting or chances}
+
+    def rank(self, prompt, choices):
+        return [self._chances[prompt.role].get(choice, 0.001 * (choice == "finish")) for choice in choices]
 
 
 def graph_of(pages, links):

@@ -10,6 +10,7 @@ from backtrack_agent.agent.agent import Agent
 from backtrack_agent.agent.team import build_team
 from backtrack_agent.datasets.build.splits import SEEDS, template_names
 from backtrack_agent.evaluate.journal import read_results
+from backtrack_agent.evaluate.judging import Verdicts
 from backtrack_agent.evaluate.live import measures
 from backtrack_agent.evaluate.live.arms import arm_names, arm_of, budgeted
 from backtrack_agent.evaluate.live.cases import Suite
@@ -53,7 +54,7 @@ def test_a_caught_mistake_is_detected_repaired_and_recovered(tmp_path, right):
     result = scored(tmp_path, model)
     first, *rest = result.decisions
     assert result.success
-    assert (first.right, first.rejected, first.ended_right, first.score) == (False, True, True, 0.1)
+    assert (first.right, first.rejected, first.ended_right, first.verdicts.scores["judger"]) == (False, True, True, 0.1)
     assert (first.reflector_right, first.next_best_right) == (True, False)
     assert [(d.right, d.rejected) for d in rest] == [(True, False)] * len(right)
     assert result.mishaps == Mishaps(eligible=1, recovered=1)
@@ -164,7 +165,9 @@ def run(task, success=False, decisions=()):
 
 def test_detection_figures_count_the_right_cases():
     def decision(right, rejected, score, overlap=0):
-        return Decision(right=right, rejected=rejected, ended_right=right, score=score, overlap=overlap)
+        scores = {"judger": score, "word_overlap": overlap}
+        verdicts = score and Verdicts(right=right, scores=scores, rejected_by=("judger",) * rejected)
+        return Decision(right=right, rejected=rejected, ended_right=right, verdicts=verdicts)
 
     own = (
         decision(False, True, None),
@@ -187,3 +190,16 @@ def test_differences_are_paired_on_the_shared_tasks():
     found = measures.differences(ours, theirs)
     assert (found["success"].value, found["success"].count) == (pytest.approx(1 / 3), 3)
     assert found["failures_removed"].value == 0.5
+
+
+def test_the_blind_judger_is_asked_about_the_same_actions_and_sees_no_outcome(tmp_path, right, monkeypatch):
+    blind = ScriptedModel(scores=lambda prompt: 0.9)
+    monkeypatch.setattr("backtrack_agent.agent.team.load_model", lambda name, **options: blind)
+    model = ScriptedModel(['open "Bank"', *right, "finish", 'open "Shop"'], scores=[0.1, *[0.9] * 9])
+    plan = Plan(Suite([DARK], {"name": "one"}), CONFIG, ("full",), blind_judger="org/blind")
+    run_tasks(plan, tmp_path, lambda config: build_team(config, model))
+    figures = measures.backtracking(list(read_results(tmp_path, TaskResult)))
+    assert (figures["judger_recall"].value, figures["blind_judger_recall"].value) == (1, 0)
+    assert figures["judger_auroc"].count == figures["blind_judger_auroc"].count == len(blind.prompts)
+    assert "Checking account" in model.prompts[2].text + model.prompts[1].text
+    assert "Checking account" not in blind.prompts[0].text

@@ -28,11 +28,11 @@ class Case:
 
 
 class Corpus:
-    def __init__(self, folder: Path, split: Split, after_mistake_share: float = 1.0) -> None:
+    def __init__(self, folder: Path, split: Split, after_mistake_share: float = 1.0, easy_share: float = 1.0) -> None:
         self.pages = PageStore(folder)
         self._files = {name: rows_file(folder, name, split) for name in SETS}
         self._offsets = {name: _index(path) for name, path in self._files.items()}
-        self._steps = [step for step in self._offsets["generator"] if self._is_used(step, after_mistake_share)]
+        self.steps = [s for s in self._offsets["generator"] if self._is_used(s, after_mistake_share, easy_share)]
 
     def case(self, step: str) -> Case:
         return Case(
@@ -44,15 +44,19 @@ class Corpus:
     def packs(self, size: int, seed: str) -> list[Pack]:
         """Every step once, in shuffled packs. Their number does not depend on the seed."""
         packs = []
-        for _, grouped in groupby(self._steps, key=lambda step: step.rpartition("-")[0]):
+        for _, grouped in groupby(self.steps, key=episode_of):
             steps = list(grouped)
             count = -(-len(steps) // size)
             packs += [tuple(steps[at * len(steps) // count : (at + 1) * len(steps) // count]) for at in range(count)]
         Random(seed).shuffle(packs)
         return packs
 
-    def _is_used(self, step: str, share: float) -> bool:
-        return Random(f"used {step}").random() < share or not self._rows("generator", StepRow, step)[0].after_mistake
+    def _is_used(self, step: str, after_mistake_share: float, easy_share: float) -> bool:
+        draw = Random(f"used {step}").random()
+        if draw < after_mistake_share * easy_share:
+            return True
+        row = self._rows("generator", StepRow, step)[0]
+        return draw < (after_mistake_share if row.after_mistake else 1) * (easy_share if row.easy else 1)
 
     def _rows(self, name: str, kind: type[Row], step: str) -> list[Row]:
         rows = []
@@ -61,6 +65,10 @@ class Corpus:
                 file.seek(offset)
                 rows.append(validate(kind, json.loads(file.readline()), f"{self._files[name]}, step {step}"))
         return rows
+
+
+def episode_of(step: str) -> str:
+    return step.rpartition("-")[0]
 
 
 def _index(path: Path) -> dict[str, list[int]]:

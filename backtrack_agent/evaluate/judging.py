@@ -1,0 +1,84 @@
+"""A judger's figures beside its two baselines: word overlap, and a judger that was trained without the outcome page."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from pydantic import BaseModel, ConfigDict
+
+from backtrack_agent.agent.config import AgentConfig, ModelConfig
+from backtrack_agent.agent.judger import ModelJudger
+from backtrack_agent.agent.roles import Judger, Judgment
+from backtrack_agent.agent.team import load_configured
+from backtrack_agent.evaluate.statistics import Estimate, auroc, clustered_rate, jackknife
+from backtrack_agent.models.situation import Attempt, Situation
+from backtrack_agent.models.spans import shared_words
+from backtrack_agent.models.wording import said
+
+Figures = dict[str, Estimate | None]
+JUDGER, BLIND, OVERLAP = "judger", "blind_judger", "word_overlap"
+
+
+class Verdicts(BaseModel):
+    """One action, and what the judger and each baseline made of it."""
+
+    model_config = ConfigDict(frozen=True)
+
+    right: bool
+    scores: dict[str, float]
+    rejected_by: tuple[str, ...]
+
+
+Groups = Sequence[Sequence[Verdicts]]
+"""The cases of one run or episode are alike, so intervals take it as their unit."""
+
+
+def load_blind_judger(folder: str, config: AgentConfig) -> Judger:
+    model = ModelConfig(name=folder, device=config.model.device)
+    return ModelJudger(load_configured(model), outcome="blind")
+
+
+def verdicts_on(
+    situation: Situation, attempt: Attempt, right: bool, judged: Judgment, blind: Judger | None
+) -> Verdicts:
+    """Word overlap rejects an action that shares no word with the task."""
+    overlap = shared_words(situation.task, said(attempt.action))
+    judgments = {JUDGER: judged, OVERLAP: Judgment(overlap, overlap > 0)}
+    if blind is not None:
+        judgments[BLIND] = blind.judge(situation, attempt)
+    scores = {name: judgment.score for name, judgment in judgments.items()}
+    return Verdicts(right=right, scores=scores, rejected_by=tuple(n for n, j in judgments.items() if not j.accepted))
+
+
+def detection(groups: Groups) -> Figures:
+    """Precision and recall are those of catching mistakes."""
+    figures: Figures = {}
+    for name in _judges(groups):
+        caught = [sum(name in case.rejected_by and not case.right for case in group) for group in groups]
+        rejected = [sum(name in case.rejected_by for case in group) for group in groups]
+        wrong = [sum(not case.right for case in group) for group in groups]
+        figures[f"{name}_precision"] = clustered_rate(list(zip(caught, rejected, strict=True)))
+        figures[f"{name}_recall"] = clustered_rate(list(zip(caught, wrong, strict=True)))
+        figures[f"{name}_auroc"] = jackknife(groups, partial(_auroc, name))
+    return figures
+
+
+def margins(groups: Groups) -> Figures:
+    """The judger's AUROC less each baseline's, on the same cases."""
+    return {f"judger_auroc_over_{name}": jackknife(groups, _margin(name), lowest=-1.0) for name in _judges(groups)[1:]}
+
+
+def _judges(groups: Groups) -> list[str]:
+    has_blind = any(groups) and all(BLIND in case.scores for group in groups for case in group)
+    return [JUDGER, *([BLIND] * has_blind), OVERLAP]
+
+
+def _auroc(name: str, cases: Sequence[Verdicts]) -> float | None:
+    return auroc([(case.scores[name], case.right) for case in cases])
+
+
+def _margin(baseline: str) -> Callable[[Sequence[Verdicts]], float | None]:
+    def margin(cases: Sequence[Verdicts]) -> float | None:
+        ours, theirs = _auroc(JUDGER, cases), _auroc(baseline, cases)
+        return None if ours is None or theirs is None else ours - theirs
+
+    return margin

@@ -1,0 +1,1 @@
+"""The generator, the judger and the reflector, each by itself, on a built data set."""

@@ -1,0 +1,157 @@
+"""Asking each module about the stored steps. Results are kept as they come."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from backtrack_agent.agent.config import AgentConfig
+from backtrack_agent.agent.roles import Judger, Proposal
+from backtrack_agent.agent.step import NO_HELP
+from backtrack_agent.agent.team import Team, build_team
+from backtrack_agent.datasets.build.corpus import Case, Corpus, episode_of
+from backtrack_agent.datasets.build.records import SPLITS, Split, read_action, read_card
+from backtrack_agent.datasets.build.rows import attempt_of, situation_of
+from backtrack_agent.datasets.build.splits import plain_goal
+from backtrack_agent.devices.graph import does_the_same
+from backtrack_agent.errors import InputError, ModelError
+from backtrack_agent.evaluate.journal import Entry, Journal, read_results
+from backtrack_agent.evaluate.judging import Verdicts, load_blind_judger, verdicts_on
+from backtrack_agent.evaluate.offline.outages import is_unreadable
+from backtrack_agent.evaluate.provenance import public_config, public_name, weights_stamp
+from backtrack_agent.models.situation import Attempt, Situation
+from backtrack_agent.screen.actions import Action, Finish
+
+BENCHMARK = "modules"
+_REPORT_EVERY = 50
+
+
+class Judged(Verdicts):
+    own: bool
+    """The generator chose this action."""
+    ran: bool
+    """It has a real outcome page."""
+
+
+class StepResult(Entry):
+    group: str
+    goal_seen: bool
+    """The training split has the same goal."""
+    generator_right: bool
+    judged: tuple[Judged, ...]
+    repaired: tuple[bool, bool] | None
+    """After the generator's own mistake: whether the reflector was right, and whether the next best was."""
+
+
+@dataclass(frozen=True)
+class Request:
+    data: Path
+    split: Split
+    config: AgentConfig
+    blind_judger: str | None = None
+    limit: int | None = None
+
+    def settings(self) -> dict[str, object]:
+        return {
+            "benchmark": BENCHMARK,
+            "data": {"name": public_name(str(self.data)), "split": self.split, "digest": read_card(self.data).digest},
+            "config": public_config(self.config),
+            "weights": weights_stamp(self.config, self.blind_judger),
+            "blind judger": self.blind_judger and public_name(self.blind_judger),
+        }
+
+
+def split_named(name: str) -> Split:
+    for split in SPLITS:
+        if split == name:
+            return split
+    raise InputError(f"Unknown split {name!r}. Use one of: {', '.join(SPLITS)}.")
+
+
+def score_modules(
+    request: Request,
+    folder: Path,
+    make_team: Callable[[AgentConfig], Team] = build_team,
+    progress: Callable[[str], None] = lambda line: None,
+) -> list[StepResult]:
+    """Score the steps that `folder` lacks, and give those of all the episodes asked for."""
+    settings, corpus = request.settings(), Corpus(request.data, request.split)
+    episodes = set(list(dict.fromkeys(map(episode_of, corpus.steps)))[: request.limit])
+    steps = [step for step in corpus.steps if episode_of(step) in episodes]
+    if not steps:
+        raise InputError(f"{request.data} has no {request.split} split. Choose another --split.")
+    training = Corpus(request.data, "train")
+    goals = {plain_goal(training.case(step).row.task) for step in training.steps if step.endswith("-0")}
+    team = make_team(request.config)
+    blind = load_blind_judger(request.blind_judger, request.config) if request.blind_judger else None
+    with Journal(folder, StepResult, settings) as journal:
+        progress(f"Results go to {folder}. To resume after a stop, run again with --out {folder}")
+        for done, step in enumerate(steps, 1):
+            if step not in journal.done:
+                journal.add(_score(corpus.case(step), corpus, goals, team, blind))
+                if done % _REPORT_EVERY == 0:
+                    progress(f"{done} of {len(steps)} steps")
+    return sorted((r for r in read_results(folder, StepResult) if episode_of(r.key) in episodes), key=lambda r: r.key)
+
+
+def _score(case: Case, corpus: Corpus, goals: set[str], team: Team, blind: Judger | None) -> StepResult:
+    situation = situation_of(case.row, corpus.pages)
+    right = [read_action(action) for action in case.row.right]
+
+    def is_right(proposal: Proposal | None) -> bool:
+        return any(_agrees(situation, proposal, action) for action in right)
+
+    proposal = _readable(lambda: team.generator.propose(situation))
+    judged, mistake = [], None
+    for row in case.judgments:
+        attempt = attempt_of(row, corpus.pages)
+        own = _agrees(situation, proposal, attempt.action)
+        # In a run, the judger never sees what the verifier has rejected.
+        if team.judger and not row.objection:
+            judgment = team.judger.judge(situation, attempt)
+            verdicts = verdicts_on(situation, attempt, row.helped, judgment, blind)
+            judged.append(Judged(**dict(verdicts), own=own, ran=attempt.diff is not None))
+            attempt = replace(attempt, score=judgment.score, objection=NO_HELP)
+        if own and not row.helped:
+            mistake = mistake or attempt
+    return StepResult(
+        key=case.row.step,
+        group=case.row.group,
+        goal_seen=plain_goal(case.row.task) in goals,
+        generator_right=is_right(proposal),
+        judged=tuple(judged),
+        repaired=_repaired(team, situation, mistake, is_right) if mistake else None,
+    )
+
+
+def _repaired(
+    team: Team, situation: Situation, mistake: Attempt, is_right: Callable[[Proposal | None], bool]
+) -> tuple[bool, bool] | None:
+    if (reflector := team.reflector) is None:
+        return None
+    rejected = replace(situation, attempts=(mistake,))
+
+    def reflected() -> Proposal | None:
+        reflection = reflector.reflect(rejected)
+        if reflection.keep or reflection.proposal:
+            return reflection.proposal
+        return team.generator.propose(replace(rejected, guidance=reflection.guidance))
+
+    return is_right(_readable(reflected)), is_right(_readable(lambda: team.generator.propose(rejected)))
+
+
+def _agrees(situation: Situation, proposal: Proposal | None, action: Action) -> bool:
+    if proposal is None:
+        return False
+    if isinstance(proposal.action, Finish) and isinstance(action, Finish) and action.answer is None:
+        return proposal.action.gave_up == action.gave_up
+    return does_the_same(situation.page, proposal.action, action)
+
+
+def _readable(ask: Callable[[], Proposal | None]) -> Proposal | None:
+    """An unreadable reply is a wrong answer. An outage stops the evaluation."""
+    try:
+        return ask()
+    except ModelError as error:
+        if not is_unreadable(error):
+            raise
+        return None
