@@ -54,6 +54,9 @@ def run_tasks(
     progress: Callable[[str], None] = lambda line: None,
 ) -> None:
     """Do the runs that `folder` lacks."""
+    # A mistyped model must not claim the folder. Effort is read from a model's total, so devices cannot share one.
+    teams = [make_team(plan.config) for _ in range(plan.devices)]
+    blind = load_blind_judger(plan.blind_judger, plan.config) if plan.blind_judger else None
     with Journal(folder, TaskResult, plan.settings()) as journal:
         total = len(plan.suite.cases) * len(plan.arms)
         left = {key_of(case.key, arm) for case in plan.suite.cases for arm in plan.arms} - journal.done
@@ -68,10 +71,7 @@ def run_tasks(
             progress(f"[{total - len(left)}/{total}] {result.task}, {result.arm}: {outcome}")
 
         workers = []
-        blind = load_blind_judger(plan.blind_judger, plan.config) if plan.blind_judger else None
-        for device in range(plan.devices):
-            # Effort is read from a model's running total, so devices cannot share one.
-            team = make_team(plan.config)
+        for device, team in enumerate(teams):
             arms = [arm_of(name, plan.config, team) for name in plan.arms]
             workers.append(_Worker(device, arms, folder, journal.done, keep, blind).run)
         work_through(plan.suite.cases, workers, lambda done: None)

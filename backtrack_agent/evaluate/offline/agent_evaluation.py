@@ -36,8 +36,8 @@ def score_agent(
     config = config.updated({"recovery": {"snapshots": True}})
     keys: set[str] = set()
     settings = {**evaluation.settings(), "config": public_config(config), "weights": weights_stamp(config)}
+    teams = [make_team(config) for _ in range(workers)]
     with Journal(folder, EpisodeResult, settings, shard.index) as journal:
-        teams = [make_team(config) for _ in range(workers)]
         progress(f"Results go to {folder}. To resume after a stop, run again with --out {folder}")
         failures: list[str] = []
 

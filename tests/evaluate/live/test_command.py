@@ -6,7 +6,7 @@ import pytest
 from backtrack_agent import ScriptedModel
 from backtrack_agent.datasets.recordings import is_replayable
 from backtrack_agent.datasets.sources import open_source
-from backtrack_agent.errors import ModelError
+from backtrack_agent.errors import InputError, ModelError
 from backtrack_agent.evaluate.live.recorded import recorded_suite
 from backtrack_agent.screen.actions import Finish
 
@@ -81,6 +81,16 @@ def test_only_like_evaluations_are_paired_or_resumed(command, tmp_path):
     assert command.json(*other, "--model", "org/other")["arms"]["full"]["against"]["success"]["count"] == 1
     assert command.run("--limit", 1, "--seed", 1) == 2
     assert "different task list" in command.err
+
+
+def test_a_model_that_cannot_be_loaded_does_not_claim_the_folder(command):
+    def missing():
+        raise InputError("There is no model folder typo.")
+
+    sound, command.make_model = command.make_model, missing
+    assert command.run("--limit", 1, "--model", "typo") == 2
+    command.make_model = sound
+    assert command.json("--limit", 1)["tasks"] == 1
 
 
 @pytest.mark.parametrize(
