@@ -14,6 +14,7 @@ model:
 
 generator:
   model: null
+  overlap: false
 verifier:
   enabled: true
 judger:

@@ -11,6 +11,7 @@ from typing import Any
 from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.agent.confinement import Confinement
 from backtrack_agent.agent.loop import Asker, Ending, Loop
+from backtrack_agent.agent.overlap import overlapped
 from backtrack_agent.agent.recorder import Listener, Recorder
 from backtrack_agent.agent.result import Interrupted, RunResult, Stop
 from backtrack_agent.agent.resume import read_unfinished, restore
@@ -86,7 +87,8 @@ class Agent:
             try:
                 if not earlier:
                     recorder.record(self._started(task))
-                world = DeviceWorld(task, device, self._team, self._config, recorder, self._approve)
+                team = overlapped(self._team) if self._config.generator.overlap else self._team
+                world = DeviceWorld(task, device, team, self._config, recorder, self._approve)
                 loop = Loop(world, self._ask and _masking_replies(self._ask, secrets))
                 if earlier:
                     loop.steps = sum(isinstance(event, StepBegan) for event in earlier)

@@ -41,6 +41,8 @@ class ModelConfig(Section):
 class GeneratorConfig(Section):
     model: ModelConfig | None = None
     """In place of the top-level model."""
+    overlap: bool = False
+    """Ask for the next action while the last is judged. For a server that answers several requests at once."""
 
 
 class VerifierConfig(Section):

@@ -1,0 +1,58 @@
+"""Asking for the next action while the last is being judged, so that a served model's check adds no waiting."""
+
+from concurrent.futures import Future
+from dataclasses import replace
+from threading import Thread
+
+from backtrack_agent.agent.roles import Generator, Judger, Judgment, Proposal
+from backtrack_agent.agent.team import Team
+from backtrack_agent.models.situation import Attempt, Situation
+from backtrack_agent.models.spans import remember
+from backtrack_agent.screen.actions import Action
+from backtrack_agent.screen.page import Page
+
+
+def overlapped(team: Team) -> Team:
+    if team.judger is None:
+        return team
+    both = _Overlap(team.generator, team.judger)
+    return replace(team, generator=both, judger=both)
+
+
+class _Overlap:
+    """An early answer is used only for the very situation that it was asked about, so no decision changes."""
+
+    def __init__(self, generator: Generator, judger: Judger) -> None:
+        self._generator, self._judger = generator, judger
+        self._early: tuple[Situation, Future[Proposal | None]] | None = None
+
+    def judge(self, situation: Situation, attempt: Attempt) -> Judgment:
+        if attempt.outcome is not None and not attempt.simulated:
+            history, seen = (*situation.history, attempt.action), remember(situation.seen, situation.page)
+            self._ask_early(
+                replace(situation, page=attempt.outcome, history=history, seen=seen, attempts=(), guidance="")
+            )
+        return self._judger.judge(situation, attempt)
+
+    def propose(self, situation: Situation) -> Proposal | None:
+        early, self._early = self._early, None
+        return early[1].result() if early and early[0] == situation else self._generator.propose(situation)
+
+    def irreversible(self, situation: Situation, action: Action) -> bool:
+        return self._judger.irreversible(situation, action)
+
+    def repair(self, situation: Situation, target: Page, remaining: tuple[str, ...]) -> Proposal | None:
+        return self._generator.repair(situation, target, remaining)
+
+    def _ask_early(self, situation: Situation) -> None:
+        answer = Future[Proposal | None]()
+
+        def ask() -> None:
+            try:
+                answer.set_result(self._generator.propose(situation))
+            except BaseException as error:
+                answer.set_exception(error)
+
+        self._early = situation, answer
+        # A pool's thread would hold up Ctrl-C until the server answers.
+        Thread(target=ask, daemon=True).start()
