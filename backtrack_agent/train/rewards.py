@@ -22,8 +22,8 @@ Doubts = dict[str, list[float]]
 
 def judge_steps(recipe: Recipe, corpus: Corpus, steps: Sequence[str], path: Path, accelerator: Accelerator) -> Doubts:
     """Ask the judger as it is before the stage. The answers are kept at `path`: a shared adapter will move on."""
-    if path.is_file():
-        return dict(read_json(path))
+    if path.is_file() and (kept := dict(read_json(path))).keys() >= set(steps):
+        return kept
     if "judger" not in read_manifest(recipe.out).adapters:
         raise InputError(f"{recipe.out} has no trained judger to give rewards. Run `backtrack train judger` first.")
     judger = LocalModel(str(recipe.out), device=str(accelerator.device))

@@ -170,6 +170,8 @@ class Trainer:
         elif "loss" in figures and (best is None or figures["loss"] < best):
             self._advance(best_loss=figures["loss"])
             self._best, self._calibration = self._learner.weights(), metrics.calibrate(outcomes)[0]
+            # With no checkpoint, a restart would take the published adapter for its starting point.
+            self._save()
             self._publish(self._best, self._calibration)
 
     def _save(self) -> None:
