@@ -32,7 +32,7 @@ def build(
 ) -> None:
     """Build the generator, judgment and reflection sets."""
     from backtrack_agent.datasets.build import builder
-    from backtrack_agent.datasets.build.records import SPLITS, BuildSettings
+    from backtrack_agent.datasets.build.records import CARD_FILE, SPLITS, BuildSettings
     from backtrack_agent.models.loading import load_model
     from backtrack_agent.textfiles import validate
 
@@ -55,7 +55,12 @@ def build(
     settings = validate(BuildSettings, given, "The options")
     generator = load_model(model, base_url=base_url, dialect=dialect) if model else None
     guide = load_model(guide_model, base_url=guide_url) if guide_model else None
+    was_built = (out / CARD_FILE).is_file()
     card = builder.build(settings, out, generator, guide, _report)
+    if was_built:
+        progress(
+            f"{out} was already built, so nothing was read. For newer data or weights, name a new --out.", "yellow"
+        )
     if as_json:
         print_json({**card.model_dump(), "out": out})
         return

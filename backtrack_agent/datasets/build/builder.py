@@ -99,7 +99,7 @@ def _differences(earlier: BuildSettings | None, settings: BuildSettings) -> str:
 def _part(assignment: Assignment, name: str, settings: BuildSettings, writer: RowWriter, model: Model | None) -> _Part:
     # Each episode has a generator of its own, so that a resumed build draws what an unbroken one does.
     random = Random(f"{settings.seed} {name}")
-    decisions = walk(assignment.start(), settings, ModelGenerator(model) if model else None, random)
+    decisions = walk(assignment.start(), settings, ModelGenerator(model) if model else None, random, assignment.split)
     rows = [row for at, d in enumerate(decisions) for row in writer.rows(d, f"{name}-{at}", assignment.group, random)]
     lines = {key: [row.model_dump_json() for row in rows if type(row) is kind] for key, kind in SETS.items()}
     labels = Counter(row.basis for row in rows if type(row) is records.JudgmentRow)

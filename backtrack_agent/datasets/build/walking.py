@@ -8,7 +8,7 @@ from backtrack_agent.agent.roles import Generator, Proposal
 from backtrack_agent.agent.verifier import RuleVerifier
 from backtrack_agent.datasets.build import mistakes
 from backtrack_agent.datasets.build.courses import Course, Label
-from backtrack_agent.datasets.build.records import BuildSettings, Origin
+from backtrack_agent.datasets.build.records import BuildSettings, Origin, Split
 from backtrack_agent.models import spans
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.recovery.guard import Guard
@@ -40,12 +40,14 @@ class Decision:
     easy: bool = False
 
 
-def walk(course: Course, settings: BuildSettings, generator: Generator | None, random: Random) -> Iterator[Decision]:
+def walk(
+    course: Course, settings: BuildSettings, generator: Generator | None, random: Random, split: Split
+) -> Iterator[Decision]:
     situation = Situation(course.task, course.page(), apps=course.apps)
     detours = 0
     while len(situation.history) < _MOST_STEPS and (right := course.right()):
         proposal = generator.propose(situation) if generator else None
-        trials = _Trier(course, situation, settings, random).trials(right, generator, proposal)
+        trials = _Trier(course, situation, settings, random, split).trials(right, generator, proposal)
         easy = _is_sure(proposal) and any(trial.predicted and trial.label.helped for trial in trials)
         also_right = (t.attempt.action for t in trials if t.label.helped and t.origin != "gold")
         yield Decision(situation, (*right, *also_right), _as_the_agent_meets(trials, situation), detours > 0, easy)
@@ -64,8 +66,11 @@ def walk(course: Course, settings: BuildSettings, generator: Generator | None, r
 
 
 class _Trier:
-    def __init__(self, course: Course, situation: Situation, settings: BuildSettings, random: Random) -> None:
+    def __init__(
+        self, course: Course, situation: Situation, settings: BuildSettings, random: Random, split: Split
+    ) -> None:
         self._course, self._situation, self._settings, self._random = course, situation, settings, random
+        self._for_training = split == "train"
         self._trials: list[Trial] = []
 
     def trials(self, right: tuple[Action, ...], generator: Generator | None, proposal: Proposal | None) -> list[Trial]:
@@ -88,7 +93,8 @@ class _Trier:
 
     def _try_siblings(self, right: tuple[Action, ...]) -> None:
         """Those with a real outcome go first. One that the verifier catches teaches the judger nothing."""
-        others = [a for a in mistakes.siblings(self._situation, self._random) if not _among(a, right)]
+        drawn = mistakes.siblings(self._situation, self._random, self._for_training)
+        others = [a for a in drawn if not _among(a, right)]
         others.sort(key=lambda action: not self._course.has_outcome(action))
         for action in others[: self._settings.siblings + _SPARE_SIBLINGS]:
             if sum(not t.label.helped and not t.attempt.objection for t in self._trials) >= self._settings.siblings:
