@@ -21,7 +21,7 @@ judger:
   enabled: true
   model: null
   threshold: null
-  outcome: diff
+  outcome: null  # what the model was trained on, or diff
 reflector:
   enabled: true
   model: null

@@ -52,19 +52,20 @@ def main(
         Part.model: lambda: _part("model").measure(model, seed, tasks),
         Part.train: lambda: _part("training").measure(model, seed, episodes=2, repeats=3),
     }
-    figures = {}
+    figures, failed = {}, False
     for part in (part for part in Part if not only or part in only):
         progress(f"Measuring: {part}")
         try:
             figures |= {name: round(value, 4) for name, value in parts[part]().items()}
         except BacktrackError as error:
             progress(f"Error: {error}", "red")
-            raise typer.Exit(2) from None
+            failed = True
     if as_json:
         setup = {"model": public_name(model), "pages": public_name(str(pages)), "seed": seed}
         print_json({"version": 1, **figures, **setup, "versions": versions(), "hardware": asdict(hardware())})
     else:
         print_table("Speed", ("Figure", "Value"), figures.items())
+    raise typer.Exit(2 if failed else 0)
 
 
 def _part(name: str) -> Any:

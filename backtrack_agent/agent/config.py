@@ -55,8 +55,8 @@ class JudgerConfig(Section):
     """In place of the top-level model."""
     threshold: float | None = Field(default=None, ge=0, le=1)
     """Reject actions that score below this. The default comes with the model."""
-    outcome: Literal["diff", "paired", "blind"] = "diff"
-    """It sees the outcome page and a list of changes, both screenshots as in the paper, or no outcome."""
+    outcome: Literal["diff", "paired", "blind"] | None = None
+    """It sees the outcome page and its changes, both screenshots, or no outcome. The default comes with the model."""
 
 
 class ReflectorConfig(Section):

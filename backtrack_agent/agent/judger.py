@@ -6,8 +6,7 @@ from backtrack_agent.agent.roles import Judgment
 from backtrack_agent.errors import InputError, ModelError
 from backtrack_agent.models import prompts, writing_prompts
 from backtrack_agent.models.dialects.names import dialect_named
-from backtrack_agent.models.prompts import Outcome
-from backtrack_agent.models.protocol import Model, Prompt
+from backtrack_agent.models.protocol import Model, Outcome, Prompt
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.screen.actions import Action, Key, LongPress, Swipe, Tap, TypeText
 
@@ -19,10 +18,11 @@ class ModelJudger:
     """Accepts a score at or above `threshold`, which is the model's own unless given.
 
     `outcome` is what it sees: `diff`, the outcome page and its changes in words; `paired`, both pages, as in the
-    paper; `blind`, only the page before, as a baseline.
+    paper; `blind`, only the page before, as a baseline. By default it is what the model was trained on, or `diff`.
     """
 
-    def __init__(self, model: Model, threshold: float | None = None, outcome: Outcome = "diff") -> None:
+    def __init__(self, model: Model, threshold: float | None = None, outcome: Outcome | None = None) -> None:
+        outcome = outcome or trained_outcome(model) or "diff"
         if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"The judger's threshold is {threshold}. Give a probability from 0 to 1.")
         if outcome not in get_args(Outcome):
@@ -50,6 +50,11 @@ class ModelJudger:
         if not 0 <= score <= 1:
             raise ModelError(f"{self.model.name} gave the score {score}, which is no probability. Check its weights.")
         return score
+
+
+def trained_outcome(model: Model) -> Outcome | None:
+    """What its judger was shown in training, if that is known."""
+    return getattr(model, "outcome", None)
 
 
 def _may_commit(action: Action) -> bool:

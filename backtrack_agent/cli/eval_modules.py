@@ -37,4 +37,6 @@ def eval_modules(
         for table in report.tables(sections):
             print_table(table.title, table.columns, table.text_rows())
         say("Brackets are 95% intervals.")
+    for note in report.notes(sections):
+        (progress if as_json else say)(note, style="yellow")
     progress(f"Report: {page}")

@@ -1,6 +1,7 @@
 """An evaluation's results, written as they come so that it can be killed and resumed, or shared among processes."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -110,6 +111,11 @@ def read_results(folder: Path, kind: type[Row]) -> Iterator[Row]:
             scored.add(row.key)
             yield row
     yield from (row for key, row in failed.items() if key not in scored)
+
+
+def count_rows(folder: Path, kind: type[Row]) -> Counter[str]:
+    """How often each case has been tried."""
+    return Counter(row.key for row in _rows(folder, kind))
 
 
 def _rows(folder: Path, kind: type[Row]) -> Iterator[Row]:

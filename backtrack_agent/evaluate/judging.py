@@ -6,9 +6,10 @@ from functools import partial
 from pydantic import BaseModel, ConfigDict
 
 from backtrack_agent.agent.config import AgentConfig, ModelConfig
-from backtrack_agent.agent.judger import ModelJudger
+from backtrack_agent.agent.judger import ModelJudger, trained_outcome
 from backtrack_agent.agent.roles import Judger, Judgment
 from backtrack_agent.agent.team import load_configured
+from backtrack_agent.errors import InputError
 from backtrack_agent.evaluate.statistics import Estimate, auroc, clustered_rate, jackknife
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.spans import shared_words
@@ -33,8 +34,10 @@ Groups = Sequence[Sequence[Verdicts]]
 
 
 def load_blind_judger(folder: str, config: AgentConfig) -> Judger:
-    model = ModelConfig(name=folder, device=config.model.device)
-    return ModelJudger(load_configured(model), outcome="blind")
+    model = load_configured(ModelConfig(name=folder, device=config.model.device))
+    if trained_outcome(model) not in (None, "blind"):
+        raise InputError(f"{folder} learned from outcome pages. Train the baseline with `outcome: blind`.")
+    return ModelJudger(model, outcome="blind")
 
 
 def verdicts_on(

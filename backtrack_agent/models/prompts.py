@@ -6,20 +6,17 @@ so no prompt lists them.
 """
 
 from dataclasses import replace
-from typing import Literal
 
 from PIL import Image
 
 from backtrack_agent.models.page_text import page_text
-from backtrack_agent.models.protocol import ModelRole, Prompt
+from backtrack_agent.models.protocol import ModelRole, Outcome, Prompt
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.spans import page_texts, task_words
 from backtrack_agent.models.wording import clip, quoted, said, within
 from backtrack_agent.screen.actions import Action, Finish, TypeText, target_of
 from backtrack_agent.screen.page import Page
 
-Outcome = Literal["diff", "paired", "blind"]
-"""What the judger sees: the outcome page and a diff in words, both pages, or only the page before."""
 Parts = tuple[str | Image.Image, ...]
 
 _TASK_CHARS = 2000

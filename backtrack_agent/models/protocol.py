@@ -8,6 +8,8 @@ from PIL import Image
 
 ModelRole = Literal["generator", "judger", "reflector"]
 Wanted = Literal["action", "text", "advice", "verdict", "risk"]
+Outcome = Literal["diff", "paired", "blind"]
+"""What the judger sees: the outcome page and a diff in words, both pages, or only the page before."""
 
 
 @dataclass(frozen=True)

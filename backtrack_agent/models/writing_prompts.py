@@ -13,8 +13,8 @@ from PIL import Image
 from backtrack_agent.models.choices import page_choices
 from backtrack_agent.models.dialects.base import Dialect
 from backtrack_agent.models.dialects.frames import Frame
-from backtrack_agent.models.prompts import Outcome, Parts
-from backtrack_agent.models.protocol import ModelRole, Prompt, Wanted
+from backtrack_agent.models.prompts import Parts
+from backtrack_agent.models.protocol import ModelRole, Outcome, Prompt, Wanted
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.wording import clip, effect, quoted, said, what_went_wrong, within
 from backtrack_agent.screen.actions import Action, Finish, LongPress, Tap, TypeText, target_of

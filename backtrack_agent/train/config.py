@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from backtrack_agent.agent.config import Section
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.dialects.names import dialect_named
-from backtrack_agent.models.prompts import Outcome
+from backtrack_agent.models.protocol import Outcome
 from backtrack_agent.textfiles import read_yaml, validate
 
 
@@ -62,7 +62,7 @@ class Recipe(Section):
     """Train it to choose among a page's candidates, or else to write actions in `dialect`."""
     dialect: str = "native"
     outcome: Outcome = "diff"
-    """What the judger sees. Run the model with the same `judger.outcome`."""
+    """What the judger sees. The model remembers it."""
     image_side: int | None = Field(default=None, ge=32)
     """For a model that ranks, reduce pictures to the area of a square of this side."""
     choice_tail: int = Field(default=2, ge=0)

@@ -99,8 +99,8 @@ class OutFolder:
         shutil.rmtree(self.path / name, ignore_errors=True)
         write(self.path / name)
         adapters = old.adapters | dict.fromkeys(roles, name)
-        calibration = calibration if "judger" in roles else old.calibration
-        write_manifest(self.path, old.model_copy(update={"adapters": adapters, "calibration": calibration}))
+        judging = {"calibration": calibration, "outcome": self._recipe.outcome} if "judger" in roles else {}
+        write_manifest(self.path, old.model_copy(update={"adapters": adapters, **judging}))
         for unused in set(old.adapters.values()) - set(adapters.values()):
             shutil.rmtree(self.path / unused, ignore_errors=True)
 

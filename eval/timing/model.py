@@ -13,6 +13,7 @@ from backtrack_agent.agent.config import ablated
 from backtrack_agent.agent.judger import ModelJudger
 from backtrack_agent.agent.roles import Judgment
 from backtrack_agent.agent.team import build_team
+from backtrack_agent.errors import InputError
 from backtrack_agent.evaluate.live.virtual import VirtualCase
 from backtrack_agent.models import prompts
 from backtrack_agent.models.local.model import LocalModel
@@ -48,6 +49,7 @@ def measure(source: str, seed: int, count: int) -> Figures:
     """Tasks on which either agent errs are left out. Each run starts with empty caches, and has them all on."""
     model, plain = LocalModel(source), PlainModel.trained(source)
     checked, alone, plainly = list[float](), list[float](), list[float]()
+    kept = 0
     for at, case in enumerate(tasks(seed, count + 1)):
         order = ("generator", "full") if at % 2 else ("full", "generator")
         runs = {arm: _run(model, case, arm) for arm in order}
@@ -59,7 +61,11 @@ def measure(source: str, seed: int, count: int) -> Figures:
             checked += runs["full"].seconds
             alone += runs["generator"].seconds
             plainly += steps
-    return ratio("checked_over_generator", checked, alone) | ratio("local_over_plain", checked, plainly)
+            kept += 1
+    if not kept:
+        raise InputError(f"{source} did none of the {count} tasks without an error. Raise --tasks, or train it.")
+    ratios = ratio("checked_over_generator", checked, alone) | ratio("local_over_plain", checked, plainly)
+    return ratios | {"error_free_tasks": kept, "error_free_tasks.of": count}
 
 
 def _run(model: LocalModel, case: VirtualCase, arm: str) -> _Run:

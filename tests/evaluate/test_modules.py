@@ -70,3 +70,17 @@ def test_bad_input_is_refused_and_leaves_no_folder(evaluate, tmp_path, flags, wo
     with pytest.raises(InputError, match=words):
         evaluate(*flags)
     assert not (tmp_path / "out").exists()
+
+
+def test_it_says_when_the_data_lacks_this_generators_mistakes(evaluate, models, tmp_path):
+    assert evaluate()["notes"] == []
+    models[None] = Preferring({"press home": 0.9})
+    result = evaluate("--out", tmp_path / "other")
+    assert "same --model" in result["notes"][0]
+    assert result["reflector"]["repaired_by_reflector"] is None
+
+
+def test_a_judger_that_saw_outcomes_in_training_is_no_blind_baseline(evaluate, models):
+    models["org/blind"].outcome = "diff"
+    with pytest.raises(InputError, match="outcome: blind"):
+        evaluate("--blind-judger", "org/blind")

@@ -145,8 +145,9 @@ def test_the_reward_terms_alone_move_the_policy_towards_what_the_judger_likes(re
     assert odds[0.1] > 3 * odds[0]
 
 
-def test_an_interrupted_run_loads_and_resumes_to_the_same_weights(recipe, monkeypatch):
-    options = {"updates": 5, "save_every": 2, "validate_every": 2, "validation_packs": 1, "negatives": 2}
+@pytest.mark.parametrize("save_every", [2, 200])
+def test_an_interrupted_run_loads_and_resumes_to_the_same_weights(recipe, monkeypatch, save_every):
+    options = {"updates": 5, "save_every": save_every, "validate_every": 2, "validation_packs": 1, "negatives": 2}
     whole, broken = recipe(out="whole", **options), recipe(out="broken", **options)
     train_part("all", whole)
     update, calls = trainer.Trainer._update, []
@@ -220,3 +221,10 @@ def test_bad_input_gets_one_line_and_overwrites_nothing(recipe, tmp_path):
 @pytest.mark.parametrize("path", RECIPES, ids=lambda path: path.stem)
 def test_every_recipe_is_valid(path):
     assert load_recipe(path).out.parts[0] == "work"
+
+
+def test_a_trained_judger_is_shown_outcomes_as_it_was_in_training(recipe):
+    paired = recipe(outcome="paired", updates=1)
+    train_part("judger", paired)
+    model = LocalModel(str(paired.out))
+    assert (ModelJudger(model).outcome, ModelJudger(model, outcome="diff").outcome) == ("paired", "diff")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from backtrack_agent.agent.config import ABLATIONS, AgentConfig, ablated
-from backtrack_agent.agent.judger import ModelJudger
+from backtrack_agent.agent.judger import ModelJudger, trained_outcome
 from backtrack_agent.agent.team import Team
 
 DEFAULT_ACTIONS = 40
@@ -18,6 +18,13 @@ class Arm:
     name: str
     config: AgentConfig
     team: Team
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        judger = self.team.judger
+        if isinstance(judger, ModelJudger) and (trained := trained_outcome(judger.model)) not in (None, judger.outcome):
+            return (f"In the {self.name} arm the judger sees `{judger.outcome}` outcomes, but it learned `{trained}`.",)
+        return ()
 
 
 def arm_names(asked: Sequence[str]) -> tuple[str, ...]:

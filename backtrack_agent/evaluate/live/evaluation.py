@@ -100,7 +100,7 @@ class _Worker:
                 self._failed(blank, error)
             else:
                 self.failures_in_a_row = 0
-                self.keep(result.model_copy(update={"warnings": tuple(stage.warnings)}))
+                self.keep(result.model_copy(update={"warnings": (*stage.warnings, *arm.warnings)}))
 
     def _failed(self, blank: TaskResult, error: Exception) -> None:
         source, kind = ("model", ModelError) if isinstance(error, ModelError) else ("device", DeviceError)

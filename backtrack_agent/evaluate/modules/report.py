@@ -21,6 +21,8 @@ _CASES: dict[str, Callable[[Judged], bool]] = {
     "real_outcomes": lambda case: case.ran,
     "own_actions": lambda case: case.own,
 }
+_OWN = "judger_on_own_actions"
+_ENOUGH_STORED = 0.8
 Sections = dict[str, Figures]
 
 
@@ -41,6 +43,8 @@ def measure(results: Sequence[StepResult]) -> Sections:
     for name, counts in _CASES.items():
         groups = [[case for step in steps for case in step.judged if counts(case)] for steps in episodes]
         sections[f"judger_on_{name}"] = judging.detection(groups) | judging.margins(groups)
+    stored = _rate([[step.own_action_stored for step in steps if not step.generator_right] for steps in episodes])
+    sections[_OWN]["own_mistakes_stored"] = stored
     repairs = [[step.repaired for step in steps if step.repaired] for steps in episodes]
     sections["reflector"] = {
         "repaired_by_reflector": _rate([[ours for ours, _ in pairs] for pairs in repairs]),
@@ -54,9 +58,25 @@ def _rate(groups: Sequence[Sequence[bool]]) -> Estimate | None:
     return clustered_rate([(sum(hits), len(hits)) for hits in groups])
 
 
+def notes(sections: Sections) -> list[str]:
+    stored = sections[_OWN]["own_mistakes_stored"]
+    if stored is None or stored.value >= _ENOUGH_STORED:
+        return []
+    return [
+        f"The data set holds {stored.value:.0%} of this generator's mistakes, so the figures on its own actions and "
+        "the reflector's are not representative. Build the data set with the same --model."
+    ]
+
+
 def as_json(sections: Sections, settings: Mapping[str, object]) -> dict[str, Any]:
     figures = {name: {key: value and asdict(value) for key, value in part.items()} for name, part in sections.items()}
-    return {"version": VERSION, "benchmark": settings["benchmark"], **figures, **_setup(settings)}
+    return {
+        "version": VERSION,
+        "benchmark": settings["benchmark"],
+        **figures,
+        "notes": notes(sections),
+        **_setup(settings),
+    }
 
 
 def _setup(settings: Mapping[str, object]) -> dict[str, Any]:
@@ -85,5 +105,7 @@ def write_report(sections: Sections, settings: Mapping[str, object], folder: Pat
     """Write `summary.json` and `index.html`, and give the page's path."""
     write_atomically(folder / "summary.json", json.dumps(as_json(sections, settings), indent=2) + "\n")
     setup = {name: json.dumps(value, ensure_ascii=False) for name, value in _setup(settings).items() if value}
-    write_page(ResultPage("backtrack eval modules", tables(sections), setup=setup), folder / "index.html")
+    write_page(
+        ResultPage("backtrack eval modules", tables(sections), notes(sections), setup=setup), folder / "index.html"
+    )
     return folder / "index.html"

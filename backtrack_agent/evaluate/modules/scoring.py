@@ -37,9 +37,11 @@ class StepResult(Entry):
     goal_seen: bool
     """The training split has the same goal."""
     generator_right: bool
+    own_action_stored: bool
+    """The data set has the outcome of the generator's choice. It does if it was built with the same model."""
     judged: tuple[Judged, ...]
     repaired: tuple[bool, bool] | None
-    """After the generator's own mistake: whether the reflector was right, and whether the next best was."""
+    """After a caught mistake of the generator's: whether the reflector was right, and whether the next best was."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,7 @@ def _score(case: Case, corpus: Corpus, goals: set[str], team: Team, blind: Judge
         return any(_agrees(situation, proposal, action) for action in right)
 
     proposal = _readable(lambda: team.generator.propose(situation))
-    judged, mistake = [], None
+    judged, mistake, is_stored = [], None, False
     for row in case.judgments:
         attempt = attempt_of(row, corpus.pages)
         own = _agrees(situation, proposal, attempt.action)
@@ -110,14 +112,16 @@ def _score(case: Case, corpus: Corpus, goals: set[str], team: Team, blind: Judge
             judgment = team.judger.judge(situation, attempt)
             verdicts = verdicts_on(situation, attempt, row.helped, judgment, blind)
             judged.append(Judged(**dict(verdicts), own=own, ran=attempt.diff is not None))
-            attempt = replace(attempt, score=judgment.score, objection=NO_HELP)
-        if own and not row.helped:
+            attempt = replace(attempt, score=judgment.score, objection="" if judgment.accepted else NO_HELP)
+        is_stored |= own
+        if own and attempt.objection and not row.helped:
             mistake = mistake or attempt
     return StepResult(
         key=case.row.step,
         group=case.row.group,
         goal_seen=plain_goal(case.row.task) in goals,
         generator_right=is_right(proposal),
+        own_action_stored=is_stored,
         judged=tuple(judged),
         repaired=_repaired(team, situation, mistake, is_right) if mistake else None,
     )

@@ -16,11 +16,12 @@ class Marks(NamedTuple):
     right: int
     steps: int
     success: bool | None
+    stamp: int
 
 
 def marks_of(result: EpisodeResult) -> Marks:
     success = result.walk.success if result.walk else None
-    return Marks(sum(step.right[0] for step in result.steps), len(result.steps), success)
+    return Marks(sum(step.right[0] for step in result.steps), len(result.steps), success, result.stamp)
 
 
 def read_marks(folder: Path, benchmark: str) -> dict[str, Marks]:

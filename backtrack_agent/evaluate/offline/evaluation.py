@@ -11,11 +11,11 @@ from backtrack_agent.datasets.episodes import Episode
 from backtrack_agent.datasets.problems import Problems
 from backtrack_agent.datasets.sources import Source, open_source
 from backtrack_agent.errors import InputError, ModelError
-from backtrack_agent.evaluate.journal import Journal
+from backtrack_agent.evaluate.journal import Journal, read_results
 from backtrack_agent.evaluate.offline.benchmarks import Benchmark
 from backtrack_agent.evaluate.offline.comparison import Marks, differences, marks_of, read_marks
 from backtrack_agent.evaluate.offline.predictions import Predictions
-from backtrack_agent.evaluate.offline.results import EpisodeResult
+from backtrack_agent.evaluate.offline.results import EpisodeResult, check_same_episode
 from backtrack_agent.evaluate.offline.summary import Summary
 from backtrack_agent.evaluate.statistics import Estimate
 
@@ -67,6 +67,8 @@ class Evaluation:
         self._summary.add(result)
         if self._theirs is not None and not result.failure:
             self._ours[result.key] = marks_of(result)
+            if self.request.against and (theirs := self._theirs.get(result.key)):
+                check_same_episode(result.key, result.stamp, theirs.stamp, self.request.against)
 
     def outcome(self) -> Outcome:
         if not self._summary.overall().episodes:
@@ -88,16 +90,27 @@ def _splits(asked: str | None, source: Source) -> list[str] | None:
     return list(named) if len(named) == 1 and "" not in named else ["test", ""]
 
 
+def stored_stamps(journal: Journal[EpisodeResult]) -> dict[str, int]:
+    """Of the episodes that had been scored when the journal was opened."""
+    return {row.key: row.stamp for row in read_results(journal.folder, EpisodeResult) if row.key in journal.done}
+
+
 def score_predictions(request: Request, path: Path, folder: Path | None = None) -> Outcome:
     evaluation = Evaluation(request)
     predictions = Predictions(path, request.benchmark)
     settings = {**evaluation.settings(), "predictions": predictions.digest}
     with Journal(folder, EpisodeResult, settings) if folder else nullcontext() as journal:
+        stamps = stored_stamps(journal) if journal else {}
         for episode in evaluation.episodes(load_pages=False):
             result = None
             with evaluation.source.problems.skipping(episode.key):
-                evaluation.add(result := predictions.score(episode))
-            if journal and result and result.key not in journal.done:
+                result = predictions.score(episode)
+            if result is None:
+                continue
+            evaluation.add(result)
+            if journal and result.key in stamps:
+                check_same_episode(result.key, result.stamp, stamps[result.key], journal.folder)
+            elif journal:
                 journal.add(result)
     outcome = evaluation.outcome()
     outcome.prediction_problems = {

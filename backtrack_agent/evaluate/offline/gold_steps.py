@@ -14,7 +14,8 @@ from backtrack_agent.evaluate.offline.benchmarks import Benchmark
 from backtrack_agent.evaluate.offline.outages import is_unreadable
 from backtrack_agent.evaluate.offline.results import StepResult, absent, marked
 from backtrack_agent.models.situation import Attempt, Situation
-from backtrack_agent.models.spans import remember
+from backtrack_agent.models.spans import remember, shared_words
+from backtrack_agent.models.wording import said
 from backtrack_agent.runs.events import Checked, Event, Proposed
 from backtrack_agent.screen.actions import Action, AskUser, Finish
 from backtrack_agent.screen.candidates import aim
@@ -80,7 +81,7 @@ def score_steps(benchmark: Benchmark, episode: Episode, team: Team, config: Agen
         result = absent(benchmark, step, "unreadable") if action is None else marked(benchmark, step, action)
         if world.first is not None:
             first = {"first_right": benchmark.mark(step, world.first)[0], "first_rejected": world.first_rejected}
-            result = result.model_copy(update=first)
+            result = result.model_copy(update={**first, "first_overlap": shared_words(episode.goal, said(world.first))})
         results.append(result)
         history, seen = (*history, aim(step.action, step.page)), remember(seen, step.page)
     return tuple(results)

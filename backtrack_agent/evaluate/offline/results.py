@@ -1,13 +1,16 @@
 """What is kept of each episode of an offline evaluation."""
 
+import zlib
+from pathlib import Path
 from typing import Literal
 
 from backtrack_agent.datasets.episodes import AitwAction, Episode, Step
 from backtrack_agent.datasets.readers import aitw
+from backtrack_agent.errors import InputError
 from backtrack_agent.evaluate.journal import Entry
 from backtrack_agent.evaluate.offline.benchmarks import Benchmark, Prediction
 from backtrack_agent.runs.events import Effort, Record
-from backtrack_agent.screen.actions import describe
+from backtrack_agent.screen.actions import describe, point_of
 
 Absence = Literal["missing", "unreadable"]
 
@@ -23,6 +26,8 @@ class StepResult(Record):
     first_right: bool | None = None
     """Whether the generator's first proposal was right. None where no model ran."""
     first_rejected: bool | None = None
+    first_overlap: int = 0
+    """The words that it shares with the goal."""
 
 
 class Walk(Record):
@@ -45,6 +50,8 @@ class EpisodeResult(Entry):
     group: str
     """The subset, or else the app."""
     goal: str
+    stamp: int
+    """Of the goal and the gold actions, since two data sets can use one id."""
     steps: tuple[StepResult, ...] = ()
     walk: Walk | None = None
     unwalkable: bool = False
@@ -54,7 +61,20 @@ class EpisodeResult(Entry):
 
 
 def blank_result(episode: Episode) -> EpisodeResult:
-    return EpisodeResult(key=episode.key, group=episode.subset or episode.app or "all", goal=episode.goal)
+    group = episode.subset or episode.app or "all"
+    return EpisodeResult(key=episode.key, group=group, goal=episode.goal, stamp=stamp_of(episode))
+
+
+def stamp_of(episode: Episode) -> int:
+    gold = [(step.id, step.action.kind, point_of(step.action)) for step in episode.steps]
+    return zlib.crc32(ascii((episode.goal, gold)).encode("ascii"))
+
+
+def check_same_episode(key: str, ours: int, theirs: int, folder: Path) -> None:
+    if ours != theirs:
+        raise InputError(
+            f"{folder} holds another episode with the id {key}. Give it the same data, or name a new folder."
+        )
 
 
 def marked(benchmark: Benchmark, step: Step, prediction: Prediction) -> StepResult:

@@ -1,6 +1,7 @@
 """Adding episodes up, one at a time, so that a large evaluation never holds them all."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -11,6 +12,17 @@ from backtrack_agent.evaluate.statistics import Estimate, clustered_rate, wilson
 from backtrack_agent.runs.events import Effort
 
 _MOST_FAILED = 200
+_Test = Callable[[StepResult], object]
+# Each is the share of steps that pass the first test, among those that pass the second.
+_BACKTRACKING: dict[str, tuple[_Test, _Test]] = {
+    "first_proposal_accuracy": (lambda s: s.first_right, lambda s: True),
+    "detection_precision": (lambda s: not s.first_right, lambda s: s.first_rejected),
+    "detection_recall": (lambda s: s.first_rejected, lambda s: not s.first_right),
+    "word_overlap_precision": (lambda s: not s.first_right, lambda s: not s.first_overlap),
+    "word_overlap_recall": (lambda s: not s.first_overlap, lambda s: not s.first_right),
+    "detected_errors_repaired": (lambda s: s.right[0], lambda s: s.first_rejected and not s.first_right),
+    "right_actions_spoiled": (lambda s: not s.right[0], lambda s: s.first_right),
+}
 
 
 @dataclass(frozen=True)
@@ -57,6 +69,7 @@ class Summary:
         self._overall = _Tally()
         self._groups: defaultdict[str, _Tally] = defaultdict(_Tally)
         self._kinds: defaultdict[str, _Tally] = defaultdict(_Tally)
+        self._backtracking: defaultdict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
         self._efforts: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
 
     def add(self, result: EpisodeResult) -> None:
@@ -67,8 +80,7 @@ class Summary:
             tally.add(self.benchmark.measures, list(result.steps), result.walk)
         for kind in {step.kind for step in result.steps}:
             self._kinds[kind].add(self.benchmark.measures, [step for step in result.steps if step.kind == kind])
-        for step in result.steps:
-            self._count_step(step)
+        self._count_steps(result.steps)
         self._spend("steps", result.effort)
         self.counts["unwalkable"] += result.unwalkable
         if walk := result.walk:
@@ -78,14 +90,12 @@ class Summary:
         if len(self.failed) < _MOST_FAILED and (what := _what_went_wrong(result)):
             self.failed.append(FailedCase(result.key, result.goal, what, walk.report if walk else ""))
 
-    def _count_step(self, step: StepResult) -> None:
-        if step.absent:
-            self.counts[step.absent] += 1
-        if step.first_right is not None:
-            first = "right" if step.first_right else "wrong"
-            self.counts[first] += 1
-            self.counts[f"{first}_rejected"] += bool(step.first_rejected)
-            self.counts[f"{first}_changed"] += step.right[0] != step.first_right
+    def _count_steps(self, steps: Sequence[StepResult]) -> None:
+        self.counts.update(step.absent for step in steps if step.absent)
+        if proposed := [step for step in steps if step.first_right is not None]:
+            for name, (hit, among) in _BACKTRACKING.items():
+                hits = [bool(hit(step)) for step in proposed if among(step)]
+                self._backtracking[name][sum(hits), len(hits)] += 1
 
     def _spend(self, on: str, effort: Effort) -> None:
         if effort.model_calls:
@@ -109,16 +119,7 @@ class Summary:
 
     def backtracking(self) -> dict[str, Estimate | None]:
         """What the checks and the reflections did to the generator's first proposals. Empty where no model ran."""
-        count = self.counts
-        if not count["right"] + count["wrong"]:
-            return {}
-        return {
-            "first_proposal_accuracy": wilson(count["right"], count["right"] + count["wrong"]),
-            "detection_precision": wilson(count["wrong_rejected"], count["wrong_rejected"] + count["right_rejected"]),
-            "detection_recall": wilson(count["wrong_rejected"], count["wrong"]),
-            "detected_errors_repaired": wilson(count["wrong_changed"], count["wrong_rejected"]),
-            "right_actions_spoiled": wilson(count["right_changed"], count["right"]),
-        }
+        return {name: clustered_rate(sorted(pairs.elements())) for name, pairs in self._backtracking.items()}
 
     def walks(self) -> dict[str, Estimate | None]:
         walks = self.counts["walks"]

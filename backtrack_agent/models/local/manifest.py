@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from backtrack_agent.errors import InputError
-from backtrack_agent.models.protocol import ModelRole
+from backtrack_agent.models.protocol import ModelRole, Outcome
 from backtrack_agent.textfiles import read_text, validate, write_atomically
 
 VERSION = 1
@@ -39,6 +39,8 @@ class Manifest(BaseModel):
     """Pictures are reduced to the area of a square of this side. By default the model's own size is used."""
     choice_tail: int = Field(default=2, ge=0)
     """How many tokens of a choice are scored after the first that tells it from all the others."""
+    outcome: Outcome | None = None
+    """What the judger was shown in training."""
     calibration: Calibration = Calibration()
 
     @field_validator("adapters")

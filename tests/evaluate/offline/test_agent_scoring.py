@@ -1,6 +1,7 @@
 """Every model here is scripted: these test the evaluation, not an agent's skill."""
 
 import threading
+from dataclasses import replace
 
 import pytest
 from PIL import Image
@@ -8,6 +9,7 @@ from PIL import Image
 from backtrack_agent.agent.config import AgentConfig, ablated
 from backtrack_agent.agent.team import build_team
 from backtrack_agent.errors import InputError, ModelError
+from backtrack_agent.evaluate.offline import agent_evaluation
 from backtrack_agent.evaluate.offline.agent_evaluation import score_agent
 from backtrack_agent.evaluate.offline.benchmarks import AUTO_UI, MOBILE3M
 from backtrack_agent.evaluate.offline.evaluation import Request
@@ -68,6 +70,8 @@ def test_backtracking_is_counted_and_nothing_of_the_solution_is_shown(mobile3m, 
         "first_proposal_accuracy": 0.67,
         "detection_precision": 0.5,
         "detection_recall": 1,
+        "word_overlap_precision": 0.5,
+        "word_overlap_recall": 1,
         "detected_errors_repaired": 1,
         "right_actions_spoiled": 0.5,
     }
@@ -157,3 +161,23 @@ def test_workers_have_requests_in_flight_together(aitz, tmp_path):
     outcome = score_agent(aitz, ALONE, tmp_path / "out", workers=2, make_team=team)
     assert numbers(outcome) == numbers(evaluate(aitz, tmp_path / "whole", presses_enter()))
     assert as_json(outcome)["effort"]["steps"]["model_calls"] == 20
+
+
+def test_the_first_shard_does_not_take_an_earlier_failure_for_the_others_result(aitz, tmp_path, monkeypatch):
+    evaluate(aitz, tmp_path / "out", ScriptedModel(["press enter"] * 15))
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    monkeypatch.setattr(agent_evaluation, "_LONGEST_SILENCE_SECONDS", 5)
+    with pytest.raises(ModelError, match="other processes have stopped"):
+        evaluate(aitz, tmp_path / "out", presses_enter(), shard=Shard(0, 2))
+    monkeypatch.setattr("time.sleep", lambda _: evaluate(aitz, tmp_path / "out", presses_enter(), shard=Shard(1, 2)))
+    assert as_json(evaluate(aitz, tmp_path / "out", presses_enter(), shard=Shard(0, 2)))["episodes"] == 4
+
+
+def test_other_data_with_the_same_name_and_ids_is_neither_resumed_nor_paired(aitz, tmp_path):
+    evaluate(aitz, tmp_path / "out", presses_enter())
+    others = [replace(made, goal="Another goal") for made in layouts.made_up(4)]
+    layouts.write_aitz(tmp_path / "b" / "data", "general", "test", others)
+    other = Request(AUTO_UI, str(tmp_path / "b" / "data"))
+    for request, folder in ((other, "out"), (replace(other, against=tmp_path / "out"), "new")):
+        with pytest.raises(InputError, match="another episode with the id"):
+            evaluate(request, tmp_path / folder, presses_enter())
