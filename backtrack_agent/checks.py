@@ -80,7 +80,7 @@ def _local_extra() -> _Finding:
     except metadata.PackageNotFoundError as error:
         return (
             "warning",
-            f"{error.name} is missing, so only served models work. Run: pip install 'backtrack-agent[local]'",
+            f"{error.name} is missing, so only served models work. In the clone, run: pip install '.[local]'",
         )
 
 

@@ -58,7 +58,7 @@ def _local(source: str, dialect: str | None, adapter: str | None, device: str | 
         )
     if any(find_spec(package) is None for package in _LOCAL_EXTRA):
         raise InputError(
-            "A local model needs the local extra. Run: pip install 'backtrack-agent[local]', or give --base-url."
+            "A local model needs the local extra. In the clone, run: pip install '.[local]', or give --base-url."
         )
     from backtrack_agent.models.local.manifest import is_trained_folder
 
