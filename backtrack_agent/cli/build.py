@@ -21,11 +21,13 @@ def build(
     guide_url: Annotated[str | None, typer.Option(help="The server of --guide-model.")] = None,
     episodes: Annotated[int | None, typer.Option(help="The most to train on. Default: all, or 400 virtual.")] = None,
     held_out_episodes: Annotated[int | None, typer.Option(help="The most for validation, and for test.")] = None,
+    test_episodes: Annotated[int | None, typer.Option(help="The most for test, if that is to differ.")] = None,
     siblings: Annotated[int, typer.Option(help="Wrong actions tried on each page.")] = 1,
     premature_finishes: Annotated[float, typer.Option(help="Share of pages on which to finish too early.")] = 0.25,
     detours: Annotated[float, typer.Option(help="Share of pages on which a mistake is left standing.")] = 0.1,
     split_by: Annotated[str, typer.Option(help="task, app, or auto: the data's own splits, else by task.")] = "auto",
     test_app: Annotated[list[str] | None, typer.Option(help="Split by app, with this one in the test split.")] = None,
+    shared_goals: Annotated[bool, typer.Option("--shared-goals", help="Train on goals of held-out apps too.")] = False,
     picture_side: Annotated[int | None, typer.Option(help="Reduce stored screenshots to this longer side.")] = None,
     seed: int = 0,
     as_json: JsonFlag = False,
@@ -43,6 +45,7 @@ def build(
         "seed": seed,
         "episodes": episodes,
         "held_out_episodes": held_out_episodes,
+        "test_episodes": test_episodes,
         "generator": model or "",
         "guide": guide_model or "",
         "siblings": siblings,
@@ -50,6 +53,7 @@ def build(
         "detours": detours,
         "split_by": split_by,
         "test_apps": test_app or (),
+        "shared_goals": shared_goals,
         "picture_side": picture_side,
     }
     settings = validate(BuildSettings, given, "The options")
@@ -58,9 +62,7 @@ def build(
     was_built = (out / CARD_FILE).is_file()
     card = builder.build(settings, out, generator, guide, _report)
     if was_built:
-        progress(
-            f"{out} was already built, so nothing was read. For newer data or weights, name a new --out.", "yellow"
-        )
+        progress(f"{out} was already built, so nothing was read. For newer input, name a new --out.", "yellow")
     if as_json:
         print_json({**card.model_dump(), "out": out})
         return

@@ -110,7 +110,10 @@ class Examples:
 
     def _filling_in(self, step: str, situation: Situation, right: list[Action]) -> Iterator[Example]:
         """A ranking model's second question: what to type, or what to answer."""
-        action = right[0]
+        for action in right:
+            yield from self._filling_in_one(step, situation, action)
+
+    def _filling_in_one(self, step: str, situation: Situation, action: Action) -> Iterator[Example]:
         text = action.text if isinstance(action, TypeText) else action.answer if isinstance(action, Finish) else None
         blank = next((c.action for c in choices.action_choices(situation) if _offers(c, action)), None)
         if not (self._recipe.ranks and text and blank and choices.needs_text(situation, blank)):

@@ -19,6 +19,8 @@ class Course(Protocol):
 
     task: str
     apps: tuple[str, ...]
+    branches: bool
+    """Whether it can go on after any of its right actions, or only after the first."""
 
     def page(self) -> Page: ...
 

@@ -40,13 +40,14 @@ def _assign(
         split = splitter.split_of(episode)
         if split is None:
             problems.add(episode.key, "left out, since its goal is also in a held-out split")
-        elif episode.steps and counts[split] != (settings.episodes if split == "train" else settings.held_out_episodes):
+        elif episode.steps and counts[split] != settings.most_episodes(split):
             counts[split] += 1
             yield Assignment(episode.key, split, episode.app or episode.subset, partial(RecordedCourse, episode))
 
 
 class RecordedCourse:
     apps: tuple[str, ...] = ()
+    branches = False
 
     def __init__(self, episode: Episode) -> None:
         self.task = episode.goal

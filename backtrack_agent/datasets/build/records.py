@@ -96,6 +96,8 @@ class BuildSettings(Record):
     episodes: int | None = Field(default=None, ge=1)
     """The most for training. Validation and test each get at most `held_out_episodes`."""
     held_out_episodes: int | None = Field(default=None, ge=0)
+    test_episodes: int | None = Field(default=None, ge=0)
+    """In place of `held_out_episodes`, for the test split."""
     generator: str = ""
     """The model whose predictions are executed and labelled."""
     guide: str = ""
@@ -110,8 +112,15 @@ class BuildSettings(Record):
     """The share of right actions that join the reflection set as false alarms."""
     split_by: SplitBy = "auto"
     test_apps: tuple[str, ...] = ()
+    shared_goals: bool = False
+    """In a split by app, train also on goals that a held-out app has."""
     picture_side: int | None = Field(default=None, ge=64)
     """Screenshots are stored no longer than this."""
+
+    def most_episodes(self, split: Split) -> int | None:
+        if split == "test" and self.test_episodes is not None:
+            return self.test_episodes
+        return self.episodes if split == "train" else self.held_out_episodes
 
 
 class Card(Record):

@@ -54,7 +54,8 @@ class Splitter:
         self._by_app = settings.split_by == "app" or bool(settings.test_apps)
         self._given = {split for *_, split in known if split and settings.split_by == "auto" and not self._by_app}
         self._apps = self._split_apps({app for _, app, _ in known}, settings.test_apps) if self._by_app else {}
-        self._held_out = {(goal, self._apps[app]) for goal, app, _ in known} if self._by_app else set()
+        apart = self._by_app and not settings.shared_goals
+        self._held_out = {(goal, self._apps[app]) for goal, app, _ in known} if apart else set()
 
     def split_of(self, episode: Episode) -> Split | None:
         """None if its goal also belongs to an app that is held out further."""

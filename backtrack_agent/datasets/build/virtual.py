@@ -14,7 +14,7 @@ from backtrack_agent.screen.actions import Action, DeviceAction, Finish, Tap, Ty
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
 
-_EPISODES, _HELD_OUT_EPISODES = 400, 40
+_EPISODES = {"train": 400, "validation": 40, "test": 40}
 
 
 def virtual_assignments(settings: BuildSettings) -> Iterator[Assignment]:
@@ -27,17 +27,19 @@ def virtual_assignments(settings: BuildSettings) -> Iterator[Assignment]:
 def _assign(settings: BuildSettings) -> Iterator[Assignment]:
     trained = splits.template_names("trained")
     every = (*trained, *splits.template_names("held_out_templates"), *splits.template_names("held_out_apps"))
-    held_out = _HELD_OUT_EPISODES if settings.held_out_episodes is None else settings.held_out_episodes
     for split in SPLITS:
         names = list(every if split == "test" else trained)
         Random(f"{settings.seed} {split}").shuffle(names)
-        for index in range((settings.episodes or _EPISODES) if split == "train" else held_out):
+        most = settings.most_episodes(split)
+        for index in range(_EPISODES[split] if most is None else most):
             name, seed = names[index % len(names)], splits.instance_seed(split, settings.seed, index)
             hidden = () if split == "test" else splits.HELD_OUT_APPS
             yield Assignment(f"{name} {seed}", split, name, partial(VirtualCourse, name, seed, hidden))
 
 
 class VirtualCourse:
+    branches = True
+
     def __init__(self, template: str, seed: int, hidden_apps: tuple[str, ...] = ()) -> None:
         """An action that opens one of `hidden_apps` gets no label, so that not even a mistake shows them."""
         self._instance = start_task(template, seed)

@@ -19,7 +19,9 @@ from backtrack_agent.screen.drawing import simulated_outcome
 _MOST_STEPS = 60
 _MOST_DETOURS = 2
 _SPARE_SIBLINGS = 4
-_SURE = 0.95
+_SURE = 0.9
+# The states after the generator's own mistakes are the ones that a run will meet.
+_OWN_DETOURS = 10
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,14 @@ def walk(
     detours = 0
     while len(situation.history) < _MOST_STEPS and (right := course.right()):
         proposal = generator.propose(situation) if generator else None
+        right = _in_any_order(right, proposal, random) if course.branches else right
         trials = _Trier(course, situation, settings, random, split).trials(right, generator, proposal)
         easy = _is_sure(proposal) and any(trial.predicted and trial.label.helped for trial in trials)
         also_right = (t.attempt.action for t in trials if t.label.helped and t.origin != "gold")
         yield Decision(situation, (*right, *also_right), _as_the_agent_meets(trials, situation), detours > 0, easy)
 
-        may_stray = detours < _MOST_DETOURS and random.random() < settings.detours
+        has_erred = any(trial.predicted and not trial.label.helped for trial in trials)
+        may_stray = detours < _MOST_DETOURS and random.random() < settings.detours * (_OWN_DETOURS if has_erred else 1)
         wrong = (t.attempt.action for t in trials if not t.label.helped and t.attempt.diff and not t.attempt.objection)
         action = next((a for a in wrong if may_stray and isinstance(a, DeviceAction) and course.advance(a)), None)
         if action is not None:
@@ -128,6 +132,12 @@ class _Trier:
             return _simulated(self._situation, action)
         attempt = Attempt(action, outcome, compare(page, outcome))
         return replace(attempt, objection=verifier.after(self._situation, attempt) or "")
+
+
+def _in_any_order(right: tuple[Action, ...], proposal: Proposal | None, random: Random) -> tuple[Action, ...]:
+    """A run may take any right action, so the one to follow is the generator's, or else a random one."""
+    shuffled = random.sample(right, len(right))
+    return tuple(sorted(shuffled, key=lambda action: not (proposal and same_action(action, proposal.action))))
 
 
 def _is_sure(proposal: Proposal | None) -> bool:

@@ -51,3 +51,8 @@ def test_what_the_virtual_phone_holds_out_exists_and_its_seeds_never_meet():
         seeds = {name: splits.instance_seed(name, seed, 7) for name in SPLITS}
         assert [[seeds[one] in splits.SEEDS[other] for other in SPLITS].count(True) for one in SPLITS] == [1, 1, 1]
         assert len(set(seeds.values())) == 3
+
+
+def test_shared_goals_stay_in_every_split_if_asked_for():
+    parts = split(EPISODES, split_by="app", shared_goals=True)
+    assert all(any("ettings" in episode.goal for episode in part) for part in parts.values())

@@ -1,9 +1,12 @@
+from random import Random
+
 from backtrack_agent.datasets.build import splits
 from backtrack_agent.datasets.build.builder import build
 from backtrack_agent.datasets.build.courses import Label
 from backtrack_agent.datasets.build.records import BuildSettings, read_action
 from backtrack_agent.datasets.build.virtual import VirtualCourse
-from backtrack_agent.screen.actions import Finish, Key, OpenApp
+from backtrack_agent.datasets.build.walking import walk
+from backtrack_agent.screen.actions import Finish, Key, OpenApp, describe
 from backtrack_agent.screen.compare import compare
 from tests.datasets.build.toy import rows_of
 
@@ -26,3 +29,14 @@ def test_trying_an_action_leaves_the_course_where_it_was():
     assert compare(start, course.outcome(Key("back"))).same
     assert course.advance(right[0])
     assert course.page().package == "com.android.settings"
+
+
+def test_any_right_action_is_followed():
+    def first_moves(seed):
+        course = VirtualCourse("add_contact", 0)
+        decisions = walk(course, BuildSettings(source="virtual", siblings=0, detours=0), None, Random(seed), "train")
+        return tuple(describe(decision.right[0]) for decision in decisions)
+
+    routes = {first_moves(seed) for seed in range(4)}
+    assert len(routes) > 1
+    assert {route[-1] for route in routes} == {"finish"}
