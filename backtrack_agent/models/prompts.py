@@ -9,10 +9,10 @@ from dataclasses import replace
 
 from PIL import Image
 
-from backtrack_agent.models.page_text import page_text
+from backtrack_agent.models.page_text import page_text, reading
 from backtrack_agent.models.protocol import ModelRole, Outcome, Prompt
 from backtrack_agent.models.situation import Attempt, Situation
-from backtrack_agent.models.spans import page_texts, task_words
+from backtrack_agent.models.spans import marked_spans, page_texts, task_words
 from backtrack_agent.models.wording import clip, quoted, said, within
 from backtrack_agent.screen.actions import Action, Finish, TypeText, target_of
 from backtrack_agent.screen.page import Page
@@ -21,7 +21,7 @@ Parts = tuple[str | Image.Image, ...]
 
 _TASK_CHARS = 2000
 _HISTORY_STEPS = 12
-_SEEN_CHARS = 150
+_SEEN_CHARS = 100
 _WORDS_CHARS = 70
 _SOURCE_CHARS = 220
 _EFFECT_CHARS = 60
@@ -29,10 +29,10 @@ _CHANGES = {"scroll": "scrolled", "selection": "selected"}
 
 
 def prefix(task: str, history: tuple[Action, ...], page: Page) -> Parts:
-    """What the prompts about one page share. It ends with the task's words that no action has named yet."""
+    """What the prompts about one page share. It ends with the task's words that are not yet accounted for."""
     steps = ["…"] * (len(history) > _HISTORY_STEPS) + [said(action, 40) for action in history[-_HISTORY_STEPS:]]
     *picture, text = _page(page, task)
-    unused = _words(task_words(task, " ".join(map(_named, history)), shared=False))
+    unused = _words(task_words(task, " ".join((*map(_named, history), reading(page, task))), shared=False))
     done = f"Task: {clip(task, _TASK_CHARS)}\nDone: {'; '.join(steps) or 'nothing'}\n"
     return (done, *picture, f"{text}Unused: {unused}\n" if history else text)
 
@@ -54,7 +54,8 @@ def text_prompt(situation: Situation, action: Action) -> Prompt:
     lines = []
     if is_answer and (shown := within((quoted(text, 40) for text in page_texts(situation.page)), _SOURCE_CHARS)):
         lines.append(f"Shown: {', '.join(shown)}\n")
-    if earlier := within((quoted(text, 60) for text in reversed(situation.seen)), _SEEN_CHARS):
+    seen = sorted(situation.seen[::-1], key=lambda text: not any(marked_spans(text)))
+    if earlier := within((quoted(text, 60) for text in seen), _SEEN_CHARS):
         lines.append(f"Seen earlier: {', '.join(earlier)}\n")
     question = "Answer?" if is_answer else f"Text to {said(action)}?"
     return replace(_prompt("generator", situation, "".join([*lines, _advice(situation), question])), wants="text")

@@ -13,6 +13,7 @@ _VALUE = re.compile(
     r"\{\{?[\w:.-]+\}\}?|[\w.+-]+@[\w-]+(?:\.[\w-]+)+|https?://\S*[\w/]|[\w-]+\.[A-Za-z]\w{1,3}\b"
     r"|(?:\+|\((?=\d+\)))?\d+(?:(?:[:./,-]|\) ?)\d+)*"
 )
+_PRICE = re.compile(r"[$€£¥₹]\d+(?:[.,]\d+)*")
 _LONG_NUMBER = re.compile(r"\+?\(?\d[\d ()-]{5,}\d")
 _AFTER_CUE = re.compile(
     r"(?:[:：]\s+|：|\b(?:saying|says|that|named|called|titled|for|to|as)\s+|搜索|输入)"
@@ -65,13 +66,14 @@ def marked_spans(text: str) -> Iterator[str]:
     rest = _QUOTED.sub('"', text)
     yield from _LONG_NUMBER.findall(rest)
     yield from _VALUE.findall(rest)
+    yield from _PRICE.findall(rest)
 
 
 def phrases(text: str) -> Iterator[str]:
     """Unquoted runs of words that could be a value: names, what follows a cue, then any few words."""
     text = _QUOTED.sub('"', text[:_MOST_CHARS])
     runs = list(_runs(text))
-    yield from (run for start, run in runs if start and all(word[0].isupper() for word in run.split()))
+    yield from (run for start, run in runs if (start or " " in run) and all(word[0].isupper() for word in run.split()))
     yield from (phrase for phrase in _AFTER_CUE.findall(text) if '"' not in phrase)
     yield from (run for start, run in runs if start)
 

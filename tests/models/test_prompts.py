@@ -5,12 +5,14 @@ import pytest
 
 from backtrack_agent.models import choices, prompts, writing_prompts
 from backtrack_agent.models.dialects.names import dialect_named
+from backtrack_agent.models.page_text import page_text
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.wording import clip
 from backtrack_agent.screen.actions import Finish, Key, Tap, TypeText
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.drawing import simulated_outcome
 from tests.models.pages import judged_wrong, make_page, offered, settings
+from tests.pages import label, page, view
 
 OWL = dialect_named("gui-owl-1.5")
 each_builder = pytest.mark.parametrize(
@@ -131,3 +133,25 @@ def test_the_task_words_that_actions_have_named_are_told_from_the_rest():
     now = Situation("Turn Wi-Fi off and then open Sound", page, (offered(page, 'tap "Wi-Fi"'),))
     assert "Unused: Turn off open Sound\n" in prompts.generator_prompt(now).text
     assert "Matches: Sound." in prompts.judger_prompt(now, judged_wrong(page)).text
+
+
+@pytest.mark.parametrize(
+    ("task", "shown", "told"),
+    [
+        ("Set the alarm for 8:30", "7:45", "(hour below 8)"),
+        ("Set the alarm for 8:30", "8:45", "(minute above 30)"),
+        ("Set the alarm for 8:30", "08:30", "(equal)"),
+        ("Move it from 7:45 to 8:30", "7:45", ""),
+    ],
+)
+def test_a_shown_time_is_compared_with_the_tasks_only_one(task, shown, told):
+    assert page_text(make_page("Alarm", ("text", shown)), task) == f'Screen "Alarm": "{shown}" {told}'.rstrip() + "\n"
+
+
+def test_a_value_is_compared_only_in_the_row_that_the_task_names():
+    def row(name, value, top):
+        return view("LinearLayout", (0, top, 1000, top + 200), "", label(name, top), label(value, top + 100))
+
+    rows = row("Media volume", "3", 400), row("Ring volume", "12", 600)
+    volumes = page(label("Sound"), view("ScrollView", (0, 400, 1000, 1400), "", *rows))
+    assert '"Ring volume"="12" (above 3), "Media volume"="3"\n' in page_text(volumes, "Put the ring volume at 3")
