@@ -5,6 +5,7 @@ from typing import get_args
 from backtrack_agent.agent.roles import Judgment
 from backtrack_agent.errors import InputError, ModelError
 from backtrack_agent.models import prompts, writing_prompts
+from backtrack_agent.models.blend import Blend
 from backtrack_agent.models.dialects.names import dialect_named
 from backtrack_agent.models.protocol import Model, Outcome, Prompt
 from backtrack_agent.models.situation import Attempt, Situation
@@ -37,7 +38,11 @@ class ModelJudger:
             score = self._score(prompts.judger_prompt(situation, attempt, self.outcome))
         else:
             score = self._score(writing_prompts.judger_prompt(self._dialect, situation, attempt, self.outcome))
-        return Judgment(score, score >= self.threshold)
+        blend: Blend | None = getattr(self.model, "blend", None)
+        if blend is None or attempt.confidence is None:
+            return Judgment(score, score >= self.threshold)
+        blended = blend.of(score, attempt.confidence)
+        return Judgment(blended, blended >= self.threshold, score)
 
     def irreversible(self, situation: Situation, action: Action) -> bool:
         """Only a writing model is asked: a small one is not trained for this, so the guard's rules stand alone."""

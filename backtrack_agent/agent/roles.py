@@ -25,6 +25,8 @@ class Judgment:
     score: float
     """The probability that the action helped."""
     accepted: bool
+    unblended: float | None = None
+    """The model's own score, where the proposer's confidence has been weighed in."""
 
 
 @dataclass(frozen=True)

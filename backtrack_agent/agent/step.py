@@ -138,12 +138,14 @@ def _check(
     if isinstance(action, AskUser) or (isinstance(action, Finish) and action.gave_up):
         return Attempt(action), "nobody"
     if isinstance(action, Finish):
-        return judge(team, situation, Attempt(action))
+        return judge(team, situation, Attempt(action, confidence=proposal.confidence))
 
     concern = world.concern(proposal)
     preview = None
     if concern or config.execution == "simulated":
-        drawn = Attempt(action, simulated_outcome(situation.page, action), simulated=True)
+        drawn = Attempt(
+            action, simulated_outcome(situation.page, action), simulated=True, confidence=proposal.confidence
+        )
         preview, by = judge(team, situation, drawn)
         if preview.objection:
             return preview, "guard" if concern else by
@@ -157,7 +159,7 @@ def _check(
         return replace(attempt, objection=objection), "verifier"
     if preview is not None and config.execution == "simulated":
         return replace(attempt, score=preview.score), by
-    return judge(team, situation, attempt)
+    return judge(team, situation, replace(attempt, confidence=proposal.confidence))
 
 
 def judge(team: Team, situation: Situation, attempt: Attempt) -> tuple[Attempt, Checker]:

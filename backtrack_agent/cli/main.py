@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from backtrack_agent.cli.build import build
+from backtrack_agent.cli.calibrate import calibrate
 from backtrack_agent.cli.demo import demo
 from backtrack_agent.cli.doctor import doctor
 from backtrack_agent.cli.eval_modules import eval_modules
@@ -66,6 +67,7 @@ evaluate.command("modules")(eval_modules)
 evaluate.command("tasks")(eval_tasks)
 evaluate.command("recovery")(eval_recovery)
 app.command()(train)
+app.command()(calibrate)
 
 app.add_typer(phone, name="phone")
 app.add_typer(data, name="data")

@@ -33,8 +33,7 @@ def train(
 
     recipe = load_recipe(config, data=data, out=out, model=model)
     read_card(recipe.data)
-    if any(find_spec(package) is None for package in ("torch", "transformers", "peft", "accelerate", "tensorboard")):
-        raise InputError("Training needs the local extra. Run: pip install 'backtrack-agent[local]'.")
+    require_local_extra("Training")
     from backtrack_agent.train.stages import train_part
 
     results = train_part(part.value, recipe, progress)
@@ -46,5 +45,9 @@ def train(
     for result in results:
         title = f"{result.stage}: {result.updates} updates in {result.seconds / 60:.1f} minutes; on validation data"
         print_table(title, ["Figure", "Value"], ((name, f"{value:.4g}") for name, value in result.validation.items()))
-    setting = "" if recipe.outcome == "diff" else f", and `outcome: {recipe.outcome}` under `judger` in the config"
-    progress(f"Use it with --model {recipe.out}{setting}")
+    progress(f"Use it with --model {recipe.out}")
+
+
+def require_local_extra(what: str) -> None:
+    if any(find_spec(package) is None for package in ("torch", "transformers", "peft", "accelerate", "tensorboard")):
+        raise InputError(f"{what} needs the local extra. In your clone of the project, run: pip install '.[local]'.")

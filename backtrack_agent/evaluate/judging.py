@@ -17,6 +17,8 @@ from backtrack_agent.models.wording import said
 
 Figures = dict[str, Estimate | None]
 JUDGER, BLIND, OVERLAP = "judger", "blind_judger", "word_overlap"
+CONFIDENCE = "confidence"
+UNBLENDED = {JUDGER: "unblended_judger", BLIND: "unblended_blind_judger"}
 
 
 class Verdicts(BaseModel):
@@ -49,11 +51,16 @@ def verdicts_on(
     if blind is not None:
         judgments[BLIND] = blind.judge(situation, attempt)
     scores = {name: judgment.score for name, judgment in judgments.items()}
+    if attempt.confidence is not None:
+        scores[CONFIDENCE] = attempt.confidence
+        for name in UNBLENDED.keys() & judgments.keys():
+            own = judgments[name].unblended
+            scores[UNBLENDED[name]] = scores[name] if own is None else own
     return Verdicts(right=right, scores=scores, rejected_by=tuple(n for n, j in judgments.items() if not j.accepted))
 
 
 def detection(groups: Groups) -> Figures:
-    """Precision and recall are those of catching mistakes."""
+    """Precision and recall are those of catching mistakes. The parts of a blend are shown by themselves too."""
     figures: Figures = {}
     for name in _judges(groups):
         caught = [sum(name in case.rejected_by and not case.right for case in group) for group in groups]
@@ -62,6 +69,9 @@ def detection(groups: Groups) -> Figures:
         figures[f"{name}_precision"] = clustered_rate(list(zip(caught, rejected, strict=True)))
         figures[f"{name}_recall"] = clustered_rate(list(zip(caught, wrong, strict=True)))
         figures[f"{name}_auroc"] = jackknife(groups, partial(_auroc, name))
+    for name in (*UNBLENDED.values(), CONFIDENCE):
+        if _all_have(groups, name):
+            figures[f"{name}_auroc"] = jackknife(groups, partial(_auroc, name))
     return figures
 
 
@@ -71,8 +81,11 @@ def margins(groups: Groups) -> Figures:
 
 
 def _judges(groups: Groups) -> list[str]:
-    has_blind = any(groups) and all(BLIND in case.scores for group in groups for case in group)
-    return [JUDGER, *([BLIND] * has_blind), OVERLAP]
+    return [JUDGER, *([BLIND] * _all_have(groups, BLIND)), OVERLAP]
+
+
+def _all_have(groups: Groups, name: str) -> bool:
+    return any(groups) and all(name in case.scores for group in groups for case in group)
 
 
 def _auroc(name: str, cases: Sequence[Verdicts]) -> float | None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from backtrack_agent.agent.config import AgentConfig, ModelConfig
 from backtrack_agent.models.local.files import SHIPPED
+from backtrack_agent.models.local.manifest import MANIFEST_FILE
 
 _LIBRARIES = ("backtrack-agent", "torch", "transformers", "peft", "accelerate", "openai", "uiautomator2", "pillow")
 
@@ -61,9 +62,12 @@ def weights_stamp(config: AgentConfig, other: str | None = None) -> list[tuple[s
     models = filter(None, (config.model, config.generator.model, config.judger.model, config.reflector.model))
     local = [model for model in models if not model.base_url]
     names = [other, *(model.name for model in local), *map(_adapter_of, local)]
-    folders = [Path(name).expanduser() for name in names if name]
+    return [stamp for name in names if name for stamp in stamp_of_folder(Path(name).expanduser())]
+
+
+def stamp_of_folder(folder: Path) -> list[tuple[str, int, int]]:
     files = (
-        file for folder in folders for pattern in ("*", "*/*") for file in sorted(folder.glob(f"{pattern}.safetensors"))
+        file for pattern in (MANIFEST_FILE, "*.safetensors", "*/*.safetensors") for file in sorted(folder.glob(pattern))
     )
     return [(file.name, file.stat().st_size, int(file.stat().st_mtime)) for file in files]
 

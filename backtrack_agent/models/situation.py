@@ -22,6 +22,8 @@ class Attempt:
     """The judger's probability that the action helped."""
     objection: str = ""
     """Why the verifier, the guard or the judger rejected it."""
+    confidence: float | None = None
+    """The probability that its proposer gave the action, where the model ranks."""
 
     @property
     def keepable(self) -> bool:

@@ -1,6 +1,5 @@
 """Figures over the outcomes of examples, and the judger's calibration."""
 
-import math
 from collections.abc import Sequence
 from itertools import groupby
 from statistics import fmean
@@ -8,11 +7,12 @@ from statistics import fmean
 import torch
 
 from backtrack_agent.evaluate.statistics import auroc
+from backtrack_agent.models.blend import probability
 from backtrack_agent.models.local.manifest import Calibration
 from backtrack_agent.train.losses import Outcome
 
 # With fewer of the generator's own mistakes or right actions than this, a threshold would be fitted to noise.
-_FEWEST_OF_EACH = 15
+FEWEST_OF_EACH = 15
 
 
 def summarize(outcomes: Sequence[Outcome]) -> dict[str, float]:
@@ -51,13 +51,13 @@ def calibrate(outcomes: Sequence[Outcome]) -> tuple[Calibration, dict[str, float
     """
     judged = [outcome for outcome in outcomes if outcome.name == "judger"]
     own = [outcome for outcome in judged if outcome.predicted]
-    on_own = all(sum(outcome.helped == label for outcome in own) >= _FEWEST_OF_EACH for label in (True, False))
+    on_own = all(sum(outcome.helped == label for outcome in own) >= FEWEST_OF_EACH for label in (True, False))
     cases = sorted((outcome.logit, outcome.helped) for outcome in (own if on_own else judged))
     if len({helped for _, helped in cases}) < 2:
         return Calibration(), {}
-    scale, bias = _platt(cases)
-    cut, precision, recall = _best_cut(cases, 1.0 if on_own else _mistake_weight(outcomes, cases))
-    threshold = 0.5 + math.tanh((cut * scale + bias) / 2) / 2
+    (scale,), bias = fit_logistic([(logit,) for logit, _ in cases], [helped for _, helped in cases])
+    cut, precision, recall = best_cut(cases, 1.0 if on_own else _mistake_weight(outcomes, cases))
+    threshold = probability(cut * scale + bias)
     figures = {"threshold": threshold, "error_precision": precision, "error_recall": recall}
     figures |= {"threshold_cases": len(cases), "threshold_on_own_actions": on_own}
     return Calibration(scale=scale, bias=bias, threshold=threshold), figures
@@ -66,34 +66,36 @@ def calibrate(outcomes: Sequence[Outcome]) -> tuple[Calibration, dict[str, float
 def _mistake_weight(outcomes: Sequence[Outcome], cases: list[tuple[float, bool]]) -> float:
     """The generator's odds of a mistake over those among the cases. It is 1 where the former are not known."""
     hits = [bool(outcome.right) for outcome in outcomes if outcome.name == "generator"]
-    if len(hits) < 2 * _FEWEST_OF_EACH:
+    if len(hits) < 2 * FEWEST_OF_EACH:
         return 1.0
     labels = [helped for _, helped in cases]
     # One more of each keeps the odds finite for a generator that was always right, or never.
     return (hits.count(False) + 1) / (hits.count(True) + 1) * labels.count(True) / labels.count(False)
 
 
-def _platt(cases: list[tuple[float, bool]]) -> tuple[float, float]:
-    """The scale is kept positive. Platt's softened targets keep it finite when the classes do not overlap."""
-    logits, labels = torch.tensor(cases, dtype=torch.float64).T
-    positives, negatives = labels.sum(), (1 - labels).sum()
-    targets = torch.where(labels > 0, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-    fitted = torch.zeros(2, dtype=torch.float64, requires_grad=True)
+def fit_logistic(inputs: Sequence[tuple[float, ...]], labels: Sequence[bool]) -> tuple[list[float], float]:
+    """Weights, which are kept positive, and a bias. Platt's soft targets keep them finite if the classes are apart."""
+    values, truths = torch.tensor(inputs, dtype=torch.float64), torch.tensor(labels)
+    positives, negatives = truths.sum().double(), (~truths).sum().double()
+    targets = torch.where(truths, (positives + 1) / (positives + 2), 1 / (negatives + 2))
+    fitted = torch.zeros(values.shape[1] + 1, dtype=torch.float64, requires_grad=True)
     optimizer = torch.optim.LBFGS([fitted], max_iter=100, line_search_fn="strong_wolfe")
+
+    def weights() -> torch.Tensor:
+        return fitted[:-1].clamp(-5, 5).exp()
 
     def loss() -> torch.Tensor:
         optimizer.zero_grad()
-        scaled = logits * fitted[0].clamp(-5, 5).exp() + fitted[1]
-        value = torch.nn.functional.binary_cross_entropy_with_logits(scaled, targets)
+        value = torch.nn.functional.binary_cross_entropy_with_logits(values @ weights() + fitted[-1], targets)
         value.backward()
         return value
 
     optimizer.step(loss)
-    return fitted[0].clamp(-5, 5).exp().item(), fitted[1].item()
+    return weights().tolist(), fitted[-1].item()
 
 
-def _best_cut(cases: list[tuple[float, bool]], mistake_weight: float) -> tuple[float, float, float]:
-    """The logit below which to reject, midway between two cases, with its precision and recall."""
+def best_cut(cases: list[tuple[float, bool]], mistake_weight: float = 1.0) -> tuple[float, float, float]:
+    """The score below which to reject, midway between two of the sorted cases, with its precision and recall."""
     mistakes = mistake_weight * sum(not helped for _, helped in cases)
     best, rejected, alarms = (0.0, cases[0][0] - 1, 0.0, 0.0), 0, 0
     for logit, tied in groupby(cases, key=lambda case: case[0]):

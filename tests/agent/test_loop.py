@@ -6,6 +6,7 @@ import pytest
 
 from backtrack_agent import Agent, AgentConfig, InputError, ScriptedModel
 from backtrack_agent.agent.config import ablated
+from backtrack_agent.models.blend import Blend
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.system import Phone
 from backtrack_agent.runs.log import read_events
@@ -239,3 +240,11 @@ def test_a_page_that_answers_late_is_not_tapped_twice(run):
     done, phone.tap, phone.frame = [], late, frame
     result = run([SETTINGS, DISPLAY, DARK, "finish"], phone=phone).result
     assert (result.status, result.backtracks, result.effort.actions, len(done)) == ("completed", 0, 3, 2)
+
+
+def test_the_judger_weighs_in_how_sure_the_generator_was(tmp_path):
+    model = ScriptedModel(['tap "Settings"', "finish"], scores=lambda _: DOUBT, ranks=True)
+    model.blend = Blend(score=1, confidence=1, bias=0)
+    result = Agent(DirectDevice(Phone(0)), model, AgentConfig(screenshots=False)).run("Open the settings", tmp_path)
+    scores = [event.score for event in read_events(result.run_dir) if event.type == "checked"]
+    assert scores == pytest.approx([0.27 / 0.34] * 2)

@@ -107,6 +107,7 @@ def _score(case: Case, corpus: Corpus, goals: set[str], team: Team, blind: Judge
     for row in case.judgments:
         attempt = attempt_of(row, corpus.pages)
         own = _agrees(situation, proposal, attempt.action)
+        attempt = replace(attempt, confidence=proposal.confidence if proposal and own else None)
         # In a run, the judger never sees what the verifier has rejected.
         if team.judger and not row.objection:
             judgment = team.judger.judge(situation, attempt)

@@ -72,9 +72,7 @@ def stamp_of(episode: Episode) -> int:
 
 def check_same_episode(key: str, ours: int, theirs: int, folder: Path) -> None:
     if ours != theirs:
-        raise InputError(
-            f"{folder} holds another episode with the id {key}. Give it the same data, or name a new folder."
-        )
+        raise InputError(f"{folder} holds another episode with the id {key}. Use the same data, or another folder.")
 
 
 def marked(benchmark: Benchmark, step: Step, prediction: Prediction) -> StepResult:

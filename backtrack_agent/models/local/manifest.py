@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from backtrack_agent.errors import InputError
+from backtrack_agent.models.blend import Blend
 from backtrack_agent.models.protocol import ModelRole, Outcome
 from backtrack_agent.textfiles import read_text, validate, write_atomically
 
@@ -23,6 +24,8 @@ class Calibration(BaseModel):
     scale: float = 1.0
     bias: float = 0.0
     threshold: float = Field(default=0.5, ge=0, le=1)
+    blend: Blend | None = None
+    """What `backtrack calibrate` fitted."""
 
 
 class Manifest(BaseModel):

@@ -54,7 +54,7 @@ class LocalModel:
         is_small = self._parts.model.config.model_type in SMOL_FAMILIES and self.dialect == "native"
         self.ranks = next(choice for choice in (ranks, self.manifest.ranks, is_small) if choice is not None)
         self.threshold = self.manifest.calibration.threshold
-        self.outcome = self.manifest.outcome
+        self.blend, self.outcome = self.manifest.calibration.blend, self.manifest.outcome
         self.trained = bool(self.manifest.adapters)
         """Whether any adapter is loaded."""
         self.usage = Usage()

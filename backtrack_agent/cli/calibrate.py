@@ -1,0 +1,28 @@
+"""`backtrack calibrate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from backtrack_agent.cli.output import JsonFlag, print_json, print_table, say
+from backtrack_agent.cli.train import require_local_extra
+
+
+def calibrate(
+    model: Annotated[Path, typer.Argument(help="A folder that `backtrack train` wrote. It is changed in place.")],
+    results: Annotated[
+        Path, typer.Option(metavar="DIR", help="The --out of `eval tasks` or `eval modules` with --split validation.")
+    ],
+    as_json: JsonFlag = False,
+) -> None:
+    """Fit the judger's verdicts to the generator's own actions and its confidence in them."""
+    require_local_extra("Calibrating")
+    from backtrack_agent.train.blending import calibrate_folder
+
+    figures = calibrate_folder(model.expanduser(), results.expanduser())
+    if as_json:
+        print_json({**figures, "model": model})
+    else:
+        print_table(str(model), ("", "Value"), ((name, f"{value:.4g}") for name, value in figures.items()))
+        say("These cases chose the threshold, so the precision and recall flatter it.")
