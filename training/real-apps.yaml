@@ -1,21 +1,19 @@
-# SmolVLM-256M on recordings of real apps, with whole apps held out and the epoch chosen on validation data.
-# NOT RUN AT FULL SIZE.
+# The shipped model, trained further on recordings of real apps. The epoch is chosen on held-out apps.
+# eval/real_apps.py runs it with its own splits.
 #
-#   backtrack data build RECORDINGS --out work/real-apps-data --split-by app --picture-side 512
+#   backtrack data build RECORDINGS --out work/real-apps-data --split-by app --picture-side 256
 #   backtrack train all --config training/real-apps.yaml
-model: HuggingFaceTB/SmolVLM-256M-Instruct
+model: backtrack_agent/models/local/shipped
 data: work/real-apps-data
 out: work/real-apps
 
 image_side: 128
-picture_dropout: 0.5
-choice_tail: 2
-steps_per_pack: 2
-negatives: 14
-reflection_share: 0.15
+picture_dropout: 0.25
+steps_per_pack: 3
+negatives: 20
+reflection_share: 0.1
 
-lora: {rank: 16, alpha: 32, top_layers: 20}
-supervised: {epochs: 2, learning_rate: 3.0e-4, warmup_updates: 10, batch_size: 1}
+supervised: {epochs: 2, learning_rate: 2.5e-4, warmup_updates: 5, batch_size: 1}
 rewards: null
 
-save_every: 20
+save_every: 50

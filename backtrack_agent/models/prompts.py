@@ -54,7 +54,7 @@ def text_prompt(situation: Situation, action: Action) -> Prompt:
     lines = []
     if is_answer and (shown := within((quoted(text, 40) for text in page_texts(situation.page)), _SOURCE_CHARS)):
         lines.append(f"Shown: {', '.join(shown)}\n")
-    seen = sorted(situation.seen[::-1], key=lambda text: not any(marked_spans(text)))
+    seen = sorted(situation.seen, key=lambda text: any(marked_spans(text)))[::-1]
     if earlier := within((quoted(text, 60) for text in seen), _SEEN_CHARS):
         lines.append(f"Seen earlier: {', '.join(earlier)}\n")
     question = "Answer?" if is_answer else f"Text to {said(action)}?"
