@@ -13,6 +13,8 @@ from backtrack_agent.models.wording import clip, said, what_went_wrong
 
 # The word alone: "Keep scrolling" is advice.
 _KEEP = re.compile(r"\W*keep(?: it)?\W*$", re.IGNORECASE)
+# Trying another action first costs little, since the best attempt is redone. Keeping a mistake can cost the task.
+_SURE_TO_KEEP = 0.9
 
 
 class ModelReflector:
@@ -28,7 +30,7 @@ class ModelReflector:
     def _ranked(self, situation: Situation) -> Reflection:
         guided = choices.reflector_situation(situation)
         ranked = asking.rank(self.model, prompts.reflector_prompt(guided), choices.reflector_choices(guided))
-        if ranked and ranked[0][0] == choices.KEEP:
+        if any(choice == choices.KEEP and chance >= _SURE_TO_KEEP for choice, chance in ranked):
             return _kept(situation)
         proposal = asking.best_proposal(self.model, guided, ranked)
         next_try = f"Instead, {said(proposal.action)}." if proposal else "Nothing is left to try on this page."

@@ -1,5 +1,6 @@
 """One step: propose, check, reflect, undo, and try again."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
@@ -91,7 +92,16 @@ def take_step(team: Team, config: AgentConfig, world: World) -> StepResult:
             proposal, origin = reflection.proposal, "reflector"
         else:
             proposal, origin = team.generator.propose(situation), "generator"
+        proposal = proposal and _discounted(proposal, rejected)
     return StepResult(None, tuple(rejected))
+
+
+def _discounted(proposal: Proposal, rejected: list[Trial]) -> Proposal:
+    """Its proposer took the rejected actions to be wrong, and the judger was only so sure of that."""
+    if proposal.confidence is None:
+        return proposal
+    all_wrong = math.prod(1 - (trial.attempt.score or 0.0) for trial in rejected if trial.by == "judger")
+    return replace(proposal, confidence=proposal.confidence * all_wrong)
 
 
 def redo(world: World, trial: Trial, announce: bool = True) -> Trial | None:

@@ -248,3 +248,10 @@ def test_the_judger_weighs_in_how_sure_the_generator_was(tmp_path):
     result = Agent(DirectDevice(Phone(0)), model, AgentConfig(screenshots=False)).run("Open the settings", tmp_path)
     scores = [event.score for event in read_events(result.run_dir) if event.type == "checked"]
     assert scores == pytest.approx([0.27 / 0.34] * 2)
+
+
+def test_an_alternative_is_only_as_likely_as_the_rejection_was_sure(tmp_path):
+    model = ScriptedModel(['tap "Clock"', 'tap "Settings"', "finish"], scores=[DOUBT, YES, YES], ranks=True)
+    result = Agent(DirectDevice(Phone(0)), model, AgentConfig(screenshots=False)).run("Open the settings", tmp_path)
+    confidences = [event.confidence for event in read_events(result.run_dir) if event.type == "proposed"]
+    assert confidences == pytest.approx([0.9, 0.9 * (1 - DOUBT), 0.9])

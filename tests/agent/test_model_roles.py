@@ -13,6 +13,7 @@ from backtrack_agent.models.scripted import ScriptedModel
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.screen.actions import Finish, Key, describe
 from backtrack_agent.screen.candidates import candidates
+from tests.datasets.build.toy import Preferring
 from tests.models.pages import judged_wrong, make_page, offered, settings
 
 PAGE = settings()
@@ -166,3 +167,11 @@ def test_what_the_verifier_rejected_or_never_ran_cannot_be_kept(attempt):
     assert not ModelReflector(ScriptedModel(["keep", 'tap "Display"'])).reflect(now).keep
     with pytest.raises(ModelError, match="none of the choices"):
         ModelReflector(ScriptedModel(["keep"], ranks=True)).reflect(now)
+
+
+@pytest.mark.parametrize(("chance", "keeps"), [(0.6, False), (0.95, True)])
+def test_a_ranking_reflector_keeps_an_action_only_if_it_is_sure(chance, keeps):
+    now = Situation("Mute", settings())
+    model = Preferring({"keep": chance, 'tap "Display"': 1 - chance})
+    reflection = ModelReflector(model).reflect(replace(now, attempts=(judged_wrong(now.page),)))
+    assert (reflection.keep, reflection.proposal is None) == (keeps, keeps)
