@@ -14,15 +14,16 @@ def calibrate(
     results: Annotated[
         Path, typer.Option(metavar="DIR", help="The --out of `eval tasks` or `eval modules` with --split validation.")
     ],
+    threshold: Annotated[float | None, typer.Option(min=0, max=1, help="In place of the one with the best F1.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Fit the judger's verdicts to the generator's own actions and its confidence in them."""
     require_local_extra("Calibrating")
     from backtrack_agent.train.blending import calibrate_folder
 
-    figures = calibrate_folder(model.expanduser(), results.expanduser())
+    figures = calibrate_folder(model.expanduser(), results.expanduser(), threshold)
     if as_json:
         print_json({**figures, "model": model})
     else:
         print_table(str(model), ("", "Value"), ((name, f"{value:.4g}") for name, value in figures.items()))
-        say("These cases chose the threshold, so the precision and recall flatter it.")
+        say("These cases fitted the blend, so the precision and recall flatter it.")

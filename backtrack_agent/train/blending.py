@@ -15,7 +15,7 @@ from backtrack_agent.models.local.manifest import MANIFEST_FILE, is_trained_fold
 from backtrack_agent.train.metrics import FEWEST_OF_EACH, best_cut, fit_logistic
 
 
-def calibrate_folder(model: Path, results: Path) -> dict[str, float]:
+def calibrate_folder(model: Path, results: Path, threshold: float | None = None) -> dict[str, float]:
     """Fit a trained folder's blend and threshold to an evaluation of it, and give what they achieve there."""
     if not is_trained_folder(model) or "judger" not in (manifest := read_manifest(model)).adapters:
         raise InputError(f"{model} has no trained judger. Give a folder that `backtrack train` wrote.")
@@ -36,8 +36,11 @@ def calibrate_folder(model: Path, results: Path) -> dict[str, float]:
     labels = [case.right for case in cases]
     (score, confidence), bias = fit_logistic([tuple(map(log_odds, pair)) for pair in inputs], labels)
     blend = Blend(score=score, confidence=confidence, bias=bias)
-    threshold, precision, recall = best_cut(sorted(zip((blend.of(*pair) for pair in inputs), labels, strict=True)))
-    calibration = manifest.calibration.model_copy(update={"blend": blend, "threshold": max(0.0, threshold)})
+    blended = sorted(zip((blend.of(*pair) for pair in inputs), labels, strict=True))
+    threshold = max(0.0, best_cut(blended)[0]) if threshold is None else threshold
+    rejected = [right for chance, right in blended if chance < threshold]
+    precision, recall = rejected.count(False) / max(1, len(rejected)), rejected.count(False) / mistakes
+    calibration = manifest.calibration.model_copy(update={"blend": blend, "threshold": threshold})
     write_manifest(model, manifest.model_copy(update={"calibration": calibration}))
     achieved = {"error_precision": precision, "error_recall": recall, "cases": len(cases), "mistakes": mistakes}
     return {**{f"blend_{key}": value for key, value in blend}, "threshold": calibration.threshold, **achieved}

@@ -47,6 +47,9 @@ def test_the_true_weights_are_recovered_and_a_run_uses_them(model, tmp_path):
     sure, unsure, unknown = (judger.judge(now, Attempt(Finish(), confidence=c)) for c in (0.999, 0.01, None))
     assert (sure.accepted, unsure.accepted, judger.threshold) == (True, False, figures["threshold"])
     assert [sure.unblended, unsure.unblended] == pytest.approx([unknown.score] * 2)
+    lenient = calibrate_folder(model, tmp_path / "results", threshold=0.1)
+    assert LocalModel(str(model)).threshold == 0.1
+    assert lenient["error_recall"] < figures["error_recall"]
 
 
 def test_test_data_few_cases_and_other_weights_are_refused(model, tmp_path):
