@@ -87,7 +87,7 @@ class Agent:
             try:
                 if not earlier:
                     recorder.record(self._started(task))
-                team = overlapped(self._team) if self._config.generator.overlap else self._team
+                team = overlapped(self._team, self._config.generator.overlap)
                 world = DeviceWorld(task, device, team, self._config, recorder, self._approve)
                 loop = Loop(world, self._ask and _masking_replies(self._ask, secrets))
                 if earlier:

@@ -23,6 +23,11 @@ class ModelGenerator:
             return asking.best_proposal(self.model, situation, ranked)
         return asking.written_proposal(self.model, situation, writing_prompts.action_prompt(self._dialect, situation))
 
+    def expect(self, situation: Situation) -> None:
+        """Tell a model that can make use of it what it is likely to be asked next."""
+        if self.model.ranks and (expect := getattr(self.model, "expect", None)):
+            expect(prompts.generator_prompt(situation), [choice.text for choice in choices.action_choices(situation)])
+
     def repair(self, situation: Situation, target: Page, remaining: tuple[str, ...]) -> Proposal | None:
         """A device action, or None if the model sees nothing more to do. Its history should be the repair's own."""
         situation = choices.repair_situation(situation, target, remaining)

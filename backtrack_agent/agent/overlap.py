@@ -1,4 +1,4 @@
-"""Asking for the next action while the last is being judged, so that a served model's check adds no waiting."""
+"""Asking for the next action while the last is being judged, so that the check adds little waiting."""
 
 from concurrent.futures import Future
 from dataclasses import replace
@@ -12,24 +12,26 @@ from backtrack_agent.screen.actions import Action
 from backtrack_agent.screen.page import Page
 
 
-def overlapped(team: Team) -> Team:
+def overlapped(team: Team, concurrently: bool) -> Team:
+    """A server is asked `concurrently`. A local model is only told, and answers both questions in one pass."""
     if team.judger is None:
         return team
-    both = _Overlap(team.generator, team.judger)
+    both = _Overlap(team.generator, team.judger, concurrently)
     return replace(team, generator=both, judger=both)
 
 
 class _Overlap:
     """An early answer is used only for the very situation that it was asked about, so no decision changes."""
 
-    def __init__(self, generator: Generator, judger: Judger) -> None:
+    def __init__(self, generator: Generator, judger: Judger, concurrently: bool) -> None:
         self._generator, self._judger = generator, judger
+        self._look_ahead = self._ask_early if concurrently else getattr(generator, "expect", lambda situation: None)
         self._early: tuple[Situation, Future[Proposal | None]] | None = None
 
     def judge(self, situation: Situation, attempt: Attempt) -> Judgment:
         if attempt.outcome is not None and not attempt.simulated:
             history, seen = (*situation.history, attempt.action), remember(situation.seen, situation.page)
-            self._ask_early(
+            self._look_ahead(
                 replace(situation, page=attempt.outcome, history=history, seen=seen, attempts=(), guidance="")
             )
         return self._judger.judge(situation, attempt)

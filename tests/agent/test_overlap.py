@@ -51,3 +51,10 @@ def test_the_early_answer_to_a_rejected_action_is_dropped_and_so_is_its_failure(
 def test_the_failure_of_an_early_answer_that_is_needed_ends_the_run(tmp_path):
     result, _ = run(tmp_path, ROUTE[:1], lambda prompt: 1.0)
     assert (result.status, result.steps) == ("model_error", 2)
+
+
+def test_a_local_model_is_told_the_very_prompt_that_comes_next(tmp_path):
+    model, told = ScriptedModel(['tap "Settings"', *ROUTE[1:]], ranks=True), []
+    model.expect = lambda prompt, choices: told.append(prompt)
+    Agent(DirectDevice(Phone(0)), model, AgentConfig(screenshots=False)).run("Turn on dark theme", tmp_path)
+    assert told == [prompt for prompt in model.prompts if prompt.role == "generator"][1:]

@@ -12,12 +12,14 @@ from backtrack_agent.errors import ModelError
 from backtrack_agent.models.local import backbone
 from backtrack_agent.models.local.files import ModelFiles, locate
 from backtrack_agent.models.local.manifest import is_trained_folder
+from backtrack_agent.models.local.network import Reads
 from backtrack_agent.models.local.packing import Packed, TokenTree
 from backtrack_agent.models.local.prefixes import PrefixCache
 from backtrack_agent.models.local.vision import SMOL_FAMILIES
 from backtrack_agent.models.protocol import ModelRole, Prompt, Reply, Usage
 
 _CPU_CACHE_BYTES, _GPU_CACHE_BYTES = 128 << 20, 2 << 30
+_Question = tuple[Prompt, tuple[str, ...]]
 
 
 class LocalModel:
@@ -48,6 +50,8 @@ class LocalModel:
             self._parts.vision.to(self.device)
         self._prefixes = PrefixCache(_CPU_CACHE_BYTES if self.device.type == "cpu" else _GPU_CACHE_BYTES)
         self._lock = threading.Lock()
+        self._expected: _Question | None = None
+        self._answered: tuple[_Question, list[float]] | None = None
 
         self.name = source
         self.dialect = (self.manifest.dialect or dialect) if dialect == "native" else dialect
@@ -81,27 +85,38 @@ class LocalModel:
         if len(choices) < 2:
             return [1.0] * len(choices)
         with self._call(prompt.role):
+            answered, self._answered = self._answered, None
+            if answered and answered[0] == (prompt, tuple(choices)):
+                return answered[1]
             tree, last = self._tree(prompt)
-            replies = [tree.add_reply(last, c) for c in self._parts.chat.choices(choices, self.manifest.choice_tail)]
-            with self._behind_prefix(prompt.role, tree, last) as (known, cache):
-                reads = [[(node - known, token) for node, token in reply] for reply in replies]
-                likelihoods, _ = self._network(tree.pack(known), replies=reads, cache=cache)
+            likelihoods, _ = self._read(prompt.role, tree, last, self._add_choices(tree, last, choices))
             return list(self._finite(likelihoods).softmax(0).tolist())
+
+    def expect(self, prompt: Prompt, choices: Sequence[str]) -> None:
+        """Name the likely next `rank`. The next verdict's pass answers it too, which saves a pass of its own."""
+        self._expected = (prompt, tuple(choices)) if len(choices) > 1 else None
 
     def score(self, prompt: Prompt) -> float:
         """The reward head's calibrated probability. Whether an action is risky is not its question, but the model's."""
         with self._call(prompt.role):
             tree, last = self._tree(prompt)
-            with self._behind_prefix(prompt.role, tree, last) as (known, cache):
-                answers = [[(last - known, token)] for token in self._network.yes_no if prompt.wants == "risk"]
-                likelihoods, logit = self._network(tree.pack(known), answers, [last - known], cache)
+            if prompt.wants == "risk":
+                (yes, no), _ = self._read(prompt.role, tree, last, [[(last, token)] for token in self._network.yes_no])
+                return float(self._finite(yes - no).sigmoid())
+            expected, self._expected = self._expected, None
+            if expected and self._adapter_for(expected[0].role) == self._adapter_for(prompt.role):
+                replies = self._add_choices(tree, tree.add(self._parts.chat.prompt(expected[0])), expected[1])
+                likelihoods, logit = self._read(prompt.role, tree, last, replies)
+                self._answered = expected, self._finite(likelihoods).softmax(0).tolist()
+            else:
+                _, logit = self._read(prompt.role, tree, last, [])
             calibration = self.manifest.calibration
-            odds = likelihoods[0] - likelihoods[1] if answers else logit * calibration.scale + calibration.bias
-            return float(self._finite(odds).sigmoid())
+            return float(self._finite(logit * calibration.scale + calibration.bias).sigmoid())
 
     def forget(self) -> None:
         """Empty the caches of pictures and prefixes. No answer changes."""
         with self._lock:
+            self._expected = self._answered = None
             self._prefixes.clear()
             self._parts.vision.forget()
 
@@ -143,6 +158,16 @@ class LocalModel:
         if len(tree) > (limit := self._network.text.config.max_position_embeddings):
             raise ModelError(f"The prompt has {len(tree):,} tokens and {self.name} reads {limit:,}. Shorten the task.")
         return tree, last
+
+    def _add_choices(self, tree: TokenTree, node: int, choices: Sequence[str]) -> list[Reads]:
+        return [tree.add_reply(node, tokens) for tokens in self._parts.chat.choices(choices, self.manifest.choice_tail)]
+
+    def _read(self, role: ModelRole, tree: TokenTree, last: int, replies: list[Reads]) -> tuple[Any, Any]:
+        """One pass: the likelihood of each reply, and the reward head's logit at the prompt's end."""
+        with self._behind_prefix(role, tree, last) as (known, cache):
+            reads = [[(node - known, token) for node, token in reply] for reply in replies]
+            likelihoods, logit = self._network(tree.pack(known), reads, [last - known], cache)
+        return likelihoods, logit
 
     @contextmanager
     def _behind_prefix(self, role: ModelRole, tree: TokenTree, last: int) -> Iterator[tuple[int, Any]]:

@@ -114,6 +114,18 @@ def test_caches_change_no_answer_and_spare_work(tiny, family):
     assert cached.usage.prompt_tokens < fresh.usage.prompt_tokens / 3
 
 
+@pytest.mark.parametrize("family", ["idefics3", "qwen3_vl"])
+def test_an_expected_ranking_rides_on_the_verdicts_pass_and_no_other_is_answered_from_it(tiny, family):
+    ahead, fresh = LocalModel(str(tiny(family))), LocalModel(str(tiny(family)))
+    _, judging, proposing, *_, rewound = a_run_with_an_undo_and_a_rewind()
+    for asked, is_free in ((proposing, True), (rewound, False)):
+        ahead.expect(proposing, CHOICES)
+        assert ahead.score(judging) == pytest.approx(fresh.score(judging), abs=1e-5)
+        before = ahead.usage.prompt_tokens
+        assert ahead.rank(asked, CHOICES) == pytest.approx(fresh.rank(asked, CHOICES), abs=1e-5)
+        assert (ahead.usage.prompt_tokens == before) == is_free
+
+
 def test_the_prefix_cache_is_bounded(tiny, monkeypatch):
     monkeypatch.setattr(local, "_CPU_CACHE_BYTES", 50_000)
     model = LocalModel(str(tiny("idefics3")))
