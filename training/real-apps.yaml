@@ -1,9 +1,9 @@
-# The shipped model, trained further on recordings of real apps. The epoch is chosen on held-out apps.
+# The shipped model's first round, trained further on recordings of real apps. The epoch is chosen on held-out apps.
 # eval/real_apps.py runs it with its own splits.
 #
 #   backtrack data build RECORDINGS --out work/real-apps-data --split-by app --picture-side 256
 #   backtrack train all --config training/real-apps.yaml
-model: backtrack_agent/models/local/shipped
+model: work/cpu-demo
 data: work/real-apps-data
 out: work/real-apps
 
