@@ -25,7 +25,7 @@ from backtrack_agent.evaluate.provenance import hardware, versions
 from backtrack_agent.train.config import Recipe, load_recipe
 from backtrack_agent.train.stages import train_part
 
-ROOT = Path(__file__).resolve().parent.parent
+RECIPE = Path(__file__).resolve().parent.parent / "training" / "real-apps.yaml"
 
 
 def packages(source: Path) -> list[str]:
@@ -77,11 +77,10 @@ def main(
     sphinx: Path,
     droidtask: Path,
     work: Annotated[Path, typer.Option(help="For the data sets and the adapters.")],
-    model: Annotated[str | None, typer.Option(help="To start from, in place of the shipped model.")] = None,
+    model: Annotated[str | None, typer.Option(help="To start from, in place of the recipe's.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    recipe = load_recipe(ROOT / "training" / "real-apps.yaml")
-    recipe = recipe.model_copy(update={"model": model or str(ROOT / recipe.model)})
+    recipe = load_recipe(RECIPE, model=model)
     sections = generator([sphinx, droidtask], recipe, work / "generator")
     sections |= judger(droidtask, recipe, work / "judger")
     if as_json:

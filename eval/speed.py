@@ -1,4 +1,4 @@
-"""What checking every step costs. Run it on a quiet machine; all of it takes about 12 minutes on 2 cores.
+"""What checking every step costs. Run it on a quiet machine; all of it takes about 15 minutes on 2 cores.
 
     python eval/speed.py [--only PART]... [--pages DIR] [--json]
 
@@ -50,7 +50,7 @@ def main(
         Part.harness: lambda: _part("harness").measure(seed, tasks),
         Part.stale: lambda: _part("harness").count_stale(seed, 1000),
         Part.model: lambda: _part("model").measure(model, seed, tasks),
-        Part.train: lambda: _part("training").measure(model, seed, episodes=2, repeats=3),
+        Part.train: lambda: _part("training").measure(model, seed, episodes=1, repeats=3),
     }
     figures, failed = {}, False
     for part in (part for part in Part if not only or part in only):
