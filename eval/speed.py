@@ -1,4 +1,4 @@
-"""What checking every step costs. Run it on a quiet machine; all of it takes about 15 minutes on 2 cores.
+"""What checking every step costs. Run it on a quiet machine; all of it takes about 25 minutes on 2 cores.
 
     python eval/speed.py [--only PART]... [--pages DIR] [--json]
 
@@ -40,6 +40,7 @@ def main(
     model: Annotated[str, typer.Option(help="SmolVLM, or a folder trained from it.")] = DEFAULT_MODEL,
     pages: Annotated[Path, typer.Option(help="Folders of XML dumps.")] = ROOT / "data" / "samples",
     tasks: Annotated[int, typer.Option(min=2, help="For the model's and the harness's ratios.")] = 12,
+    repeats: Annotated[int, typer.Option(min=1, help="Of the training ratio. Each takes minutes.")] = 3,
     seed: int = 0,
     as_json: JsonFlag = False,
 ) -> None:
@@ -50,7 +51,7 @@ def main(
         Part.harness: lambda: _part("harness").measure(seed, tasks),
         Part.stale: lambda: _part("harness").count_stale(seed, 1000),
         Part.model: lambda: _part("model").measure(model, seed, tasks),
-        Part.train: lambda: _part("training").measure(model, seed, episodes=1, repeats=3),
+        Part.train: lambda: _part("training").measure(model, seed, episodes=1, repeats=repeats),
     }
     figures, failed = {}, False
     for part in (part for part in Part if not only or part in only):
