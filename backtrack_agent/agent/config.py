@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from backtrack_agent.errors import InputError
+from backtrack_agent.models.protocol import Outcome
 from backtrack_agent.recovery.guard import Policy
 from backtrack_agent.recovery.outcome import Strategy
 from backtrack_agent.textfiles import read_yaml, validate
@@ -55,7 +56,7 @@ class JudgerConfig(Section):
     """In place of the top-level model."""
     threshold: float | None = Field(default=None, ge=0, le=1)
     """Reject actions that score below this. The default comes with the model."""
-    outcome: Literal["diff", "paired", "blind"] | None = None
+    outcome: Outcome | None = None
     """It sees the outcome page and its changes, both screenshots, or no outcome. The default comes with the model."""
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from backtrack_agent.cli.options import BaseUrlFlag, BlindJudgerFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
-from backtrack_agent.cli.output import JsonFlag, print_json, print_table, progress, say
+from backtrack_agent.cli.output import JsonFlag, print_evaluation, progress
 
 
 def eval_modules(
@@ -30,13 +30,7 @@ def eval_modules(
     request = Request(data.expanduser(), split_named(split), settings, blind_judger, limit)
     out = out or Path("runs") / f"eval-modules-{datetime.now():%Y%m%d-%H%M%S}"
     sections = report.measure(score_modules(request, out, progress=progress))
-    page = report.write_report(sections, request.settings(), out)
-    if as_json:
-        print_json({**report.as_json(sections, request.settings()), "out": out})
-    else:
-        for table in report.tables(sections):
-            print_table(table.title, table.columns, table.text_rows())
-        say("Brackets are 95% intervals.")
-    for note in report.notes(sections):
-        (progress if as_json else say)(note, style="yellow")
-    progress(f"Report: {page}")
+    stored = request.settings()
+    page = report.write_report(sections, stored, out)
+    result = {**report.as_json(sections, stored), "out": out} if as_json else None
+    print_evaluation(result, report.tables(sections), report.notes(sections), page)

@@ -8,7 +8,7 @@ import typer
 
 from backtrack_agent.cli.inspect import TasksFlag
 from backtrack_agent.cli.options import AblationFlag, BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
-from backtrack_agent.cli.output import JsonFlag, print_json, print_table, progress, say
+from backtrack_agent.cli.output import JsonFlag, print_evaluation, progress
 from backtrack_agent.errors import InputError
 
 if TYPE_CHECKING:
@@ -89,16 +89,8 @@ def _show(outcome: "Outcome", out: Path | None, as_json: bool) -> None:
     from backtrack_agent.evaluate.offline import report
 
     page = report.write_report(outcome, out) if out else None
-    if as_json:
-        print_json({**report.as_json(outcome), "out": out})
-    else:
-        for table in report.tables(outcome):
-            print_table(table.title, table.columns, table.text_rows())
-        say("Brackets are 95% intervals.")
-    for note in report.notes(outcome):
-        (progress if as_json else say)(note, style="yellow")
-    if page:
-        progress(f"Report: {page}")
+    result = {**report.as_json(outcome), "out": out} if as_json else None
+    print_evaluation(result, report.tables(outcome), report.notes(outcome), page)
 
 
 mobile3m = _command("mobile3m", "Step and task accuracy and task success on Mobile3M's page graphs.")

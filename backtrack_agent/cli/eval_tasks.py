@@ -10,7 +10,7 @@ import typer
 from backtrack_agent.cli import driving
 from backtrack_agent.cli.driving import IrreversibleFlag, SnapshotsFlag
 from backtrack_agent.cli.options import BaseUrlFlag, BlindJudgerFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
-from backtrack_agent.cli.output import JsonFlag, print_json, print_table, progress, say
+from backtrack_agent.cli.output import JsonFlag, print_evaluation, progress
 from backtrack_agent.errors import InputError
 
 if TYPE_CHECKING:
@@ -89,14 +89,7 @@ def _show(summary: "Summary", out: Path, as_json: bool) -> None:
     from backtrack_agent.evaluate.live import report
 
     page = report.write_report(summary, out)
-    if as_json:
-        print_json({**report.as_json(summary), "out": out})
-    else:
-        for table in report.tables(summary):
-            print_table(table.title, table.columns, table.text_rows())
-        say("Brackets are 95% intervals.")
-    for note in report.notes(summary):
-        (progress if as_json else say)(note, style="yellow")
-    progress(f"Report: {page}")
+    result = {**report.as_json(summary), "out": out} if as_json else None
+    print_evaluation(result, report.tables(summary), report.notes(summary), page)
     if not any(arm.tasks for arm in summary.arms.values()):
         raise typer.Exit(3)
