@@ -80,6 +80,8 @@ def _assignments(settings: BuildSettings, problems: Problems) -> Iterator[Assign
         from backtrack_agent.datasets.build.virtual import virtual_assignments
 
         return virtual_assignments(settings)
+    if settings.favored:
+        raise InputError("Only the virtual phone has task templates. Leave out --favor.")
     from backtrack_agent.datasets.build.recorded import recorded_assignments
 
     return recorded_assignments(settings, problems)

@@ -98,6 +98,8 @@ class BuildSettings(Record):
     held_out_episodes: int | None = Field(default=None, ge=0)
     test_episodes: int | None = Field(default=None, ge=0)
     """In place of `held_out_episodes`, for the test split."""
+    favored: tuple[str, ...] = ()
+    """Templates of the virtual phone that get more of the training and validation episodes."""
     generator: str = ""
     """The model whose predictions are executed and labelled."""
     guide: str = ""

@@ -15,12 +15,16 @@ from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
 
 _EPISODES = {"train": 400, "validation": 40, "test": 40}
+_FAVORED_TURNS = 8
 
 
 def virtual_assignments(settings: BuildSettings) -> Iterator[Assignment]:
     """Training and validation take turns through the trained templates. The test split has all of them."""
     if settings.split_by != "auto" or settings.test_apps:
         raise InputError("The virtual phone has fixed splits. Leave out --split-by and --test-app.")
+    trained = splits.template_names("trained")
+    if unknown := set(settings.favored) - set(trained):
+        raise InputError(f"--favor {min(unknown)} is no template of the training split. Use: {', '.join(trained)}.")
     return _assign(settings)
 
 
@@ -28,7 +32,7 @@ def _assign(settings: BuildSettings) -> Iterator[Assignment]:
     trained = splits.template_names("trained")
     every = (*trained, *splits.template_names("held_out_templates"), *splits.template_names("held_out_apps"))
     for split in SPLITS:
-        names = list(every if split == "test" else trained)
+        names = list(every if split == "test" else (*trained, *settings.favored * (_FAVORED_TURNS - 1)))
         Random(f"{settings.seed} {split}").shuffle(names)
         most = settings.most_episodes(split)
         for index in range(_EPISODES[split] if most is None else most):

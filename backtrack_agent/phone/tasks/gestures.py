@@ -34,14 +34,15 @@ class Gestures:
             return [BACK, *(tap for way in exits for tap in self.reaching(Touch(fx.Press(way, ref))))]
         if top and move.tab is not None and move.tab != top.tab:
             return self.of(Touch(fx.Press((fx.SelectTab(move.tab),), top.ref)))
-        return self.reaching(move) or self._uncovering(move)
+        # A control of which only a strip shows is still in the view tree, so using it is right too.
+        return self.reaching(move) or [*self._uncovering(move), *self.reaching(move, enough=0)]
 
-    def reaching(self, touch: Touch) -> list[Action]:
+    def reaching(self, touch: Touch, enough: float = _ENOUGH_SHOWING) -> list[Action]:
         """The action on the control itself, if enough of it shows and nothing covers it."""
         types = isinstance(touch.press.effects[0], fx.Focus)
         kind = TypeText if types else LongPress if touch.held else Tap
         for node, box in self._controls:
-            showing = box.bottom - box.top + 0.01 >= min(_ENOUGH_SHOWING, node.box.bottom - node.box.top)
+            showing = box.bottom - box.top + 0.01 >= min(enough, node.box.bottom - node.box.top)
             if (node.hold if touch.held else node.press) != touch.press or not showing:
                 continue
             for action in self._offered:
