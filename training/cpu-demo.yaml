@@ -3,6 +3,7 @@
 model: HuggingFaceTB/SmolVLM-256M-Instruct
 data: work/virtual
 out: work/cpu-demo
+prompt_version: 1
 
 # At 128 px the model sees a page's layout, not its words; those come from the view tree.
 image_side: 128

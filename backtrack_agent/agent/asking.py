@@ -10,7 +10,7 @@ from backtrack_agent.models import choices, prompts, writing_prompts
 from backtrack_agent.models.choices import Choice
 from backtrack_agent.models.dialects.base import split_reasoning
 from backtrack_agent.models.dialects.names import dialect_named
-from backtrack_agent.models.protocol import Model, Prompt
+from backtrack_agent.models.protocol import Model, Prompt, prompt_version
 from backtrack_agent.models.situation import Situation
 from backtrack_agent.models.wording import said
 from backtrack_agent.screen.actions import Action
@@ -41,7 +41,7 @@ def best_proposal(model: Model, situation: Situation, ranked: Ranked) -> Proposa
         runner_up = actions[at + 1][1] if at + 1 < len(actions) else 0.0
         if not choices.needs_text(situation, action):
             return Proposal(action, chance, runner_up)
-        prompt = prompts.text_prompt(situation, action)
+        prompt = prompts.text_prompt(situation, action, prompt_version(model))
         texts = rank(model, prompt, choices.text_choices(situation, action))
         for place, (text, share) in enumerate(texts, 1):
             if filled := text.action or _with_written_text(model, prompt, situation, action):

@@ -7,7 +7,7 @@ from backtrack_agent.errors import InputError, ModelError
 from backtrack_agent.models import prompts, writing_prompts
 from backtrack_agent.models.blend import Blend
 from backtrack_agent.models.dialects.names import dialect_named
-from backtrack_agent.models.protocol import Model, Outcome, Prompt
+from backtrack_agent.models.protocol import Model, Outcome, Prompt, prompt_version
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.screen.actions import Action, Key, LongPress, Swipe, Tap, TypeText
 
@@ -35,7 +35,7 @@ class ModelJudger:
 
     def judge(self, situation: Situation, attempt: Attempt) -> Judgment:
         if self.model.ranks:
-            score = self._score(prompts.judger_prompt(situation, attempt, self.outcome))
+            score = self._score(prompts.judger_prompt(situation, attempt, self.outcome, prompt_version(self.model)))
         else:
             score = self._score(writing_prompts.judger_prompt(self._dialect, situation, attempt, self.outcome))
         blend: Blend | None = getattr(self.model, "blend", None)

@@ -7,7 +7,7 @@ from backtrack_agent.agent import asking
 from backtrack_agent.agent.roles import Reflection
 from backtrack_agent.models import choices, prompts, writing_prompts
 from backtrack_agent.models.dialects.names import dialect_named
-from backtrack_agent.models.protocol import Model
+from backtrack_agent.models.protocol import Model, prompt_version
 from backtrack_agent.models.situation import Situation
 from backtrack_agent.models.wording import clip, said, what_went_wrong
 
@@ -23,13 +23,15 @@ class ModelReflector:
     def __init__(self, model: Model) -> None:
         self.model = model
         self._dialect = dialect_named(model.dialect)
+        self._version = prompt_version(model)
 
     def reflect(self, situation: Situation) -> Reflection:
         return self._ranked(situation) if self.model.ranks else self._written(situation)
 
     def _ranked(self, situation: Situation) -> Reflection:
-        guided = choices.reflector_situation(situation)
-        ranked = asking.rank(self.model, prompts.reflector_prompt(guided), choices.reflector_choices(guided))
+        guided = choices.reflector_situation(situation, self._version)
+        prompt = prompts.reflector_prompt(guided, self._version)
+        ranked = asking.rank(self.model, prompt, choices.reflector_choices(guided))
         if any(choice == choices.KEEP and chance >= _SURE_TO_KEEP for choice, chance in ranked):
             return _kept(situation)
         proposal = asking.best_proposal(self.model, guided, ranked)

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from backtrack_agent.models import spans
+from backtrack_agent.models import evidence, spans
+from backtrack_agent.models.protocol import PromptVersion
 from backtrack_agent.models.situation import Situation
 from backtrack_agent.models.wording import clip, quoted, said, what_went_wrong
 from backtrack_agent.screen.actions import Action, Finish, TypeText, same_action, target_of
@@ -57,9 +58,11 @@ def reflector_choices(situation: Situation) -> tuple[Choice, ...]:
     return (*action_choices(situation), *([KEEP] if situation.attempts[-1].keepable else []))
 
 
-def reflector_situation(situation: Situation) -> Situation:
+def reflector_situation(situation: Situation, version: PromptVersion = 1) -> Situation:
     """The situation with the facts of its last rejection as guidance."""
-    return replace(situation, guidance=what_went_wrong(situation.attempts[-1]))
+    last = situation.attempts[-1]
+    found = evidence.about(situation, last) if version > 1 else ""
+    return replace(situation, guidance=f"{what_went_wrong(last)} {found}".rstrip())
 
 
 def repair_situation(situation: Situation, target: Page, remaining: tuple[str, ...]) -> Situation:

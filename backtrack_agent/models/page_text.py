@@ -1,8 +1,9 @@
 """A page in one line, for a model that ranks. A list's rows are left to the candidates, which name them anyway."""
 
-import re
 from collections.abc import Iterator
 
+from backtrack_agent.models.gaps import NUMBER, Gap, number_gap, switch_gaps
+from backtrack_agent.models.protocol import PromptVersion
 from backtrack_agent.models.spans import shared_words
 from backtrack_agent.models.wording import clip, quoted, within
 from backtrack_agent.screen.elements import Element
@@ -11,14 +12,12 @@ from backtrack_agent.screen.page import Page
 # Training and running both cost by the token, and a small model learns faster from a short prompt.
 _MOST_CHARS = 200
 _MOST_OF_A_KIND = 3
-_TIME = re.compile(r"\d\d?:\d\d")
-_NUMBER = re.compile(r"\d{1,9}(?:[.,:]\d{1,9})*")
 
 
-def page_text(page: Page, task: str = "") -> str:
+def page_text(page: Page, task: str = "", version: PromptVersion = 1) -> str:
     """The title, what the fields hold, what shares words with the task, and then other states and texts."""
     title = f" {quoted(page.title, 40)}" if page.title else ""
-    facts = within(_facts(page, task), _MOST_CHARS)
+    facts = within(_facts(page, task, version), _MOST_CHARS)
     keyboard = ", keyboard up" if page.keyboard else ""
     return f"Screen{title}{keyboard}{': ' if facts else ''}{', '.join(facts)}\n"
 
@@ -26,7 +25,14 @@ def page_text(page: Page, task: str = "") -> str:
 def reading(page: Page, task: str) -> str:
     """The number or time that the page shows, if that is what matches the task best."""
     best = next(iter(_relevant(_shown(page), task)), None)
-    return best.label if best and best.role == "text" and _NUMBER.search(best.label) else ""
+    return best.label if best and best.role == "text" and NUMBER.search(best.label) else ""
+
+
+def gaps_on(page: Page, task: str) -> list[Gap]:
+    """The switches and the value that the task sets. Several times are a list, of which none is being set."""
+    gaps = _gaps(_shown(page), task, 2)
+    switches = [gap for gap in gaps if gap.element.role == "switch"]
+    return gaps if len(gaps) - len(switches) == 1 else switches
 
 
 def _shown(page: Page) -> list[Element]:
@@ -35,32 +41,26 @@ def _shown(page: Page) -> list[Element]:
     return [e for e in shown if e.label and (e.role != "text" or e.label not in told)]
 
 
-def _facts(page: Page, task: str) -> Iterator[str]:
+def _facts(page: Page, task: str, version: PromptVersion) -> Iterator[str]:
     shown = _shown(page)
     values, relevant = [e for e in shown if _is_value(e)], _relevant(shown, task)
     fields = [e for e in shown if e.role == "field"]
     filled, empty = [e for e in fields if e.value], [e for e in fields if not e.value and len(fields) > 1]
     selected = [e for e in shown if e.role not in ("field", "switch") and e.state]
     texts = [e for e in shown if e.role == "text" and (e.scroller is None or not relevant)]
-    chosen = [*filled, *relevant, *selected, *(e for kind in (empty, values, texts) for e in kind[:_MOST_OF_A_KIND])]
+    gaps = {gap.element.key: gap for gap in _gaps(shown, task, version)}
+    asked = [gap.element for gap in gaps.values() if gap.element.role == "switch"]
+    rest = (e for kind in (empty, values, texts) for e in kind[:_MOST_OF_A_KIND])
+    chosen = [*filled, *asked, *relevant, *selected, *rest]
     if not chosen:
         return (quoted(e.name, 24) for e in shown[:_MOST_OF_A_KIND])
-    return (_fact(e) + _compared(e, task, e in relevant[:1]) for e in chosen)
+    return (_fact(e) + (f" ({gaps[e.key].words})" if e.key in gaps else "") for e in chosen)
 
 
-def _compared(element: Element, task: str, is_best: bool) -> str:
-    """A shown time or value against the task's only one. A small model cannot tell which of two is larger."""
-    ours, wanted = _NUMBER.findall(element.label), _NUMBER.findall(task)
-    if element.role != "text" or not len(ours) == len(wanted) == 1:
-        return ""
-    if _TIME.fullmatch(ours[0]) and _TIME.fullmatch(wanted[0]):
-        parts = list(zip(("hour ", "minute "), ours[0].split(":"), wanted[0].split(":"), strict=True))
-    elif is_best and _is_value(element) and ours[0].isdecimal() and wanted[0].isdecimal():
-        parts = [("", ours[0], wanted[0])]
-    else:
-        return ""
-    gaps = (f"{part}{'above' if int(a) > int(b) else 'below'} {b}" for part, a, b in parts if int(a) != int(b))
-    return f" ({next(gaps, 'equal')})"
+def _gaps(shown: list[Element], task: str, version: PromptVersion) -> list[Gap]:
+    best = _relevant(shown, task)[:1]
+    numbers = (number_gap(e, task, e in best and _is_value(e)) for e in shown)
+    return [*filter(None, numbers), *(switch_gaps(shown, task) if version > 1 else ())]
 
 
 def _relevant(elements: list[Element], task: str) -> list[Element]:

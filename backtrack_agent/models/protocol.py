@@ -10,6 +10,8 @@ ModelRole = Literal["generator", "judger", "reflector"]
 Wanted = Literal["action", "text", "advice", "verdict", "risk"]
 Outcome = Literal["diff", "paired", "blind"]
 """What the judger sees: the outcome page and a diff in words, both pages, or only the page before."""
+PromptVersion = Literal[1, 2]
+"""The wording that a ranking model was trained on. Version 2 adds `gaps.switch_gaps` and `evidence`."""
 
 
 @dataclass(frozen=True)
@@ -76,3 +78,7 @@ class Model(Protocol):
 
     def score(self, prompt: Prompt) -> float:
         """The probability that the answer to the prompt's question is yes."""
+
+
+def prompt_version(model: Model) -> PromptVersion:
+    return getattr(model, "prompt_version", 1)

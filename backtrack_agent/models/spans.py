@@ -36,24 +36,29 @@ _REQUEST = re.compile(r"(?:please,? )?(?:can|could|would|will) you\b", re.IGNORE
 
 def is_question(task: str) -> bool:
     """Whether a task wants an answer. "Could you ...?" is a request, and a quoted question is text to type."""
-    bare = _QUOTED.sub("", task[:_MOST_CHARS]).strip()
+    bare = unquoted(task)
     return bool(_QUESTION.search(bare)) or (bare.endswith(("?", "？")) and not _REQUEST.match(bare))
+
+
+def unquoted(task: str) -> str:
+    """The task without the text that it quotes."""
+    return _QUOTED.sub("", task[:_MOST_CHARS]).strip()
 
 
 def shared_words(task: str, text: str) -> int:
     """How many of the task's words, small ones aside, a text holds."""
-    return len(_keywords(task) & _keywords(text))
+    return len(keywords(task) & keywords(text))
 
 
 def task_words(task: str, text: str, shared: bool) -> list[str]:
     """The task's words, small ones aside, that a text holds, or else those that it lacks. They keep their order."""
-    held = _keywords(text)
-    words = (word for word in _WORD.findall(task[:_MOST_CHARS]) if _keywords(word))
-    return list(dict.fromkeys(word for word in words if (_keywords(word) <= held) == shared))
+    held = keywords(text)
+    words = (word for word in _WORD.findall(task[:_MOST_CHARS]) if keywords(word))
+    return list(dict.fromkeys(word for word in words if (keywords(word) <= held) == shared))
 
 
 @lru_cache(maxsize=512)
-def _keywords(text: str) -> frozenset[str]:
+def keywords(text: str) -> frozenset[str]:
     """Chinese has no spaces, so there each pair of characters stands for a word."""
     words = _KEYWORD.findall(text[:_MOST_CHARS].casefold())
     return frozenset((pair or word).removesuffix("s") for pair, word in words if word not in _SMALL_WORDS) - {""}

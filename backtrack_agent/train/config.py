@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from backtrack_agent.agent.config import Section
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.dialects.names import dialect_named
-from backtrack_agent.models.protocol import Outcome
+from backtrack_agent.models.protocol import Outcome, PromptVersion
 from backtrack_agent.textfiles import read_yaml, validate
 
 
@@ -63,6 +63,8 @@ class Recipe(Section):
     dialect: str = "native"
     outcome: Outcome = "diff"
     """What the judger sees. The model remembers it."""
+    prompt_version: PromptVersion | None = None
+    """The wording of a ranking model's prompts. By default a trained folder keeps its own, and a new one gets 2."""
     image_side: int | None = Field(default=None, ge=32)
     """For a model that ranks, reduce pictures to the area of a square of this side."""
     choice_tail: int = Field(default=2, ge=0)

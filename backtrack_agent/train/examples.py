@@ -12,7 +12,7 @@ from backtrack_agent.datasets.build.rows import attempt_of, situation_of
 from backtrack_agent.models import choices, prompts, writing_prompts
 from backtrack_agent.models.choices import KEEP, Choice
 from backtrack_agent.models.dialects.names import dialect_named
-from backtrack_agent.models.protocol import ModelRole, Prompt
+from backtrack_agent.models.protocol import ModelRole, Prompt, PromptVersion
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.spans import shared_words
 from backtrack_agent.models.wording import quoted, said
@@ -62,9 +62,9 @@ Example = Choose | Write | Judge | Weigh
 
 
 class Examples:
-    def __init__(self, recipe: Recipe, pages: PageStore, roles: Collection[ModelRole]) -> None:
+    def __init__(self, recipe: Recipe, pages: PageStore, roles: Collection[ModelRole], version: PromptVersion) -> None:
         self._recipe, self._pages, self._roles = recipe, pages, roles
-        self._dialect = dialect_named(recipe.dialect)
+        self._dialect, self._version = dialect_named(recipe.dialect), version
 
     def supervised(self, case: Case, random: Random) -> Iterator[Example]:
         situation, step = situation_of(case.row, self._pages), case.row.step
@@ -89,7 +89,7 @@ class Examples:
     def judging(self, row: JudgmentRow) -> Judge:
         situation, attempt = situation_of(row, self._pages), attempt_of(row, self._pages)
         if self._recipe.ranks:
-            prompt = prompts.judger_prompt(situation, attempt, self._recipe.outcome)
+            prompt = prompts.judger_prompt(situation, attempt, self._recipe.outcome, self._version)
         else:
             prompt = writing_prompts.judger_prompt(self._dialect, situation, attempt, self._recipe.outcome)
         return Judge(row.step, prompt, row.helped, row.predicted, shared_words(row.task, said(attempt.action)))
@@ -118,7 +118,7 @@ class Examples:
         blank = next((c.action for c in choices.action_choices(situation) if _offers(c, action)), None)
         if not (self._recipe.ranks and text and blank and choices.needs_text(situation, blank)):
             return
-        prompt, options = prompts.text_prompt(situation, blank), choices.text_choices(situation, blank)
+        prompt, options = prompts.text_prompt(situation, blank, self._version), choices.text_choices(situation, blank)
         wanted = choices.with_text(blank, text)
         place = next((at for at, option in enumerate(options) if option.action == wanted), len(options) - 1)
         yield Choose("text", step, prompt, _texts(options), frozenset({place}))
@@ -138,7 +138,7 @@ class Examples:
                 yield from self._filling_in(row.step, guided, right)
         elif self._recipe.ranks:
             options = choices.reflector_choices(guided)
-            prompt = prompts.reflector_prompt(guided)
+            prompt = prompts.reflector_prompt(guided, self._version)
             yield Choose("keep", row.step, prompt, _texts(options), frozenset({options.index(KEEP)}))
 
     def _weighing(self, role: ModelRole, situation: Situation, priced: list[tuple[Action, float]]) -> Iterator[Weigh]:
@@ -166,13 +166,14 @@ class Examples:
 
     def _guided(self, situation: Situation, row: ReflectionRow) -> Situation:
         if self._recipe.ranks or row.helped:
-            return choices.reflector_situation(situation)
+            return choices.reflector_situation(situation, self._version if self._recipe.ranks else 1)
         return replace(situation, guidance=row.guidance)
 
     def _action_prompt(self, role: ModelRole, situation: Situation) -> Prompt:
         if not self._recipe.ranks:
             return writing_prompts.action_prompt(self._dialect, situation, role)
-        return prompts.generator_prompt(situation) if role == "generator" else prompts.reflector_prompt(situation)
+        build = prompts.generator_prompt if role == "generator" else prompts.reflector_prompt
+        return build(situation, self._version)
 
     def _written(self, action: Action, situation: Situation) -> str | None:
         try:

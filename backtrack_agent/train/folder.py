@@ -56,11 +56,14 @@ class OutFolder:
     def begin(self) -> None:
         """Make it a copy of the model that training starts from, unless it has been begun."""
         recipe, source = self._recipe, Path(self._recipe.model).expanduser()
-        start = read_manifest(source) if is_trained_folder(source) else Manifest(base_model=recipe.model)
+        start = (
+            read_manifest(source) if is_trained_folder(source) else Manifest(base_model=recipe.model, prompt_version=2)
+        )
         base = Path(start.base_model).expanduser()
         wanted = {
             "base_model": str(base.resolve()) if base.is_dir() else start.base_model,
             **recipe.model_dump(include={"dialect", "ranks", "image_side", "choice_tail"}),
+            **recipe.model_dump(include={"prompt_version"}, exclude_none=True),
         }
         # With no adapter yet, an earlier start failed and nothing depends on its settings.
         if is_trained_folder(self.path) and (earlier := read_manifest(self.path)).adapters:

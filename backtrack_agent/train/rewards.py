@@ -27,7 +27,7 @@ def judge_steps(recipe: Recipe, corpus: Corpus, steps: Sequence[str], path: Path
     if "judger" not in read_manifest(recipe.out).adapters:
         raise InputError(f"{recipe.out} has no trained judger to give rewards. Run `backtrack train judger` first.")
     judger = LocalModel(str(recipe.out), device=str(accelerator.device))
-    examples = Examples(recipe, corpus.pages, ["judger"])
+    examples = Examples(recipe, corpus.pages, ["judger"], judger.prompt_version)
     own = [
         (step, [1.0 if row.objection else 1 - judger.score(examples.judging(row).prompt) for row in rows])
         for step in steps[accelerator.process_index :: accelerator.num_processes]

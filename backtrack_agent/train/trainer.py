@@ -59,7 +59,7 @@ class Trainer:
             path = out.run / f"{stage.name}-judged.json"
             self._doubts = rewards.judge_steps(recipe, self._train, list(steps), path, accelerator)
         manifest = read_manifest(recipe.out)
-        self._calibration = manifest.calibration
+        self._calibration, self._version = manifest.calibration, manifest.prompt_version
         self._learner = Learner(recipe, manifest, stage.roles, accelerator)
         self._learner.parts.vision.store = out.run / PICTURES_FOLDER if recipe.cache_pictures else None
         self._best = {name.removeprefix(_BEST): value for name, value in state.items() if name.startswith(_BEST)}
@@ -136,7 +136,8 @@ class Trainer:
         return outcomes, tokens
 
     def _examples(self, pack: Pack, random: Random) -> list[Example]:
-        maker, schedule = Examples(self._recipe, self._train.pages, self._stage.roles), self._stage.schedule
+        maker = Examples(self._recipe, self._train.pages, self._stage.roles, self._version)
+        schedule = self._stage.schedule
         examples: list[Example] = []
         for case in map(self._train.case, pack):
             is_judged = self._recipe.judgment_share == 1 or random.random() < self._recipe.judgment_share
@@ -148,7 +149,7 @@ class Trainer:
     @torch.no_grad()
     def _validate(self, most: int | None) -> list[Outcome]:
         accelerator, learner = self._accelerator, self._learner
-        maker = Examples(self._recipe, self._validation.pages, self._stage.roles)
+        maker = Examples(self._recipe, self._validation.pages, self._stage.roles, self._version)
         packs: list[Pack] = self._validation.packs(self._recipe.steps_per_pack, "validation")[:most]
         # A sharded model needs as many passes from each process as from any other.
         packs += [()] * (-len(packs) % accelerator.num_processes)

@@ -90,7 +90,7 @@ def _run(model: LocalModel, case: VirtualCase, arm: str) -> _Run:
 @torch.no_grad()
 def _plain_step(plain: PlainModel, situation: Situation, attempt: Attempt) -> float:
     """The generator writes as many tokens as the action has, and the judger writes one."""
-    asked = prompts.generator_prompt(situation), prompts.judger_prompt(situation, attempt)
+    asked = prompts.generator_prompt(situation, 2), prompts.judger_prompt(situation, attempt, version=2)
     started = time.perf_counter()
     _generate(plain, asked[0], len(plain.tokens(said(attempt.action))))
     _generate(plain, asked[1], 1)

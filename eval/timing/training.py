@@ -12,7 +12,7 @@ from backtrack_agent.datasets.build.builder import build
 from backtrack_agent.datasets.build.corpus import Corpus
 from backtrack_agent.datasets.build.records import BuildSettings
 from backtrack_agent.models.local.files import base_folder, locate
-from backtrack_agent.models.local.manifest import ROLES
+from backtrack_agent.models.local.manifest import ROLES, read_manifest
 from backtrack_agent.train.config import Recipe, Schedule
 from backtrack_agent.train.examples import Choose, Example, Examples, Judge, Write
 from backtrack_agent.train.stages import train_part
@@ -54,7 +54,7 @@ def _plain_loop(recipe: Recipe) -> float:
     model = get_peft_model(plain.model, LoraConfig(r=recipe.lora.rank, target_modules=modules)).train()
     optimizer = torch.optim.AdamW([weight for weight in model.parameters() if weight.requires_grad], lr=1e-4)
     corpus = Corpus(recipe.data, "train")
-    maker = Examples(recipe, corpus.pages, ROLES)
+    maker = Examples(recipe, corpus.pages, ROLES, read_manifest(recipe.out).prompt_version)
     started = time.perf_counter()
     for epoch in range(_EPOCHS):
         for pack in corpus.packs(recipe.steps_per_pack, str(epoch)):

@@ -67,7 +67,7 @@ def test_a_tiny_model_learns_every_role_and_its_folder_runs_them(recipe):
 def test_a_pack_gives_what_the_running_model_gives_one_by_one(recipe, family):
     recipe = recipe(family)
     pages, held_out = cases(recipe)
-    examples = [each for case in held_out[:2] for each in Examples(recipe, pages, ROLES).supervised(case, Random(0))]
+    examples = [each for case in held_out[:2] for each in Examples(recipe, pages, ROLES, 2).supervised(case, Random(0))]
     parts, model = load_backbone(Path(recipe.model), torch.float32, None), LocalModel(recipe.model)
     result = run_pack(examples, parts.network, parts, recipe, None)
     expected = []
@@ -104,7 +104,7 @@ def test_the_qwen_families_learn_to_write_their_dialect(recipe, family, dialect)
     model = LocalModel(str(made.out))
     assert (model.dialect, model.ranks) == (dialect, False)
     pages, held_out = cases(made)
-    written = [e for e in Examples(made, pages, ROLES).supervised(held_out[0], Random(0)) if isinstance(e, Write)]
+    written = [e for e in Examples(made, pages, ROLES, 2).supervised(held_out[0], Random(0)) if isinstance(e, Write)]
     assert {example.name for example in written} == {"generator", "guidance", "reflector"}
 
 
@@ -128,7 +128,7 @@ def test_the_reward_terms_alone_move_the_policy_towards_what_the_judger_likes(re
     monkeypatch.setattr(LocalModel, "score", lambda self, prompt: float('"Beta"' in prompt.parts[-1]))
     pages, held_out = cases(start)
     first_step = next(case for case in held_out if case.row.task.endswith("Alpha") and not case.row.history)
-    (example,) = Examples(start, pages, ["generator"]).supervised(first_step, Random(0))
+    (example,) = Examples(start, pages, ["generator"], 2).supervised(first_step, Random(0))
 
     def odds_of_beta(folder):
         chances = dict(zip(example.texts, LocalModel(str(folder)).rank(example.prompt, example.texts), strict=True))
@@ -228,3 +228,13 @@ def test_a_trained_judger_is_shown_outcomes_as_it_was_in_training(recipe):
     train_part("judger", paired)
     model = LocalModel(str(paired.out))
     assert (ModelJudger(model).outcome, ModelJudger(model, outcome="diff").outcome) == ("paired", "diff")
+
+
+def test_a_new_model_gets_the_latest_prompts_and_a_trained_one_keeps_its_own(recipe):
+    new, old = recipe(out="new", updates=1), recipe(out="old", updates=1, prompt_version=1)
+    further = recipe(out="further", updates=1, model=str(old.out))
+    for made in (new, old, further):
+        train_part("generator", made)
+    assert [LocalModel(str(made.out)).prompt_version for made in (new, old, further)] == [2, 1, 1]
+    with pytest.raises(InputError, match="another `prompt_version`"):
+        train_part("judger", old.model_copy(update={"prompt_version": 2}))

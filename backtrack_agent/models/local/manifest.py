@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.blend import Blend
-from backtrack_agent.models.protocol import ModelRole, Outcome
+from backtrack_agent.models.protocol import ModelRole, Outcome, PromptVersion
 from backtrack_agent.textfiles import read_text, validate, write_atomically
 
 VERSION = 1
@@ -38,6 +38,7 @@ class Manifest(BaseModel):
     """Each role's subfolder. Roles may share one. The judger's also holds the reward head."""
     dialect: str | None = None
     ranks: bool | None = None
+    prompt_version: PromptVersion = 1
     image_side: int | None = Field(default=None, ge=32)
     """Pictures are reduced to the area of a square of this side. By default the model's own size is used."""
     choice_tail: int = Field(default=2, ge=0)

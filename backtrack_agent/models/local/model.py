@@ -59,6 +59,7 @@ class LocalModel:
         self.ranks = next(choice for choice in (ranks, self.manifest.ranks, is_small) if choice is not None)
         self.threshold = self.manifest.calibration.threshold
         self.blend, self.outcome = self.manifest.calibration.blend, self.manifest.outcome
+        self.prompt_version = self.manifest.prompt_version
         self.trained = bool(self.manifest.adapters)
         """Whether any adapter is loaded."""
         self.usage = Usage()

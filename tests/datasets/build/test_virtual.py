@@ -1,11 +1,15 @@
+from collections import Counter
 from random import Random
+
+import pytest
 
 from backtrack_agent.datasets.build import splits
 from backtrack_agent.datasets.build.builder import build
 from backtrack_agent.datasets.build.courses import Label
 from backtrack_agent.datasets.build.records import BuildSettings, read_action
-from backtrack_agent.datasets.build.virtual import VirtualCourse
+from backtrack_agent.datasets.build.virtual import VirtualCourse, virtual_assignments
 from backtrack_agent.datasets.build.walking import walk
+from backtrack_agent.errors import InputError
 from backtrack_agent.screen.actions import Finish, Key, OpenApp, describe
 from backtrack_agent.screen.compare import compare
 from tests.datasets.build.toy import rows_of
@@ -40,3 +44,23 @@ def test_any_right_action_is_followed():
     routes = {first_moves(seed) for seed in range(4)}
     assert len(routes) > 1
     assert {route[-1] for route in routes} == {"finish"}
+
+
+def test_a_favored_template_gets_eight_turns_outside_the_test_split():
+    trained = splits.template_names("trained")
+    settings = BuildSettings(source="virtual", episodes=len(trained) + 7, favored=("volume",), test_episodes=54)
+    drawn = Counter((each.split, each.group) for each in virtual_assignments(settings))
+    assert (drawn["train", "volume"], drawn["train", "reply"], drawn["test", "volume"]) == (8, 1, 1)
+
+
+@pytest.mark.parametrize(("source", "name"), [("virtual", "snooze_length"), ("virtual", "loud"), (".", "volume")])
+def test_only_a_trained_template_can_be_favored(tmp_path, source, name):
+    with pytest.raises(InputError, match="--favor"):
+        build(BuildSettings(source=source, favored=(name,)), tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_row_that_barely_shows_may_be_tapped_or_scrolled_to():
+    course = VirtualCourse("buy_product", splits.instance_seed("validation", 21, 23))
+    course.advance(course.right()[0])
+    assert {'scroll down in "list"', 'tap "Kettle, $48"'} <= set(map(describe, course.right()))

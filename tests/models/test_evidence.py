@@ -1,0 +1,84 @@
+from dataclasses import replace
+
+import pytest
+
+from backtrack_agent.models import choices, evidence, prompts
+from backtrack_agent.models.page_text import gaps_on
+from backtrack_agent.models.situation import Attempt, Situation
+from backtrack_agent.screen.actions import Key
+from backtrack_agent.screen.compare import compare
+from tests.models.pages import make_page, offered, settings
+
+BATTERY = make_page("Battery", ("on", "Battery Saver"), ("off", "Battery percentage"), ("off", "Use location"))
+
+
+def attempt(page, action, outcome):
+    return Attempt(action, outcome, compare(page, outcome), score=0.1, objection="no")
+
+
+@pytest.mark.parametrize(
+    ("task", "gaps"),
+    [
+        ("Turn on the battery percentage", {"Battery percentage": "must change"}),
+        ("Switch Battery Saver on", {"Battery Saver": "as asked"}),
+        (
+            "Disable battery saver, then enable location",
+            {"Battery Saver": "must change", "Use location": "must change"},
+        ),
+        ("Turn off location and turn off Battery Saver", {"Use location": "as asked", "Battery Saver": "must change"}),
+        ("Turn on battery", {}),
+        ("Turn on battery alerts", {}),
+        ("Show the battery percentage on my lock screen", {}),
+        ("Do not turn off Battery Saver", {}),
+        ("Open Display without turning Battery Saver off", {}),
+        ('Text Ann "turn off Battery Saver"', {}),
+        ("Turn on Battery Saver or turn off Battery Saver", {}),
+    ],
+)
+def test_a_switch_is_compared_with_the_clause_that_names_it(task, gaps):
+    assert {gap.element.name: gap.words for gap in gaps_on(BATTERY, task)} == gaps
+
+
+@pytest.mark.parametrize(("shown", "told"), [("8:30", "Closer to the goal. "), ("6:30", "Further from the goal. ")])
+def test_a_value_moves_toward_the_task_or_away(shown, told):
+    page, outcome = (make_page("Alarm", ("text", time), "Step") for time in ("7:30", shown))
+    situation = Situation("Set an alarm for 9:30", page)
+    assert evidence.about(situation, attempt(page, offered(page, 'tap "Step"'), outcome)) == told
+
+
+def test_a_list_of_times_is_not_being_set():
+    assert not gaps_on(make_page("Alarms", ("text", "7:30"), ("text", "8:15")), "Set an alarm for 9:30")
+
+
+def test_leaving_is_noted_only_while_a_switch_is_wrong():
+    leaving = attempt(BATTERY, Key("back"), settings())
+    assert evidence.about(Situation("Turn off Battery Saver", BATTERY), leaving) == 'Left "Battery Saver" wrong. '
+    assert evidence.about(Situation("Turn on Battery Saver", BATTERY), leaving) == ""
+
+
+def test_switching_back_is_a_repeat_that_leads_away():
+    off, on = (make_page("Network", (state, "Wi-Fi")) for state in ("off", "on"))
+    situation = Situation("Turn on Wi-Fi", on, (offered(off, 'tap "Wi-Fi"'),))
+    found = evidence.about(situation, attempt(on, offered(on, 'tap "Wi-Fi"'), off))
+    assert found == "Done before. Further from the goal. "
+
+
+@pytest.mark.parametrize(("text", "made_up"), [("ann", False), ("14.2", False), ("4711", False), ("4712", True)])
+def test_typed_text_needs_a_source(text, made_up):
+    situation = Situation("Send Ann the code", settings(), seen=("Your code is 4711",))
+    typing = Attempt(replace(offered(situation.page, "type"), text=text))
+    assert ("made up" in evidence.about(situation, typing)) == made_up
+
+
+def test_the_judger_and_the_reflector_are_told_but_the_blind_judger_is_not():
+    leaving = attempt(BATTERY, Key("back"), settings())
+    situation = Situation("Turn off Battery Saver", BATTERY)
+    assert "Left" in prompts.judger_prompt(situation, leaving, "diff", 2).parts[-1]
+    assert "Left" in choices.reflector_situation(replace(situation, attempts=(leaving,)), 2).guidance
+    blind = prompts.judger_prompt(situation, leaving, "blind", 2)
+    assert blind == prompts.judger_prompt(situation, Attempt(leaving.action), "blind", 2)
+
+
+def test_the_generator_is_told_each_gap_that_the_judger_is():
+    situation = Situation("Turn off Battery Saver", BATTERY)
+    assert '"Battery Saver" on (must change)' in prompts.generator_prompt(situation, 2).text
