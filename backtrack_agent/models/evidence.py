@@ -7,7 +7,7 @@ from backtrack_agent.models.page_text import gaps_on
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.spans import page_texts
 from backtrack_agent.models.wording import quoted
-from backtrack_agent.screen.actions import Action, Tap, TypeText
+from backtrack_agent.screen.actions import Action, Finish, Tap, TypeText
 
 _MOST_FINDINGS = 3
 
@@ -26,6 +26,8 @@ def _about_the_action(situation: Situation, action: Action) -> Iterator[str]:
             yield "The text is made up"
     if (what := _tapped(action)) and what in map(_tapped, situation.history):
         yield "Done before"
+    if isinstance(action, Finish):
+        yield from (_left(gap) for gap in gaps_on(situation.page, situation.task) if gap.size)
 
 
 def _about_the_outcome(situation: Situation, attempt: Attempt) -> Iterator[str]:
@@ -36,9 +38,13 @@ def _about_the_outcome(situation: Situation, attempt: Attempt) -> Iterator[str]:
     for gap in gaps_on(situation.page, situation.task):
         now = after.get((gap.element.role, gap.wanted, _name(gap)))
         if now is None and gap.size:
-            yield f"Left {quoted(_name(gap) or gap.element.label, 30)} wrong"
+            yield _left(gap)
         elif now and now.size != gap.size:
             yield f"{'Closer to' if now.size < gap.size else 'Further from'} the goal"
+
+
+def _left(gap: Gap) -> str:
+    return f"Left {quoted(_name(gap) or gap.element.label, 30)} wrong"
 
 
 def _name(gap: Gap) -> str:

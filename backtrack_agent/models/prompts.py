@@ -83,12 +83,12 @@ def judger_prompt(
         after = ("After:\n", *_page(attempt.outcome, task, version))
         parts = (*parts, *after) if parts else prefix(task, (*history, action), attempt.outcome, version)
         result = _result(attempt)
+    found = evidence.about(situation, Attempt(action) if outcome == "blind" else attempt) if version > 1 else ""
     if isinstance(action, Finish) and not action.gave_up:
         answer = f"Answer: {quoted(action.answer, 80)}\n" if action.answer else ""
-        suffix = f"Task: {clip(task, 200)}\n{answer}Is the task done?"
+        suffix = f"Task: {clip(task, 200)}\n{answer}{found}Is the task done?"
     else:
         matches = _words(task_words(task, _named(action), shared=True))
-        found = evidence.about(situation, Attempt(action) if outcome == "blind" else attempt) if version > 1 else ""
         suffix = f"{said(action)}{': ' if result else ''}{result}. Matches: {matches}. {found}Did it help?"
     return Prompt("judger", (*parts, suffix), wants="verdict")
 

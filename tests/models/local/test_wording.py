@@ -32,7 +32,7 @@ def test_a_folder_is_asked_in_the_words_that_it_was_trained_on(tiny, tmp_path, s
     start = f'Task: Turn on Wi-Fi\nDone: nothing\nScreen "Settings": "Wi-Fi" off{gap}\n'
     assert asked == [
         f"{start}Next action?",
-        f"{start}Task: Turn on Wi-Fi\nIs the task done?",
+        f"{start}Task: Turn on Wi-Fi\n{found and found[1:] + ' '}Is the task done?",
         'Task: Turn on Wi-Fi\nDone: tap "Sound"\nScreen "Sound": "Ringtone", "Vibrate"\nUnused: Turn Wi-Fi\n'
         f'tap "Sound": new page. Matches: none.{found} Did it help?',
         f'{start}Tried tap "Sound": opened "Sound" with "Ringtone", "Vibrate"; that does not seem to help.{found}\n'
