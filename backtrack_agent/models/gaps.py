@@ -67,5 +67,6 @@ def _named_by(clause: str, switches: list[Element]) -> Element | None:
 
 
 def _is_about(asked: frozenset[str], switch: Element) -> bool:
-    name = keywords(switch.name)
-    return bool(asked & name) and (name <= asked or asked <= name)
+    """A name may have more words in front, but its last says what it is: "Use Wi-Fi" is Wi-Fi, "Wi-Fi calls" is not."""
+    name, last = keywords(switch.name), keywords(switch.name.rpartition(" ")[2])
+    return bool(asked & name) and (name <= asked or last <= asked <= name)

@@ -39,6 +39,11 @@ def test_a_switch_is_compared_with_the_clause_that_names_it(task, gaps):
     assert {gap.element.name: gap.words for gap in gaps_on(BATTERY, task)} == gaps
 
 
+def test_a_switch_for_something_else_is_not_taken_for_the_one_asked():
+    assert not gaps_on(make_page("Location", ("off", "Wi-Fi scanning")), "Turn on Wi-Fi")
+    assert gaps_on(make_page("Network", ("off", "Use Wi-Fi")), "Turn on Wi-Fi")
+
+
 @pytest.mark.parametrize(("shown", "told"), [("8:30", "Closer to the goal. "), ("6:30", "Further from the goal. ")])
 def test_a_value_moves_toward_the_task_or_away(shown, told):
     page, outcome = (make_page("Alarm", ("text", time), "Step") for time in ("7:30", shown))
