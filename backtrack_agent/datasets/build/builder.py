@@ -11,6 +11,7 @@ from random import Random
 import yaml
 
 from backtrack_agent.agent.generator import ModelGenerator
+from backtrack_agent.agent.judger import ModelJudger, trained_outcome
 from backtrack_agent.datasets.build import records
 from backtrack_agent.datasets.build.courses import Assignment
 from backtrack_agent.datasets.build.folders import claimed
@@ -101,7 +102,9 @@ def _differences(earlier: BuildSettings | None, settings: BuildSettings) -> str:
 def _part(assignment: Assignment, name: str, settings: BuildSettings, writer: RowWriter, model: Model | None) -> _Part:
     # Each episode has a generator of its own, so that a resumed build draws what an unbroken one does.
     random = Random(f"{settings.seed} {name}")
-    decisions = walk(assignment.start(), settings, ModelGenerator(model) if model else None, random, assignment.split)
+    generator = ModelGenerator(model) if model else None
+    judger = ModelJudger(model) if model and trained_outcome(model) else None
+    decisions = walk(assignment.start(), settings, generator, random, assignment.split, judger)
     rows = [row for at, d in enumerate(decisions) for row in writer.rows(d, f"{name}-{at}", assignment.group, random)]
     lines = {key: [row.model_dump_json() for row in rows if type(row) is kind] for key, kind in SETS.items()}
     labels = Counter(row.basis for row in rows if type(row) is records.JudgmentRow)

@@ -57,7 +57,7 @@ class StepRow(Record):
     after_mistake: bool
     """The history holds a wrong action."""
     easy: bool = False
-    """The generator was asked, and chose a right action with no doubt."""
+    """The generator was asked, and chose a right action with no doubt. Its judger, if trained, had none either."""
 
 
 class JudgmentRow(StepRow):

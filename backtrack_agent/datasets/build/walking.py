@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
-from backtrack_agent.agent.roles import Generator, Proposal
+from backtrack_agent.agent.roles import Generator, Judger, Proposal
 from backtrack_agent.agent.verifier import RuleVerifier
 from backtrack_agent.datasets.build import mistakes
 from backtrack_agent.datasets.build.courses import Course, Label
@@ -20,6 +20,7 @@ _MOST_STEPS = 60
 _MOST_DETOURS = 2
 _SPARE_SIBLINGS = 4
 _SURE = 0.9
+_WELL_JUDGED = 0.8
 # The states after the generator's own mistakes are the ones that a run will meet.
 _OWN_DETOURS = 10
 
@@ -43,15 +44,21 @@ class Decision:
 
 
 def walk(
-    course: Course, settings: BuildSettings, generator: Generator | None, random: Random, split: Split
+    course: Course,
+    settings: BuildSettings,
+    generator: Generator | None,
+    random: Random,
+    split: Split,
+    judger: Judger | None = None,
 ) -> Iterator[Decision]:
+    """With a `judger`, a step on which it doubts the generator's right action is not easy."""
     situation = Situation(course.task, course.page(), apps=course.apps)
     detours = 0
     while len(situation.history) < _MOST_STEPS and (right := course.right()):
         proposal = generator.propose(situation) if generator else None
         right = _in_any_order(right, proposal, random) if course.branches else right
         trials = _Trier(course, situation, settings, random, split).trials(right, generator, proposal)
-        easy = _is_sure(proposal) and any(trial.predicted and trial.label.helped for trial in trials)
+        easy = _is_sure(proposal) and any(_passes(trial, situation, judger) for trial in trials if trial.predicted)
         also_right = (t.attempt.action for t in trials if t.label.helped and t.origin != "gold")
         yield Decision(situation, (*right, *also_right), _as_the_agent_meets(trials, situation), detours > 0, easy)
 
@@ -143,6 +150,10 @@ def _in_any_order(right: tuple[Action, ...], proposal: Proposal | None, random: 
 def _is_sure(proposal: Proposal | None) -> bool:
     """A model that writes gives no probability, and is taken at its word."""
     return proposal is not None and (proposal.confidence is None or proposal.confidence >= _SURE)
+
+
+def _passes(trial: Trial, situation: Situation, judger: Judger | None) -> bool:
+    return trial.label.helped and (judger is None or judger.judge(situation, trial.attempt).score >= _WELL_JUDGED)
 
 
 def _as_the_agent_meets(trials: list[Trial], situation: Situation) -> tuple[Trial, ...]:

@@ -148,6 +148,15 @@ def test_a_step_is_easy_if_the_generator_is_right_and_sure_and_else_its_runner_u
     assert (wrong == {'tap "Delta"'}) != easy
 
 
+@pytest.mark.parametrize(("score", "easy"), [(0.3, False), (0.99, True)])
+def test_a_step_on_which_a_trained_judger_doubts_the_right_action_is_not_easy(tmp_path, score, easy):
+    model = Preferring({'tap "Alpha"': 0.99})
+    model.outcome, model.score = "diff", lambda prompt: score
+    build_from(toy_episodes(20), tmp_path, model, detours=0, premature_finishes=0)
+    first = [row for row in rows_of(tmp_path, "generator") if row.step.endswith("-0") and "Alpha" in row.task]
+    assert {row.easy for row in first} == {easy}
+
+
 def test_no_is_not_as_good_as_yes_just_because_both_close_the_question(tmp_path):
     pages = {"Ask": make_page("Events", "Delete all", "Cancel", size=SIZE), "Done": make_page("List", "New", size=SIZE)}
     graph = graph_of(pages, [("Ask", "Delete all", "Done"), ("Ask", "Cancel", "Done")])
