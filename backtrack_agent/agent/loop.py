@@ -83,7 +83,8 @@ class Loop:
                 return None
         if best and isinstance(best.attempt.action, Finish):
             if is_plausible(best, world.config):
-                self._stuck("it takes the task to be done, but the judger does not")
+                answer = f", with the answer {quote(best.attempt.action.answer)}" if best.attempt.action.answer else ""
+                self._stuck(f"it takes the task to be done{answer}, but the judger does not")
                 return None
         elif best and (redone := redo(world, best)):
             return self._keep(redone)

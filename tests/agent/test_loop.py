@@ -73,6 +73,12 @@ def test_a_finish_at_the_first_step_is_judged(run):
     assert done.of("checked")[0].by == "judger"
 
 
+def test_a_doubted_answer_is_told_but_not_given_as_the_answer(run):
+    result = run(['finish "42"', SETTINGS], [DOUBT, NO], {"reflector": {"max_reflections": 1}}).result
+    assert (result.status, result.answer) == ("stuck", None)
+    assert 'the answer "42"' in result.reason
+
+
 def test_an_unreadable_reply_is_never_success(run):
     assert run(lambda _: "All done!").result.status == "model_error"
 
