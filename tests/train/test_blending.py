@@ -46,7 +46,8 @@ def test_the_true_weights_are_recovered_and_a_run_uses_them(model, tmp_path):
     judger, now = ModelJudger(LocalModel(str(model))), Situation("Mute", settings())
     sure, unsure, unknown = (judger.judge(now, Attempt(Finish(), confidence=c)) for c in (0.999, 0.01, None))
     assert (sure.accepted, unsure.accepted, judger.threshold) == (True, False, figures["threshold"])
-    assert [sure.unblended, unsure.unblended] == pytest.approx([unknown.score] * 2)
+    # The first call computes the prefix and the others find it cached, which rounds differently.
+    assert [sure.unblended, unsure.unblended] == pytest.approx([unknown.score] * 2, abs=1e-5)
     lenient = calibrate_folder(model, tmp_path / "results", threshold=0.1)
     assert LocalModel(str(model)).threshold == 0.1
     assert lenient["error_recall"] < figures["error_recall"]
