@@ -9,7 +9,17 @@ from random import Random
 from typing import TypeVar
 
 from backtrack_agent.datasets.build.pages import PageStore
-from backtrack_agent.datasets.build.records import SETS, JudgmentRow, ReflectionRow, Split, StepRow, rows_file
+from backtrack_agent.datasets.build.records import (
+    BUILD_AGAIN,
+    CARD_FILE,
+    SETS,
+    JudgmentRow,
+    ReflectionRow,
+    Split,
+    StepRow,
+    read_card,
+    rows_file,
+)
 from backtrack_agent.errors import InputError
 from backtrack_agent.textfiles import validate
 
@@ -31,7 +41,8 @@ class Corpus:
     def __init__(self, folder: Path, split: Split, after_mistake_share: float = 1.0, easy_share: float = 1.0) -> None:
         self.pages = PageStore(folder)
         self._files = {name: rows_file(folder, name, split) for name in SETS}
-        self._offsets = {name: _index(path) for name, path in self._files.items()}
+        counts = read_card(folder).rows
+        self._offsets = {name: _index(path, counts.get(name, {}).get(split, 0)) for name, path in self._files.items()}
         self.steps = [s for s in self._offsets["generator"] if self._is_used(s, after_mistake_share, easy_share)]
 
     def case(self, step: str) -> Case:
@@ -71,7 +82,7 @@ def episode_of(step: str) -> str:
     return step.rpartition("-")[0]
 
 
-def _index(path: Path) -> dict[str, list[int]]:
+def _index(path: Path, expected: int) -> dict[str, list[int]]:
     offsets: defaultdict[str, list[int]] = defaultdict(list)
     offset = number = 0
     try:
@@ -82,7 +93,9 @@ def _index(path: Path) -> dict[str, list[int]]:
                     offsets[str(json.loads(line)["step"])].append(offset)
                 offset += len(line)
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Build the data set again.") from error
+        raise InputError(f"Cannot read {path}: {error.strerror}. {BUILD_AGAIN}") from error
     except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path}, line {number} is damaged. Build the data set again.") from error
+        raise InputError(f"{path}, line {number} is damaged. {BUILD_AGAIN}") from error
+    if (found := sum(map(len, offsets.values()))) < expected:
+        raise InputError(f"{path} has {found:,} of the {expected:,} rows that {CARD_FILE} counts. {BUILD_AGAIN}")
     return offsets

@@ -12,6 +12,7 @@ from backtrack_agent.textfiles import validate
 
 VERSION = 1
 CARD_FILE = "dataset.json"
+BUILD_AGAIN = "Build the data set again into a new --out, since a finished folder is never rebuilt."
 
 Split = Literal["train", "validation", "test"]
 SPLITS: tuple[Split, ...] = ("train", "validation", "test")
@@ -144,7 +145,9 @@ def read_card(folder: Path) -> Card:
         raise InputError(f"{folder} is not a finished data set. Run `backtrack data build SOURCE --out {folder}`.")
     data = read_json(folder / CARD_FILE)
     if not isinstance(data, dict) or data.get("version") != VERSION:
-        raise InputError(f"{folder} is not a version {VERSION} data set. Build it again, or upgrade backtrack-agent.")
+        raise InputError(
+            f"{folder} is not a version {VERSION} data set. Build it into a new --out, or upgrade backtrack-agent."
+        )
     return validate(Card, data, str(folder / CARD_FILE))
 
 
