@@ -16,7 +16,7 @@ from backtrack_agent.datasets.build import records
 from backtrack_agent.datasets.build.courses import Assignment
 from backtrack_agent.datasets.build.folders import claimed
 from backtrack_agent.datasets.build.pages import PageStore
-from backtrack_agent.datasets.build.records import SETS, SPLITS, Basis, BuildSettings, Card, Record, Split
+from backtrack_agent.datasets.build.records import SETS, SPLITS, UNFINISHED, Basis, BuildSettings, Card, Record, Split
 from backtrack_agent.datasets.build.rows import RowWriter
 from backtrack_agent.datasets.build.walking import walk
 from backtrack_agent.datasets.files import read_json
@@ -26,7 +26,6 @@ from backtrack_agent.models.protocol import Model
 from backtrack_agent.textfiles import validate, write_atomically
 
 VIRTUAL = "virtual"
-_UNFINISHED = ".unfinished"
 
 
 class _Part(Record):
@@ -47,19 +46,19 @@ def build(
     """Build a data set, or finish one that was interrupted. `report` is told how many episodes are done."""
     problems = Problems()
     assignments = _assignments(settings, problems)
-    with claimed(out, (records.CARD_FILE, _UNFINISHED), "data set"):
+    with claimed(out, (records.CARD_FILE, UNFINISHED), "data set"):
         if (earlier := _earlier_settings(out)) not in (None, settings):
             raise InputError(
                 f"{out} holds a data set with other settings ({_differences(earlier, settings)}). Choose another --out."
             )
         if (out / records.CARD_FILE).is_file():
             return records.read_card(out)
-        write_atomically(out / _UNFINISHED / "settings.json", settings.model_dump_json())
+        write_atomically(out / UNFINISHED / "settings.json", settings.model_dump_json())
         writer = RowWriter(settings, PageStore(out, settings.picture_side), guide)
         parts = []
         for assignment in assignments:
             name = hashlib.sha256(assignment.key.encode("utf-8", "replace")).hexdigest()[:16]
-            path = out / _UNFINISHED / f"{name}.json"
+            path = out / UNFINISHED / f"{name}.json"
             try:
                 if not path.is_file():
                     write_atomically(path, _part(assignment, name, settings, writer, generator).model_dump_json())
@@ -68,11 +67,11 @@ def build(
                 problems.add(assignment.key, str(error))
             report(len(parts))
         if not parts:
-            shutil.rmtree(out / _UNFINISHED)
+            shutil.rmtree(out / UNFINISHED)
             why = f" ({problems.named[0]})" if problems.named else ""
             raise InputError(f"{settings.source} holds no usable episode{why}. See `backtrack data inspect`.")
         card = _join(list(dict.fromkeys(parts)), out, settings, problems)
-        shutil.rmtree(out / _UNFINISHED)
+        shutil.rmtree(out / UNFINISHED)
         return card
 
 
@@ -91,7 +90,7 @@ def _assignments(settings: BuildSettings, problems: Problems) -> Iterator[Assign
 def _earlier_settings(out: Path) -> BuildSettings | None:
     if (out / records.CARD_FILE).is_file():
         return records.read_card(out).settings
-    path = out / _UNFINISHED / "settings.json"
+    path = out / UNFINISHED / "settings.json"
     return validate(BuildSettings, read_json(path), str(path)) if path.is_file() else None
 
 

@@ -8,16 +8,16 @@ from filelock import FileLock, Timeout
 
 from backtrack_agent.errors import InputError
 
-_LOCK = ".lock"
+LOCK = ".lock"
 
 
 @contextmanager
 def claimed(folder: Path, marks: Sequence[str], what: str) -> Iterator[None]:
     """Hold a folder that is new, empty, or has one of the `marks` that an earlier job of this kind leaves."""
-    lock = FileLock(folder / _LOCK, timeout=0)
+    lock = FileLock(folder / LOCK, timeout=0)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        names = {path.name for path in folder.iterdir()} - {_LOCK}
+        names = {path.name for path in folder.iterdir()} - {LOCK}
         if names and names.isdisjoint(marks):
             raise InputError(f"{folder} holds files that are not a {what}. Choose a new or empty folder.")
         lock.acquire()

@@ -1,10 +1,13 @@
 """The stored form of a built data set. Columns are flat and never null, so that any table reader takes them."""
 
+import shlex
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
+from backtrack_agent.datasets.build.folders import LOCK
 from backtrack_agent.datasets.files import read_json
 from backtrack_agent.errors import InputError
 from backtrack_agent.screen.actions import Action
@@ -12,6 +15,7 @@ from backtrack_agent.textfiles import validate
 
 VERSION = 1
 CARD_FILE = "dataset.json"
+UNFINISHED = ".unfinished"
 BUILD_AGAIN = "Build the data set again into a new --out, since a finished folder is never rebuilt."
 
 Split = Literal["train", "validation", "test"]
@@ -142,13 +146,28 @@ class Card(Record):
 
 def read_card(folder: Path) -> Card:
     if not (folder / CARD_FILE).is_file():
-        raise InputError(f"{folder} is not a finished data set. Run `backtrack data build SOURCE --out {folder}`.")
+        raise InputError(f"{folder} is not a finished data set. {_how_to_build(folder)}")
     data = read_json(folder / CARD_FILE)
     if not isinstance(data, dict) or data.get("version") != VERSION:
         raise InputError(
             f"{folder} is not a version {VERSION} data set. Build it into a new --out, or upgrade backtrack-agent."
         )
     return validate(Card, data, str(folder / CARD_FILE))
+
+
+def _how_to_build(folder: Path) -> str:
+    """A build writes only into a folder that is new, empty or its own."""
+    names: set[str] = set()
+    with suppress(OSError):
+        names = {path.name for path in folder.iterdir()} - {LOCK}
+    if UNFINISHED in names:
+        return "If its build has stopped, run the same `backtrack data build` command again to finish it."
+    if names.issuperset(SETS):
+        return f"It has lost its {CARD_FILE}. {BUILD_AGAIN}"
+    path = shlex.quote(str(folder))
+    if names or folder.is_file():
+        return f"If it holds episodes, run `backtrack data build {path} --out NEW_FOLDER`, then use --data NEW_FOLDER."
+    return f"Run `backtrack data build SOURCE --out {path}`."
 
 
 def rows_file(folder: Path, name: str, split: Split) -> Path:

@@ -1,8 +1,14 @@
-import pytest
+import shlex
+import shutil
 
+import pytest
+from typer.testing import CliRunner
+
+from backtrack_agent.cli.main import app
 from backtrack_agent.datasets.build.corpus import Corpus
-from backtrack_agent.datasets.build.records import SETS, rows_file
+from backtrack_agent.datasets.build.records import CARD_FILE, SETS, read_card, rows_file
 from backtrack_agent.errors import InputError
+from data.make_samples import SAMPLES
 from tests.datasets.build.toy import build_from, toy_episodes
 
 
@@ -30,3 +36,28 @@ def test_a_damaged_or_missing_file_is_built_again_elsewhere(built):
     path.unlink()
     with pytest.raises(InputError, match=r"Cannot read.* new --out"):
         Corpus(built, "train")
+
+
+@pytest.mark.parametrize("given", ["my episodes", "my episodes/episodes.jsonl", "absent", "empty"])
+def test_the_advised_build_works(tmp_path, given):
+    source = shutil.copytree(SAMPLES / "episodes", tmp_path / "my episodes")
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(InputError, match="not a finished data set") as refusal:
+        read_card(tmp_path / given)
+    filled = {"SOURCE": str(source), "NEW_FOLDER": str(tmp_path / "new")}
+    command = [filled.get(word, word) for word in shlex.split(str(refusal.value).split("`")[1])[1:]]
+    CliRunner().invoke(app, [*command, "--picture-side", "64"], catch_exceptions=False)
+    assert (tmp_path / ("new" if "episodes" in given else given) / CARD_FILE).is_file()
+
+
+def test_the_advice_for_an_interrupted_build_or_a_lost_card(built, tmp_path):
+    def interrupt(done):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        build_from(toy_episodes(2, 1), tmp_path / "half", report=interrupt)
+    with pytest.raises(InputError, match=r"same `backtrack data build` command again"):
+        read_card(tmp_path / "half")
+    (built / CARD_FILE).unlink()
+    with pytest.raises(InputError, match="new --out"):
+        read_card(built)
