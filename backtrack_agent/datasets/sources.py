@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from backtrack_agent.datasets.build.records import is_built, read_card
 from backtrack_agent.datasets.episodes import Episode, Step
 from backtrack_agent.datasets.files import find, split_named
 from backtrack_agent.datasets.problems import Problems
@@ -124,6 +125,12 @@ def open_source(where: str | Path, formats: Sequence[str] | None = None, tasks: 
     paths = find(root.resolve() if root.is_dir() else root, lambda path: format_of(path) is not None, _DEEPEST)
     parts = tuple(_part(kind, path, tasks) for path in paths if (kind := format_of(path)))
     if not parts:
+        if built := next(find(root, is_built, depth=1), None):
+            counts = ", ".join(f"{split} {count:,}" for split, count in read_card(built).episodes.items())
+            raise InputError(
+                f"{built} is a built data set (episodes: {counts}), and this command reads source data. "
+                "Name its source here, or give it as --data to `backtrack train` or `backtrack eval modules`."
+            )
         expected = "; ".join(f"{kind.name}: {kind.expected}" for kind in known)
         raise InputError(f"{where} holds no data that this command reads. Unpack any archive. Expected {expected}.")
     return Source(parts)

@@ -144,6 +144,11 @@ class Card(Record):
     problems: tuple[str, ...] = ()
 
 
+def is_built(folder: Path) -> bool:
+    """Whether `data build` wrote the folder, to the end or not."""
+    return (folder / UNFINISHED).is_dir() or all((folder / name).is_dir() for name in SETS)
+
+
 def read_card(folder: Path) -> Card:
     if not (folder / CARD_FILE).is_file():
         raise InputError(f"{folder} is not a finished data set. {_how_to_build(folder)}")

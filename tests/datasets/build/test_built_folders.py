@@ -58,6 +58,15 @@ def test_the_advice_for_an_interrupted_build_or_a_lost_card(built, tmp_path):
         build_from(toy_episodes(2, 1), tmp_path / "half", report=interrupt)
     with pytest.raises(InputError, match=r"same `backtrack data build` command again"):
         read_card(tmp_path / "half")
+    assert "command again" in str(CliRunner().invoke(app, ["data", "inspect", str(tmp_path / "half")]).exception)
     (built / CARD_FILE).unlink()
     with pytest.raises(InputError, match="new --out"):
         read_card(built)
+
+
+def test_a_built_data_set_is_not_taken_for_an_archive(built, tmp_path):
+    for command in (["inspect", built], ["inspect", tmp_path], ["build", built, "--out", tmp_path / "again"]):
+        error = CliRunner().invoke(app, ["data", *map(str, command)]).exception
+        assert isinstance(error, InputError)
+        assert f"{built} is a built data set (episodes: train 2, validation 1, test 0)" in str(error)
+        assert "backtrack train" in str(error) and "archive" not in str(error)
