@@ -54,6 +54,12 @@ def test_a_bad_line_is_skipped_and_named(file, old, new, problem):
     assert problem in problems.named[0]
 
 
+@pytest.mark.parametrize("word", ["val", "validation"])
+def test_the_validation_split_has_two_names(file, word):
+    file.write_text(file.read_text(encoding="utf-8").replace('"goal"', f'"split": "{word}", "goal"'), encoding="utf-8")
+    assert [episode.split for episode in open_source(file).episodes(["val"])] == ["val", "val"]
+
+
 def test_a_link_cannot_lead_out_of_the_folder(file, tmp_path):
     page = next((file.parent / "pages").glob("*.xml"))
     page.symlink_to(page.rename(tmp_path / "outside.xml"))

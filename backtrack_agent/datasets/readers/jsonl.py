@@ -11,7 +11,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from backtrack_agent.datasets.episodes import Episode, Step
-from backtrack_agent.datasets.files import id_text, inside, json_records
+from backtrack_agent.datasets.files import id_text, inside, json_records, split_named
 from backtrack_agent.datasets.problems import Problems
 from backtrack_agent.errors import InputError
 from backtrack_agent.runs.events import LoggedAction
@@ -44,7 +44,7 @@ class EpisodeRecord(_Strict):
     goal: str = Field(min_length=1)
     app: str | None = None
     subset: str | None = None
-    split: Literal["train", "val", "test", ""] | None = None
+    split: Literal["train", "val", "validation", "test", ""] | None = None
     steps: tuple[StepRecord, ...] = Field(min_length=1)
 
 
@@ -65,9 +65,8 @@ def read(path: Path, problems: Problems) -> Iterator[Episode]:
                 )
             record = validate(EpisodeRecord, fields, "the episode")
             steps = (Step(str(i), s.action, partial(_page, path.parent, s)) for i, s in enumerate(record.steps))
-            yield Episode(
-                record.id, record.goal, tuple(steps), record.app or "", record.subset or "", record.split or ""
-            )
+            split = split_named(record.split or "")
+            yield Episode(record.id, record.goal, tuple(steps), record.app or "", record.subset or "", split)
 
 
 def _page(folder: Path, step: StepRecord) -> Page:
