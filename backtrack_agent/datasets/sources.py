@@ -9,6 +9,7 @@ from backtrack_agent.datasets.build.records import is_built, read_card
 from backtrack_agent.datasets.episodes import Episode, Step
 from backtrack_agent.datasets.files import find, split_named
 from backtrack_agent.datasets.problems import Problems
+from backtrack_agent.datasets.reach import check_on_screen
 from backtrack_agent.datasets.readers import (
     aitz,
     auto_ui,
@@ -83,7 +84,8 @@ class Source:
     def episodes(self, splits: Sequence[str] | None = None, load_pages: bool = True) -> Iterator[Episode]:
         """Stream the sound episodes of some splits, or of all, in a fixed order.
 
-        With `load_pages`, an episode with a damaged tree is skipped too, and every action has its target.
+        With `load_pages`, an episode with a damaged tree or an action off the screen is skipped too, and every action
+        has its target.
         """
         seen = set()
         for part in self.parts:
@@ -98,7 +100,10 @@ class Source:
                     if not episode.goal.strip() or len({step.id for step in episode.steps}) < len(episode.steps):
                         raise InputError("it has no goal, or two steps with one id")
                     seen.add(episode.key)
-                    yield replace(episode, steps=tuple(map(_loaded, episode.steps))) if load_pages else episode
+                    if load_pages:
+                        episode = replace(episode, steps=tuple(map(_loaded, episode.steps)))
+                        check_on_screen(episode.steps)
+                    yield episode
 
     def _read(self, part: Part) -> Iterator[Episode]:
         with self.problems.skipping(part.name):

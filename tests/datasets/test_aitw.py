@@ -1,6 +1,7 @@
 import json
 import os
 import pickle
+from dataclasses import replace
 
 import pytest
 
@@ -90,6 +91,15 @@ def test_tfrecords_take_their_splits_from_a_list_beside_them(tmp_path):
     splits = {"train": [made[0].id, made[1].id], "validation": [int(made[2].id)], "test": [made[1].id]}
     (tmp_path / "standard.json").write_text(json.dumps(splits), encoding="utf-8")
     assert [episode.split for episode in open_source(tmp_path).episodes()] == ["train", "test", "val"]
+
+
+@pytest.mark.parametrize(("x", "kept"), [(-0.01, True), (1.0, True), (99.0, False), (-1.0, False)])
+def test_a_tap_off_the_screen_is_not_moved_onto_it(tmp_path, x, kept):
+    (made,) = layouts.made_up(1)
+    tap = made.actions[0]._replace(touch_yx=(0.5, x), lift_yx=(0.5, x))
+    layouts.write_seeclick(tmp_path, "general", "test", [replace(made, actions=(tap, *made.actions[1:]))])
+    source = open_source(tmp_path)
+    assert (len(list(source.episodes())), source.problems.count) == (kept, not kept)
 
 
 def test_a_repeated_id_is_kept_once(tmp_path):

@@ -60,6 +60,50 @@ def test_the_validation_split_has_two_names(file, word):
     assert [episode.split for episode in open_source(file).episodes(["val"])] == ["val", "val"]
 
 
+def with_first_action(file, action):
+    first, second = map(json.loads, file.read_text(encoding="utf-8").splitlines())
+    first["steps"][0]["action"] = action
+    file.write_text(f"{json.dumps(first)}\n{json.dumps(second)}\n", encoding="utf-8")
+
+
+def invoke(*words):
+    return json.loads(CliRunner().invoke(app, ["data", *map(str, words), "--json"], catch_exceptions=False).stdout)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        {"kind": "tap", "x": 99999, "y": 100},
+        {"kind": "tap", "x": 720, "y": 100},
+        {"kind": "long_press", "x": 100, "y": -1},
+        {"kind": "type", "text": "a", "point": [100, 99999]},
+        {"kind": "swipe", "x1": 100, "y1": 500, "x2": 100, "y2": 99999},
+    ],
+)
+def test_an_action_off_the_screen_is_skipped_and_named(file, tmp_path, action):
+    with_first_action(file, action)
+    found = invoke("inspect", file)
+    card = invoke("build", file, "--out", tmp_path / "built", "--picture-side", 64)
+    assert found["episodes"] == found["problem_count"] == sum(card["episodes"].values()) == card["skipped"] == 1
+    assert found["problems"] == card["problems"]
+    assert found["problems"][0].startswith("toggle_setting/0: step 0") and "off the screen" in found["problems"][0]
+
+
+def test_a_swipe_may_run_off_the_screen_s_edge(file):
+    with_first_action(file, {"kind": "swipe", "x1": 0, "y1": 500, "x2": 720, "y2": 500})
+    assert read(file)[1].count == 0
+
+
+@pytest.mark.parametrize(("y", "problems"), [(1200, 0), (1330, 0), (99999, 1)])
+def test_a_lone_dialog_s_tree_does_not_tell_what_is_off_the_screen(tmp_path, y, problems):
+    steps = []
+    for name, bounds in (("dialog", (60, 400, 660, 800)), ("app", (0, 0, 720, 1280))):
+        (tmp_path / f"{name}.xml").write_text(f"<hierarchy>{apps.view('View', bounds)}</hierarchy>", encoding="utf-8")
+        steps.append({"tree": f"{name}.xml", "action": {"kind": "tap", "x": 360, "y": y}})
+    file = apps.write_json(tmp_path / "own.jsonl", {"version": 1, "id": 1, "goal": "Close it", "steps": steps})
+    assert read(file)[1].count == problems
+
+
 def test_a_link_cannot_lead_out_of_the_folder(file, tmp_path):
     page = next((file.parent / "pages").glob("*.xml"))
     page.symlink_to(page.rename(tmp_path / "outside.xml"))

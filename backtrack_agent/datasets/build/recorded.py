@@ -15,7 +15,7 @@ from backtrack_agent.datasets.sources import open_source
 from backtrack_agent.devices.graph import does_the_same, matching_edges, shortest_paths
 from backtrack_agent.errors import PageError
 from backtrack_agent.recovery.guard import Guard
-from backtrack_agent.screen.actions import Action, DeviceAction, Finish, Key, Swipe, TypeText
+from backtrack_agent.screen.actions import Action, DeviceAction, Finish, Key, Swipe, TypeText, point_of
 from backtrack_agent.screen.candidates import aim
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
@@ -66,7 +66,8 @@ class RecordedCourse:
         step = self._episode.steps[self._at]
         gold = aim(step.action, step.page)
         edges = self._graph.edges(step.page_id) if self._graph and step.page_id else ()
-        others = (edge.action for edge in edges if not self._is_gold(edge.action))
+        on_screen = (e.action for e in edges if not (at := point_of(e.action)) or step.page.bounds.contains(*at))
+        others = (action for action in on_screen if not self._is_gold(action))
         return gold, *(a for a in others if (label := self._label_by_graph(a)) and label.helped)
 
     def has_outcome(self, action: DeviceAction) -> bool:

@@ -84,7 +84,8 @@ def to_action(action: AitwAction, size: Size) -> Action:
 
 
 def _pixel(yx: tuple[float, float], size: Size) -> tuple[int, int]:
-    return min(size[0] - 1, round(yx[1] * size[0])), min(size[1] - 1, round(yx[0] * size[1]))
+    x, y = round(yx[1] * size[0]), round(yx[0] * size[1])
+    return max(0, min(size[0] - 1, x)), max(0, min(size[1] - 1, y))
 
 
 def from_action(action: Action, size: Size) -> AitwAction | None:

@@ -9,10 +9,11 @@ from backtrack_agent.datasets.build.folders import claimed
 from backtrack_agent.datasets.build.pages import PageStore
 from backtrack_agent.datasets.build.records import read_action, read_card
 from backtrack_agent.datasets.build.rows import attempt_of, situation_of
+from backtrack_agent.devices.graph import Edge, MergedGraph
 from backtrack_agent.errors import InputError, PageError
 from backtrack_agent.models import prompts
 from backtrack_agent.models.scripted import ScriptedModel
-from backtrack_agent.screen.actions import describe
+from backtrack_agent.screen.actions import Tap, describe
 from tests.datasets.build.toy import SIZE, Preferring, build_from, episode_of, graph_of, rows_of, toy_episodes
 from tests.models.pages import make_page
 
@@ -66,6 +67,14 @@ def test_an_equivalent_page_or_another_route_is_no_negative(tmp_path):
         }
         assert [row.origin for row in rows_of(tmp_path / label, "judgment") if row.predicted][0:1] == ["prediction"]
         assert len(rows_of(tmp_path / label, "generator")[0].right) == 3
+
+
+def test_an_edge_off_the_screen_is_no_other_right_action(tmp_path):
+    pages = {"Home": make_page("Home", "Gold", size=SIZE), "Goal": make_page("Goal", "New", size=SIZE)}
+    edges = [*graph_of(pages, [("Home", "Gold", "Goal")]).edges("Home"), Edge("Home", Tap(99999, 9), "Goal")]
+    episode = episode_of(MergedGraph("toy", "Home", pages, edges), "Reach it", ["Home", "Gold", "Goal"], split="train")
+    build_from([episode, replace(episode, split="val")], tmp_path)
+    assert len(rows_of(tmp_path, "generator")[0].right) == 1
 
 
 def test_with_no_graph_right_and_wrong_actions_are_both_drawn(tmp_path):
