@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from backtrack_agent.datasets.episodes import Episode
+from backtrack_agent.datasets.screenshots import check_screenshot
 from backtrack_agent.datasets.sources import Source
 from backtrack_agent.errors import InputError
 from backtrack_agent.screen.actions import describe
@@ -49,9 +50,12 @@ def survey(source: Source, limit: int | None = None, pictures: Path | None = Non
         raise InputError(f"{pictures} is not empty. Name a new folder for the pictures.")
     found = Survey(source.formats, source.notes)
     for episode in islice(source.episodes(), limit):
-        _count(found, episode)
-        if len(found.samples) < _SAMPLES:
-            with source.problems.skipping(episode.key):
+        is_sample = len(found.samples) < _SAMPLES
+        with source.problems.skipping(episode.key):
+            for step in episode.steps:
+                check_screenshot(step.page, decode=is_sample)
+            _count(found, episode)
+            if is_sample:
                 found.samples.append(_sample(episode, len(found.samples) + 1, pictures))
     found.problem_count, found.problems = source.problems.count, source.problems.named
     return found

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from backtrack_agent.datasets.sources import open_source
+from backtrack_agent.datasets.survey import survey
 from backtrack_agent.screen.actions import describe
 from backtrack_agent.screen.candidates import candidates
 from data import layouts
@@ -83,6 +84,15 @@ def test_a_file_that_is_cut_short_is_named_and_the_others_are_read(tmp_path, wri
     episodes = list(source.episodes())
     assert episodes[-1].subset == "install" and all(len(episode.steps) == 5 for episode in episodes)
     assert any(file.name in problem for problem in source.problems.named)
+
+
+@pytest.mark.parametrize("write", WRITERS[2:])
+def test_a_screenshot_that_is_cut_short_is_named_beyond_the_samples(tmp_path, write):
+    write(tmp_path, "general", "test", layouts.made_up(4))
+    file = max(tmp_path.rglob("*.png"))
+    file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
+    found = survey(open_source(tmp_path))
+    assert (found.episodes, found.problem_count) == (3, 1) and file.name in found.problems[0]
 
 
 def test_tfrecords_take_their_splits_from_a_list_beside_them(tmp_path):

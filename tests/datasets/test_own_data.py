@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from backtrack_agent.agent.agent import Agent
 from backtrack_agent.cli.main import app
+from backtrack_agent.datasets import survey
 from backtrack_agent.datasets.recordings import open_recording
 from backtrack_agent.datasets.sources import open_source
 from backtrack_agent.errors import InputError
@@ -135,6 +136,29 @@ def test_inspect_counts_and_draws_and_overwrites_nothing(file, tmp_path):
     assert (found["formats"], found["episodes"], found["steps"], found["problem_count"]) == (["jsonl"], 2, 8, 0)
     assert Image.open(found["samples"][0]["pictures"][0]).width > 300
     assert isinstance(CliRunner().invoke(app, command).exception, InputError)
+
+
+@pytest.mark.parametrize("form", ["PNG", "JPEG", "WEBP"])
+def test_inspect_names_a_screenshot_that_is_cut_short(file, monkeypatch, form):
+    monkeypatch.setattr(survey, "_SAMPLES", 0)
+    cut, padded = (file.parent / "pages" / f"{name}-0-2.png" for name in ("dark_theme", "toggle_setting"))
+    for path in (cut, padded):
+        Image.open(path).convert("RGB").save(path, form)
+    cut.write_bytes(cut.read_bytes()[: cut.stat().st_size // 2])
+    padded.write_bytes(padded.read_bytes() + b"\r\n")
+    found = invoke("inspect", file)
+    assert found["episodes"] == found["problem_count"] == 1
+    assert cut.name in found["problems"][0]
+
+
+def test_inspect_decodes_only_the_screenshots_of_its_samples(file, monkeypatch):
+    monkeypatch.setattr(survey, "_SAMPLES", 1)
+    for path in (file.parent / "pages").glob("*-0-2.png"):
+        data = path.read_bytes()
+        path.write_bytes(data[: len(data) // 2] + data[-12:])
+    assert "no episode could be read" in str(CliRunner().invoke(app, ["data", "inspect", str(file)]).exception)
+    shutil.copy(SAMPLES / "episodes" / "pages" / "toggle_setting-0-2.png", file.parent / "pages")
+    assert invoke("inspect", file)["episodes"] == 2
 
 
 def test_inspect_refuses_data_with_no_readable_episode(tmp_path):

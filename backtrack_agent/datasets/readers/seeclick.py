@@ -60,7 +60,7 @@ def _step(index: int, record: Mapping[str, Any], images: Path | None, size: aitw
         # Its points are (x, y), although its boxes are (y, x, height, width).
         stroke = _SCROLLS.get(record["action_type_text"]) or [aitw.point(record[e][::-1]) for e in ("touch", "lift")]
         gold = AitwAction(kind, stroke[0], stroke[1])
-    picture = (lambda: read_image(_picture_file(images, record))) if images and size else None
+    picture = partial(read_image, _picture_file(images, record)) if images and size else None
     boxes = partial(aitw.in_fours, record["annot_position"])
     screen = aitw.Screen(
         size or aitw.USUAL_SIZE, boxes, lambda: (record.get("annot_text", ()), record.get("annot_label", ())), picture
