@@ -4,19 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from backtrack_agent.models.spans import keywords, shared_words, unquoted
+from backtrack_agent.models.orders import Order, orders_in
+from backtrack_agent.models.spans import shared_words
 from backtrack_agent.screen.elements import Element
 
 NUMBER = re.compile(r"\d{1,9}(?:[.,:]\d{1,9})*")
 _TIME = re.compile(r"\d\d?:\d\d")
-_CLAUSE_END = re.compile(r"[,;.]\s|\s(?:and|then|but)\s")
-_STATE = re.compile(
-    r"\b(?:(?P<on>enable|activate)|(?P<off>disable|deactivate))\b"
-    r"|\b(?:turn|switch|toggle)\s+(?P<first>on|off)\b"
-    r"|\s(?P<last>on|off)(?=\W*$|\s(?:for|in)\s)"
-)
-_NEGATION = re.compile(r"\b(?:not|never|don['’]t|without)\s+(?:\w+ing|turn|switch|toggle|enable|disable|\w*activate)\b")
-_VERBS = keywords("turn switch toggle enable disable activate deactivate off")
 
 
 @dataclass(frozen=True)
@@ -44,29 +37,16 @@ def number_gap(element: Element, task: str, is_the_value: bool) -> Gap | None:
 
 
 def switch_gaps(elements: Sequence[Element], task: str) -> Iterator[Gap]:
-    """For each English clause that asks for "on" or "off", the one switch that it names."""
+    """For each order to turn something on or off, the one switch that it names."""
     switches = [element for element in elements if element.role == "switch"]
-    for clause in _CLAUSE_END.split(unquoted(task).casefold()) if switches else ():
-        states = {_state_of(match) for match in _STATE.finditer(clause)}
-        if len(states) == 1 and not _NEGATION.search(clause) and (switch := _named_by(clause, switches)):
-            is_met = switch.state == (wanted := states.pop())
-            yield Gap(switch, wanted, int(not is_met), "as asked" if is_met else "must change")
+    for order in orders_in(task) if switches else ():
+        if switch := _named_by(order, switches):
+            is_met = switch.state == order.wanted
+            yield Gap(switch, order.wanted, int(not is_met), "as asked" if is_met else "must change")
 
 
-def _state_of(match: re.Match[str]) -> str:
-    return match["first"] or match["last"] or str(match.lastgroup)
-
-
-def _named_by(clause: str, switches: list[Element]) -> Element | None:
-    """One has to hold all the words of the other: "battery percentage" is not "Battery Saver"."""
-    asked = keywords(clause) - _VERBS
-    fits = [(shared_words(clause, switch.name), switch) for switch in switches if _is_about(asked, switch)]
+def _named_by(order: Order, switches: list[Element]) -> Element | None:
+    fits = [(shared_words(order.clause, switch.name), switch) for switch in switches if order.is_about(switch.name)]
     most = max((count for count, _ in fits), default=0)
     best = {switch.name: switch for count, switch in fits if count == most}
     return next(iter(best.values())) if len(best) == 1 else None
-
-
-def _is_about(asked: frozenset[str], switch: Element) -> bool:
-    """A name may have more words in front, but its last says what it is: "Use Wi-Fi" is Wi-Fi, "Wi-Fi calls" is not."""
-    name, last = keywords(switch.name), keywords(switch.name.rpartition(" ")[2])
-    return bool(asked & name) and (name <= asked or last <= asked <= name)

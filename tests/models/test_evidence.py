@@ -33,6 +33,14 @@ def attempt(page, action, outcome):
         ("Open Display without turning Battery Saver off", {}),
         ('Text Ann "turn off Battery Saver"', {}),
         ("Turn on Battery Saver or turn off Battery Saver", {}),
+        ("Is Battery Saver off?", {}),
+        ("Check whether Battery Saver is off", {}),
+        ("Make sure Battery Saver is not on", {}),
+        ("Make sure Battery Saver is off", {"Battery Saver": "must change"}),
+        ("I don't want Battery Saver on", {}),
+        ("Battery Saver is on. Turn it off", {}),
+        ("Turn off Battery Saver and tell me the time", {"Battery Saver": "must change"}),
+        ("Could you turn Battery Saver off?", {"Battery Saver": "must change"}),
     ],
 )
 def test_a_switch_is_compared_with_the_clause_that_names_it(task, gaps):
@@ -42,6 +50,8 @@ def test_a_switch_is_compared_with_the_clause_that_names_it(task, gaps):
 def test_a_switch_for_something_else_is_not_taken_for_the_one_asked():
     assert not gaps_on(make_page("Location", ("off", "Wi-Fi scanning")), "Turn on Wi-Fi")
     assert gaps_on(make_page("Network", ("off", "Use Wi-Fi")), "Turn on Wi-Fi")
+    assert not gaps_on(make_page("Network", ("off", "Wi-Fi")), "Turn on Wi-Fi calling")
+    assert gaps_on(make_page("Clock", ("off", "8:30")), "Turn on the 8:30 alarm")
 
 
 @pytest.mark.parametrize(("shown", "told"), [("8:30", "Closer to the goal. "), ("6:30", "Further from the goal. ")])
