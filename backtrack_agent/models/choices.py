@@ -61,7 +61,7 @@ def reflector_choices(situation: Situation) -> tuple[Choice, ...]:
 def reflector_situation(situation: Situation, version: PromptVersion = 1) -> Situation:
     """The situation with the facts of its last rejection as guidance."""
     last = situation.attempts[-1]
-    found = evidence.about(situation, last) if version > 1 else ""
+    found = evidence.about(situation, last, version) if version > 1 else ""
     return replace(situation, guidance=f"{what_went_wrong(last)} {found}".rstrip())
 
 

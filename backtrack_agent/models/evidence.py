@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from backtrack_agent.models.gaps import Gap
 from backtrack_agent.models.page_text import gaps_on
+from backtrack_agent.models.protocol import PromptVersion
 from backtrack_agent.models.situation import Attempt, Situation
+from backtrack_agent.models.slips import slips
 from backtrack_agent.models.spans import page_texts
 from backtrack_agent.models.wording import quoted
 from backtrack_agent.screen.actions import Action, Finish, Tap, TypeText
@@ -12,9 +14,10 @@ from backtrack_agent.screen.actions import Action, Finish, Tap, TypeText
 _MOST_FINDINGS = 3
 
 
-def about(situation: Situation, attempt: Attempt) -> str:
+def about(situation: Situation, attempt: Attempt, version: PromptVersion = 2) -> str:
     """Short sentences, each with a space after it. Most actions have none."""
-    findings = (*_about_the_action(situation, attempt.action), *_about_the_outcome(situation, attempt))
+    findings = [*_about_the_action(situation, attempt.action), *_about_the_outcome(situation, attempt)]
+    findings += slips(situation, attempt.action) if version > 2 else ()
     return "".join(f"{finding}. " for finding in list(dict.fromkeys(findings))[:_MOST_FINDINGS])
 
 

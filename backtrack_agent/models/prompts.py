@@ -62,7 +62,8 @@ def text_prompt(situation: Situation, action: Action, version: PromptVersion = 1
         lines.append(f"Seen earlier: {', '.join(earlier)}\n")
     question = "Answer?" if is_answer else f"Text to {said(action)}?"
     suffix = "".join([*lines, _advice(situation), question])
-    return replace(_prompt("generator", situation, suffix, version), wants="text")
+    role: ModelRole = "reflector" if situation.guidance and version > 2 else "generator"
+    return replace(_prompt(role, situation, suffix, version), wants="text")
 
 
 def repair_prompt(situation: Situation, target: Page, version: PromptVersion = 1) -> Prompt:
@@ -83,7 +84,8 @@ def judger_prompt(
         after = ("After:\n", *_page(attempt.outcome, task, version))
         parts = (*parts, *after) if parts else prefix(task, (*history, action), attempt.outcome, version)
         result = _result(attempt)
-    found = evidence.about(situation, Attempt(action) if outcome == "blind" else attempt) if version > 1 else ""
+    known = Attempt(action) if outcome == "blind" else attempt
+    found = evidence.about(situation, known, version) if version > 1 else ""
     if isinstance(action, Finish) and not action.gave_up:
         answer = f"Answer: {quoted(action.answer, 80)}\n" if action.answer else ""
         suffix = f"Task: {clip(task, 200)}\n{answer}{found}Is the task done?"

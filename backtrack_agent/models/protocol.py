@@ -10,8 +10,8 @@ ModelRole = Literal["generator", "judger", "reflector"]
 Wanted = Literal["action", "text", "advice", "verdict", "risk"]
 Outcome = Literal["diff", "paired", "blind"]
 """What the judger sees: the outcome page and a diff in words, both pages, or only the page before."""
-PromptVersion = Literal[1, 2]
-"""The wording that a ranking model was trained on. Version 2 adds `gaps.switch_gaps` and `evidence`."""
+PromptVersion = Literal[1, 2, 3]
+"""The wording that a ranking model was trained on. Version 2 adds `gaps.switch_gaps` and `evidence`, 3 `slips`."""
 
 
 @dataclass(frozen=True)

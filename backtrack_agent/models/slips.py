@@ -1,0 +1,92 @@
+"""Slips that a small model makes with confidence, told by comparing an action with the task and the history."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from backtrack_agent.models.orders import Order, orders_in
+from backtrack_agent.models.page_text import gaps_on
+from backtrack_agent.models.situation import Situation
+from backtrack_agent.models.spans import keywords, marked_spans, shared_words, unquoted
+from backtrack_agent.models.wording import quoted
+from backtrack_agent.screen.actions import Action, Finish, Tap, Target, TypeText, target_of
+
+_CAPITALIZED = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+)+")
+
+
+def slips(situation: Situation, action: Action) -> Iterator[str]:
+    """None of them needs the outcome page."""
+    yield from _namesakes(situation, action)
+    yield from _out_of_turn(situation, action)
+    if isinstance(action, TypeText):
+        yield from _typing(situation, action)
+    if isinstance(action, Finish):
+        names = Counter(map(_name, _switched(situation)))
+        unasked = (name for name, count in names.items() if count % 2 and not shared_words(situation.task, name))
+        yield from (f"Switched {quoted(name, 30)} unasked" for name in unasked)
+
+
+def _namesakes(situation: Situation, action: Action) -> Iterator[str]:
+    """The target, or the page that is being worked on, has a name that is only partly the task's."""
+    target = target_of(action)
+    if target and (name := _name_resembling(_name(target), situation.task)):
+        yield f"That is not {quoted(name, 30)}"
+    elif name := _name_resembling(situation.page.title or "", situation.task):
+        yield f"The page was not {quoted(name, 30)}"
+
+
+def _name_resembling(shown: str, task: str) -> str | None:
+    words = keywords(shown)
+    if len(words) < 2 or shown.casefold() in task.casefold():
+        return None
+    return next((name for name in _names(task) if len(ours := keywords(name)) == len(words) and ours & words), None)
+
+
+def _names(task: str) -> Iterator[str]:
+    yield from (span for span in marked_spans(task) if not any(map(str.isdigit, span)))
+    for match in _CAPITALIZED.finditer(unquoted(task)):
+        # A sentence's first word has a capital anyway.
+        yield match[0] if match.start() else match[0].partition(" ")[2]
+
+
+def _typing(situation: Situation, action: TypeText) -> Iterator[str]:
+    earlier = [each.text for each in situation.history if isinstance(each, TypeText)]
+    if action.text in earlier:
+        yield "Typed before"
+    if (held := action.target and action.target.state) and held != action.text and held in earlier:
+        yield f"Typed over {quoted(held, 30)}"
+
+
+def _out_of_turn(situation: Situation, action: Action) -> Iterator[str]:
+    """The action finishes early, goes back to an order that is carried out, or jumps ahead of a "then"."""
+    orders = orders_in(situation.task)
+    waiting = [order for order in orders if not _is_carried_out(order, situation)]
+    if len(orders) < 2 or not waiting:
+        return
+    target, first = target_of(action), quoted(waiting[0].words, 30)
+    words = keywords(target.label) if target else frozenset()
+    meant = [order for order in orders if order.subject and order.subject <= words]
+    if isinstance(action, Finish):
+        yield f"Still to do: {first}"
+    elif meant and not any(order in waiting for order in meant):
+        yield f"That part is over. Still to do: {first}"
+    elif meant and all(order.turn > waiting[0].turn for order in meant if order in waiting):
+        yield f"Too early. First do: {first}"
+
+
+def _is_carried_out(order: Order, situation: Situation) -> bool:
+    """By what the page shows, or else by the last tap on its switch, which the history has with the state before."""
+    for gap in gaps_on(situation.page, situation.task):
+        if order.is_about(gap.element.name):
+            return not gap.size
+    tapped = [s for s in _switched(situation) if order.is_about(_name(s)) or order.subject <= keywords(s.label)]
+    return bool(tapped) and tapped[-1].state != order.wanted
+
+
+def _switched(situation: Situation) -> list[Target]:
+    return [a.target for a in situation.history if isinstance(a, Tap) and a.target and a.target.role == "switch"]
+
+
+def _name(target: Target) -> str:
+    """A row's label goes on with its second line."""
+    return target.label.partition(",")[0]
