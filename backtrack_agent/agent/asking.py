@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from backtrack_agent.agent.roles import Proposal
@@ -35,19 +36,36 @@ def rank(model: Model, prompt: Prompt, options: Sequence[Choice]) -> Ranked:
 
 
 def best_proposal(model: Model, situation: Situation, ranked: Ranked) -> Proposal | None:
-    """The best ranked action, with its text filled in. One for which no new text can be found is passed over."""
+    """The best ranked action, with its text filled in. One for which no new text can be found is passed over.
+
+    So is one whose probability lay mostly in rejected texts, or every next best would be one more text for that field.
+    """
     actions = [(choice.action, chance) for choice, chance in ranked if choice.action]
+    # Guidance names what was rejected, so a guided ranking has allowed for it.
+    unaware = situation if situation.guidance else replace(situation, attempts=())
+    spent = 0.0
     for at, (action, chance) in enumerate(actions):
         runner_up = actions[at + 1][1] if at + 1 < len(actions) else 0.0
         if not choices.needs_text(situation, action):
-            return Proposal(action, chance, runner_up)
+            return _proposal(action, chance, runner_up, spent)
         prompt = prompts.text_prompt(situation, action, prompt_version(model))
-        texts = rank(model, prompt, choices.text_choices(situation, action))
+        offered = rank(model, prompt, choices.text_choices(unaware, action))
+        texts = [pair for pair in offered if not (pair[0].action and choices.rejected(situation, pair[0].action))]
+        if len(texts) < len(offered):
+            spent += chance * sum(pair[1] for pair in offered if pair not in texts)
+            if chance * texts[0][1] < runner_up:
+                continue
         for place, (text, share) in enumerate(texts, 1):
             if filled := text.action or _with_written_text(model, prompt, situation, action):
                 next_share = texts[place][1] if place < len(texts) else 0.0
-                return Proposal(filled, chance * share, max(runner_up, chance * next_share))
+                return _proposal(filled, chance * share, max(runner_up, chance * next_share), spent)
     return None
+
+
+def _proposal(action: Action, chance: float, runner_up: float, spent: float) -> Proposal:
+    """The probabilities are shares of what the rejected texts have left."""
+    left = max(1 - spent, chance + runner_up) if spent else 1.0
+    return Proposal(action, chance / left, runner_up / left) if left else Proposal(action, 0.0, 0.0)
 
 
 def _with_written_text(model: Model, prompt: Prompt, situation: Situation, action: Action) -> Action | None:

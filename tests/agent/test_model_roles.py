@@ -51,6 +51,19 @@ def test_a_field_for_which_no_whole_text_comes_is_passed_over(text):
     assert ModelGenerator(model).propose(Situation("Search", make_page("x", ("field", "Search")))).action.kind != "type"
 
 
+@pytest.mark.parametrize(
+    ("second_text", "expected", "confidence"),
+    [(0.01, 'tap "Sound"', 0.2 / 0.208), (0.4, 'type "chai" into "Search"', 0.32 / 0.52)],
+)
+def test_the_next_best_after_a_rejected_text_is_the_best_of_actions_and_texts(second_text, expected, confidence):
+    chances = {'type into "Search"': 0.8, 'tap "Sound"': 0.2, '"tea"': 1 - second_text, '"chai"': second_text}
+    model = ScriptedModel(ranks=True)
+    model.rank = lambda prompt, texts: [chances.get(text, 0.0) for text in texts]
+    tried = Attempt(replace(offered(PAGE, "type"), text="tea"))
+    proposal = ModelGenerator(model).propose(Situation('Find "tea" or "chai"', PAGE, attempts=(tried,)))
+    assert (describe(proposal.action), proposal.confidence) == (expected, pytest.approx(confidence))
+
+
 def test_nothing_is_proposed_when_every_candidate_was_rejected():
     page = make_page("Empty")
     now = Situation("Mute", page, attempts=tuple(map(Attempt, candidates(page))))
