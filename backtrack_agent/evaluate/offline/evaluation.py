@@ -82,6 +82,7 @@ class Evaluation:
 
 def _splits(asked: str | None, source: Source) -> list[str] | None:
     if asked is not None:
+        asked = "val" if asked == "validation" else asked
         if asked not in ("train", "val", "test", "all"):
             raise InputError(f"Unknown split {asked!r}. Use train, val, test or all.")
         return None if asked == "all" else [asked]
