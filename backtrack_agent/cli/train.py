@@ -15,12 +15,13 @@ class Part(StrEnum):
     GENERATOR = "generator"
     JUDGER = "judger"
     REFLECTOR = "reflector"
+    CRITIC = "critic"
     REWARDS = "rewards"
     ALL = "all"
 
 
 def train(
-    part: Annotated[Part, typer.Argument(help="One role, the reward stage, or all of them in order.")],
+    part: Annotated[Part, typer.Argument(help="One role, the reward stage, all of them in order, or a critic on top.")],
     config: Annotated[Path, typer.Option(help="A YAML recipe, such as those in training/.")],
     data: Annotated[Path | None, typer.Option(help="In place of the recipe's data set.")] = None,
     out: Annotated[Path | None, typer.Option(help="In place of the recipe's output folder.")] = None,

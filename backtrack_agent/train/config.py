@@ -8,8 +8,12 @@ from pydantic import Field, model_validator
 from backtrack_agent.agent.config import Section
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.dialects.names import dialect_named
+from backtrack_agent.models.local.manifest import is_trained_folder, read_manifest
 from backtrack_agent.models.protocol import Outcome, PromptVersion
 from backtrack_agent.textfiles import read_yaml, validate
+
+ASKING_KEYS = {"dialect", "ranks", "image_side", "choice_tail"}
+"""They hold for all the adapters of a folder."""
 
 
 class Lora(Section):
@@ -64,7 +68,7 @@ class Recipe(Section):
     outcome: Outcome = "diff"
     """What the judger sees. The model remembers it."""
     prompt_version: PromptVersion | None = None
-    """The wording of a ranking model's prompts. By default a trained folder keeps its own, and a new one gets 2."""
+    """The wording of a ranking model's prompts. By default a trained folder keeps its own, and a new one gets 3."""
     image_side: int | None = Field(default=None, ge=32)
     """For a model that ranks, reduce pictures to the area of a square of this side."""
     choice_tail: int = Field(default=2, ge=0)
@@ -115,6 +119,16 @@ class Recipe(Section):
         if self.picture_dropout and not self.ranks:
             raise ValueError("a model that writes needs its screenshots; leave out picture_dropout")
         return self
+
+
+def with_inherited(recipe: Recipe) -> Recipe:
+    """Where a recipe does not say how the model is asked, it is asked as the weights that it goes on from were."""
+    folders = filter(is_trained_folder, (recipe.out, Path(recipe.model).expanduser()))
+    start = next((manifest for manifest in map(read_manifest, folders) if manifest.adapters), None)
+    given = recipe.model_dump(exclude_unset=True)
+    if start is None or given.get("ranks", start.ranks) != start.ranks:
+        return recipe
+    return validate(Recipe, start.model_dump(include=ASKING_KEYS, exclude_none=True) | given, "The recipe")
 
 
 def load_recipe(path: Path, *, data: Path | None = None, out: Path | None = None, model: str | None = None) -> Recipe:

@@ -22,10 +22,12 @@ from backtrack_agent.models.local.manifest import (
 )
 from backtrack_agent.models.protocol import ModelRole
 from backtrack_agent.textfiles import validate, write_atomically
-from backtrack_agent.train.config import Recipe
+from backtrack_agent.train.config import ASKING_KEYS, Recipe
 from backtrack_agent.train.learner import Tensors
 
 RUN_FOLDER = "run"
+CRITIC = "critic"
+"""The name of the stage that trains one."""
 _VERSION = 1
 # A run may be resumed with other values of these.
 _FREE = {"data", "out", "save_every", "cache_pictures", "gradient_checkpointing"}
@@ -53,16 +55,21 @@ class OutFolder:
         self.path = recipe.out
         self.run = recipe.out / RUN_FOLDER
 
-    def begin(self) -> None:
-        """Make it a copy of the model that training starts from, unless it has been begun."""
+    def begin(self, keep_critic: bool = False) -> None:
+        """Make it a copy of the model that training starts from, unless it has been begun.
+
+        A critic fits only the weights under it, so it is left out if those are going to change.
+        """
         recipe, source = self._recipe, Path(self._recipe.model).expanduser()
         start = (
-            read_manifest(source) if is_trained_folder(source) else Manifest(base_model=recipe.model, prompt_version=2)
+            read_manifest(source) if is_trained_folder(source) else Manifest(base_model=recipe.model, prompt_version=3)
         )
+        if start.critic and not keep_critic:
+            start = start.model_copy(update={"critic": None, "calibration": Calibration()})
         base = Path(start.base_model).expanduser()
         wanted = {
             "base_model": str(base.resolve()) if base.is_dir() else start.base_model,
-            **recipe.model_dump(include={"dialect", "ranks", "image_side", "choice_tail"}),
+            **recipe.model_dump(include=ASKING_KEYS),
             **recipe.model_dump(include={"prompt_version"}, exclude_none=True),
         }
         # With no adapter yet, an earlier start failed and nothing depends on its settings.
@@ -71,7 +78,7 @@ class OutFolder:
             return
         base_folder(start.base_model)
         self.run.mkdir(exist_ok=True)
-        for name in set(start.adapters.values()):
+        for name in start.subfolders:
             with reading(source):
                 shutil.copytree(source / name, self.path / name, dirs_exist_ok=True)
         write_manifest(self.path, start.model_copy(update=wanted))
@@ -98,13 +105,14 @@ class OutFolder:
         """Write an adapter under a new name, switch the manifest to it in one step, and drop the one it replaces."""
         old = read_manifest(self.path)
         name = f"{progress.stage}-{progress.updates}"
-        name += "b" * (name in old.adapters.values())
+        name += "b" * (name in old.subfolders)
         shutil.rmtree(self.path / name, ignore_errors=True)
         write(self.path / name)
-        adapters = old.adapters | dict.fromkeys(roles, name)
+        is_critic = progress.stage == CRITIC
+        adapters = {"critic": name} if is_critic else {"adapters": old.adapters | dict.fromkeys(roles, name)}
         judging = {"calibration": calibration, "outcome": self._recipe.outcome} if "judger" in roles else {}
-        write_manifest(self.path, old.model_copy(update={"adapters": adapters, **judging}))
-        for unused in set(old.adapters.values()) - set(adapters.values()):
+        write_manifest(self.path, new := old.model_copy(update={**adapters, **judging}))
+        for unused in old.subfolders - new.subfolders:
             shutil.rmtree(self.path / unused, ignore_errors=True)
 
     def finish(self, progress: Progress) -> None:

@@ -29,20 +29,29 @@ _HEAD_RATE = 0.2
 
 class Learner:
     def __init__(
-        self, recipe: Recipe, manifest: Manifest, roles: Collection[ModelRole], accelerator: Accelerator
+        self,
+        recipe: Recipe,
+        manifest: Manifest,
+        roles: Collection[ModelRole],
+        accelerator: Accelerator,
+        is_critic: bool = False,
     ) -> None:
-        """It starts from the adapter that `manifest` has for the first of `roles`, or from a new one."""
+        """It starts from `manifest`'s critic, or its adapter for the first of `roles`, or else from a new one."""
         dtype = torch.bfloat16 if accelerator.mixed_precision == "bf16" else torch.float32
         self._base_model = manifest.base_model
         self.parts = parts = backbone.load_backbone(base_folder(manifest.base_model), dtype, manifest.image_side)
+        if is_critic and manifest.shared:
+            backbone.attach_adapter(parts.model, recipe.out / manifest.shared, _ADAPTER).merge_and_unload()
         torch.manual_seed(recipe.seed)
-        if start := manifest.adapters.get(next(iter(roles))):
+        if start := manifest.critic if is_critic else manifest.adapters.get(next(iter(roles))):
             self._peft = backbone.attach_adapter(parts.model, recipe.out / start, _ADAPTER, trainable=True)
         else:
             self._peft = get_peft_model(parts.model, _lora_config(recipe.lora, parts))
+        if is_critic:
+            parts.act_as_critic()
         self._judges = "judger" in roles
-        if self._judges and "judger" in manifest.adapters:
-            backbone.load_head(parts.network, recipe.out / manifest.adapters["judger"])
+        if self._judges and manifest.head:
+            backbone.load_head(parts.network, recipe.out / manifest.head)
         parts.network.head.requires_grad_(self._judges)
         if recipe.gradient_checkpointing:
             parts.network.text.activation_checkpointing_enable()

@@ -12,15 +12,15 @@ from backtrack_agent.datasets.build.folders import claimed
 from backtrack_agent.datasets.build.records import read_card
 from backtrack_agent.errors import InputError, ModelError
 from backtrack_agent.models.local.backbone import choose_device, choose_dtype
-from backtrack_agent.models.local.manifest import MANIFEST_FILE, ROLES, Manifest, read_manifest
-from backtrack_agent.train.config import Recipe
-from backtrack_agent.train.folder import RUN_FOLDER, OutFolder, Progress
+from backtrack_agent.models.local.manifest import CRITIC_ROLES, MANIFEST_FILE, ROLES, Manifest, read_manifest
+from backtrack_agent.train.config import Recipe, with_inherited
+from backtrack_agent.train.folder import CRITIC, RUN_FOLDER, OutFolder, Progress
 from backtrack_agent.train.trainer import PICTURES_FOLDER, Report, Stage, Trainer
 
 
 def train_part(part: str, recipe: Recipe, report: Report = lambda line: None) -> list[Progress] | None:
-    """Train one role, `rewards` or `all`. A finished stage is not run again. Only the main process gets results."""
-    card = read_card(recipe.data)
+    """Train a role, `critic`, `rewards` or `all`. Finished stages are skipped. Only the main process gets results."""
+    recipe, card = with_inherited(recipe), read_card(recipe.data)
     for split in ("train", "validation"):
         if not card.rows["generator"][split]:
             raise InputError(f"{recipe.data} has no {split} split. Build it from more episodes.")
@@ -35,6 +35,7 @@ def train_part(part: str, recipe: Recipe, report: Report = lambda line: None) ->
         if done := out.finished(stage.name):
             report(f"{stage.name}: already finished")
             return done
+        _check_fits(stage, recipe)
         try:
             return Trainer(stage, recipe, out, accelerator, report).run()
         except torch.OutOfMemoryError as error:
@@ -44,7 +45,7 @@ def train_part(part: str, recipe: Recipe, report: Report = lambda line: None) ->
 
     with claimed(recipe.out, (MANIFEST_FILE, RUN_FOLDER), "trained model") if is_main else nullcontext():
         if is_main:
-            out.begin()
+            out.begin(keep_critic=part == CRITIC)
         accelerator.wait_for_everyone()
         results = [run(stage) for stage in _supervised_stages(part, recipe)]
         if part in ("rewards", "all"):
@@ -63,7 +64,23 @@ def _accelerator(recipe: Recipe) -> Accelerator:
     return Accelerator(cpu=on_cpu, mixed_precision="bf16" if uses_bf16 else "no", kwargs_handlers=[patience])
 
 
+def _check_fits(stage: Stage, recipe: Recipe) -> None:
+    manifest = read_manifest(recipe.out)
+    if stage.is_critic and manifest.shared is None:
+        raise InputError(
+            f"A critic goes on top of an adapter that all roles share, and {recipe.out} has none. "
+            "Run `backtrack train all` with shared_adapter first, or choose another --out and such a --model."
+        )
+    if manifest.critic and not stage.is_critic:
+        raise InputError(
+            f"{recipe.out} has a critic, which fits only its present weights. "
+            f"Choose another --out; with --model {recipe.out} it goes on from these weights, without the critic."
+        )
+
+
 def _supervised_stages(part: str, recipe: Recipe) -> list[Stage]:
+    if part == CRITIC:
+        return [Stage(CRITIC, CRITIC_ROLES, recipe.supervised)]
     if part == "all" and recipe.shared_adapter:
         return [Stage("shared", ROLES, recipe.supervised)]
     return [Stage(role, (role,), recipe.supervised) for role in ROLES if part in (role, "all")]

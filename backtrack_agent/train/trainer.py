@@ -16,12 +16,12 @@ from torch.utils.tensorboard import SummaryWriter
 
 from backtrack_agent.datasets.build.corpus import Corpus, Pack
 from backtrack_agent.errors import InputError, ModelError
-from backtrack_agent.models.local.manifest import Calibration, read_manifest
+from backtrack_agent.models.local.manifest import ROLES, Calibration, read_manifest
 from backtrack_agent.models.protocol import ModelRole
 from backtrack_agent.train import metrics, rewards
 from backtrack_agent.train.config import Recipe, Rewards, Schedule
 from backtrack_agent.train.examples import Example, Examples, only_finishes_judged, without_pictures
-from backtrack_agent.train.folder import OutFolder, Progress
+from backtrack_agent.train.folder import CRITIC, OutFolder, Progress
 from backtrack_agent.train.learner import Learner, Tensors
 from backtrack_agent.train.losses import Outcome, run_pack
 
@@ -38,6 +38,10 @@ class Stage:
     roles: tuple[ModelRole, ...]
     """They share the adapter that the stage trains."""
     schedule: Schedule
+
+    @property
+    def is_critic(self) -> bool:
+        return self.name == CRITIC
 
 
 class Trainer:
@@ -60,7 +64,7 @@ class Trainer:
             self._doubts = rewards.judge_steps(recipe, self._train, list(steps), path, accelerator)
         manifest = read_manifest(recipe.out)
         self._calibration, self._version = manifest.calibration, manifest.prompt_version
-        self._learner = Learner(recipe, manifest, stage.roles, accelerator)
+        self._learner = Learner(recipe, manifest, stage.roles, accelerator, stage.is_critic)
         self._learner.parts.vision.store = out.run / PICTURES_FOLDER if recipe.cache_pictures else None
         self._best = {name.removeprefix(_BEST): value for name, value in state.items() if name.startswith(_BEST)}
         if state:
@@ -149,7 +153,9 @@ class Trainer:
     @torch.no_grad()
     def _validate(self, most: int | None) -> list[Outcome]:
         accelerator, learner = self._accelerator, self._learner
-        maker = Examples(self._recipe, self._validation.pages, self._stage.roles, self._version)
+        # The generator under a critic tells how rare mistakes are, and is the reflector's baseline.
+        roles = ROLES if self._stage.is_critic else self._stage.roles
+        maker = Examples(self._recipe, self._validation.pages, roles, self._version)
         packs: list[Pack] = self._validation.packs(self._recipe.steps_per_pack, "validation")[:most]
         # A sharded model needs as many passes from each process as from any other.
         packs += [()] * (-len(packs) % accelerator.num_processes)

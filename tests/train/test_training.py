@@ -235,6 +235,15 @@ def test_a_new_model_gets_the_latest_prompts_and_a_trained_one_keeps_its_own(rec
     further = recipe(out="further", updates=1, model=str(old.out))
     for made in (new, old, further):
         train_part("generator", made)
-    assert [LocalModel(str(made.out)).prompt_version for made in (new, old, further)] == [2, 1, 1]
+    assert [LocalModel(str(made.out)).prompt_version for made in (new, old, further)] == [3, 1, 1]
     with pytest.raises(InputError, match="another `prompt_version`"):
         train_part("judger", old.model_copy(update={"prompt_version": 2}))
+
+
+def test_a_recipe_that_is_silent_asks_the_model_as_it_was_trained(recipe):
+    first = recipe(out="first", updates=1, image_side=32, choice_tail=0)
+    train_part("generator", first)
+    for out, changes in {"silent": {}, "own": {"choice_tail": 1}, "writing": {"ranks": False}}.items():
+        train_part("judger", recipe(out=out, updates=1, model=str(first.out), **changes))
+    manifests = [read_manifest(first.out.parent / out) for out in ("silent", "own", "writing")]
+    assert [(each.image_side, each.choice_tail) for each in manifests] == [(32, 0), (32, 1), (None, 2)]

@@ -14,7 +14,7 @@ from safetensors.torch import load_file
 
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.local.chat import Chat
-from backtrack_agent.models.local.manifest import HEAD_FILE
+from backtrack_agent.models.local.manifest import CRITIC_ROLES, HEAD_FILE
 from backtrack_agent.models.local.network import Network
 from backtrack_agent.models.local.vision import QWEN_FAMILIES, SMOL_FAMILIES, Vision
 from backtrack_agent.textfiles import read_text
@@ -29,6 +29,11 @@ class Backbone:
     vision: Vision
     chat: Chat
     network: Network
+
+    def act_as_critic(self) -> None:
+        """The adapter that is attached serves the judger and the reflector alone, from their prompts' suffix on."""
+        self.chat.marked_roles = CRITIC_ROLES
+        self.network.adapt_marked_only()
 
 
 def choose_device(name: str | None) -> torch.device:

@@ -3,16 +3,23 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
+
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.local.vision import SMOL_FAMILIES, Picture, Vision
-from backtrack_agent.models.protocol import Prompt
+from backtrack_agent.models.protocol import ModelRole, Prompt
 from backtrack_agent.textfiles import read_text
 
-Piece = int | Picture
+
+class Mark:
+    """It stands for no token. The critic's adapter acts on all that follows it."""
+
+
+Piece = int | Picture | Mark
 
 # The template is rendered with this in place of each text, so that it never sees what a screen or a user wrote.
 _SLOT = "\ue000"
@@ -40,12 +47,21 @@ class Chat:
         end = self._splitter.search(closing)
         self.end: int = self._special[end[0]] if end else self._tokenizer.eos_token_id
         self.stops = {self.end, self._tokenizer.eos_token_id}
+        self.marked_roles: tuple[ModelRole, ...] = ()
+        """Their prompts get a `Mark` before the suffix."""
 
     def prompt(self, prompt: Prompt) -> list[Piece]:
         texts = iter([prompt.system] * bool(prompt.system) + [p for p in prompt.parts if isinstance(p, str)])
         images = (part for part in prompt.parts if not isinstance(part, str))
+        rendered = self._render(prompt)
+        if prompt.role not in self.marked_roles:
+            return self._pieces(rendered, texts, images)
+        shared, slot, closing = rendered.rpartition(_SLOT)
+        return [*self._pieces(shared, texts, images), Mark(), *self._pieces(slot + closing, texts, images)]
+
+    def _pieces(self, rendered: str, texts: Iterator[str], images: Iterator[Image.Image]) -> list[Piece]:
         pieces: list[Piece] = []
-        for chunk in self._splitter.split(self._render(prompt)):
+        for chunk in self._splitter.split(rendered):
             if self._special.get(chunk) == self._image_token:
                 before, after = self._around_picture
                 pieces += [*before, self._vision.encode(next(images)), *after]

@@ -105,7 +105,8 @@ def _download(repository: str) -> Path:
         status = error.response.status_code if isinstance(error, errors.HfHubHTTPError) else None
         if status in (401, 403, 404):
             raise InputError(
-                f"The hub has no model {repository} that you can read. Check the name, or run `hf auth login`."
+                f"The hub has no model {repository} that you can read. Check the name, or run `hf auth login`. "
+                "If you meant a folder, there is none at that path."
             ) from error
         raise ModelError(
             f"Cannot download {repository} ({type(error).__name__}). Check the network and the free disk space, "

@@ -2,8 +2,9 @@
 
 import json
 from pathlib import Path
+from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.blend import Blend
@@ -14,6 +15,7 @@ VERSION = 1
 MANIFEST_FILE = "backtrack.json"
 HEAD_FILE = "reward_head.safetensors"
 ROLES: tuple[ModelRole, ...] = ("generator", "judger", "reflector")
+CRITIC_ROLES: tuple[ModelRole, ...] = ("judger", "reflector")
 
 
 class Calibration(BaseModel):
@@ -36,6 +38,8 @@ class Manifest(BaseModel):
     """A hub id or a folder."""
     adapters: dict[ModelRole, str] = {}
     """Each role's subfolder. Roles may share one. The judger's also holds the reward head."""
+    critic: str | None = None
+    """The subfolder of an adapter for the judger and the reflector, on top of the shared one, with its own head."""
     dialect: str | None = None
     ranks: bool | None = None
     prompt_version: PromptVersion = 1
@@ -47,12 +51,28 @@ class Manifest(BaseModel):
     """What the judger was shown in training."""
     calibration: Calibration = Calibration()
 
-    @field_validator("adapters")
-    @classmethod
-    def _inside_the_folder(cls, adapters: dict[ModelRole, str]) -> dict[ModelRole, str]:
-        if any(not name.replace("-", "").replace("_", "").isalnum() for name in adapters.values()):
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if any(not name.replace("-", "").replace("_", "").isalnum() for name in self.subfolders):
             raise ValueError("an adapter is the name of a subfolder, in letters, digits, - and _")
-        return adapters
+        if self.critic is not None and self.shared is None:
+            raise ValueError("a critic needs one adapter that all roles share")
+        return self
+
+    @property
+    def shared(self) -> str | None:
+        """The adapter that all roles share, if they do."""
+        names = {self.adapters.get(role) for role in ROLES}
+        return names.pop() if len(names) == 1 else None
+
+    @property
+    def subfolders(self) -> set[str]:
+        return {*self.adapters.values(), *([] if self.critic is None else [self.critic])}
+
+    @property
+    def head(self) -> str | None:
+        """The subfolder with the judger's reward head."""
+        return self.critic or self.adapters.get("judger")
 
 
 def is_trained_folder(folder: Path) -> bool:

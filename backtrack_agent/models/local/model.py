@@ -72,12 +72,13 @@ class LocalModel:
             with self._behind_prefix(prompt.role, tree, last) as (known, cache):
                 state = self._network.states(tree.pack(known), cache)[-1]
             tokens: list[int] = []
+            marked = torch.tensor([tree.is_marked(last)])
             while (token := int(self._network.vocabulary(state).argmax())) not in self._parts.chat.stops:
                 if len(tokens) >= max_tokens:
                     break
                 position = torch.full((3, 1), tree.position_after(last) + len(tokens))
                 tokens.append(token)
-                state = self._network.states(Packed(torch.tensor([token]), position, None), cache)[-1]
+                state = self._network.states(Packed(torch.tensor([token]), position, None, marked=marked), cache)[-1]
             self.usage += Usage(reply_tokens=len(tokens))
             return Reply(self._parts.chat.text(tokens), truncated=token not in self._parts.chat.stops)
 
@@ -129,12 +130,15 @@ class LocalModel:
         model = self._parts.model
         for name in sorted(set(adapters.values())):
             model = backbone.attach_adapter(model, files.trained / name, _peft_name(name))
-        if "judger" in adapters and is_trained_folder(files.trained):
-            backbone.load_head(self._parts.network, files.trained / adapters["judger"])
-        if len(adapters) == 3 and len(set(adapters.values())) == 1:
-            model.merge_and_unload()
-            return None
-        return model
+        if self.manifest.head and is_trained_folder(files.trained):
+            backbone.load_head(self._parts.network, files.trained / self.manifest.head)
+        if self.manifest.shared is None:
+            return model
+        model.merge_and_unload()
+        if critic := self.manifest.critic:
+            backbone.attach_adapter(self._parts.model, files.trained / critic, _peft_name(critic))
+            self._parts.act_as_critic()
+        return None
 
     def _adapter_for(self, role: ModelRole) -> str | None:
         return self.manifest.adapters.get(role)

@@ -29,10 +29,20 @@ class Network(nn.Module):
         with torch.no_grad():
             self.head.weight.copy_(self.vocabulary.weight[yes].float() - self.vocabulary.weight[no].float())
             self.head.bias.zero_()
+        self._marked: torch.Tensor | None = None
 
     @property
     def device(self) -> torch.device:
         return self.head.weight.device
+
+    def adapt_marked_only(self) -> None:
+        """Let the attached LoRA adapter act on marked tokens alone, so that all roles still share a prefix."""
+        for name, module in self.text.named_modules():
+            if ".lora_B." in name:
+                module.register_forward_hook(self._gate)
+
+    def _gate(self, module: nn.Module, inputs: object, change: torch.Tensor) -> torch.Tensor:
+        return change * (0 if self._marked is None else self._marked)
 
     def forward(
         self, packed: Packed, replies: Sequence[Reads] = (), rewards: Sequence[int] = (), cache: Any = None
@@ -47,6 +57,8 @@ class Network(nn.Module):
         """The last layer's output for each token. The tokens' keys and values are added to `cache`."""
         tokens = packed.tokens.to(self.device)
         inputs = self.text.embed_tokens(tokens.clamp(min=0))
+        # It stays until the next pass, since activation checkpointing runs the layers again for the gradient.
+        self._marked = None if packed.marked is None else packed.marked.to(self.device)[:, None]
         extras: dict[str, Any] = {}
         if packed.features is not None:
             features = packed.features.to(inputs)
