@@ -1,19 +1,21 @@
-# The shipped judger's baseline: the shipped weights, trained once more on the last round's data without the outcome page.
-# Use `train judger`.
+# The shipped judger's baseline: cpu-demo-6.yaml without the outcome page. Use `train critic`.
 model: work/cpu-demo-5
-data: work/virtual-5
+data: work/virtual-6
 out: work/blind-judger
-seed: 4
+seed: 5
+prompt_version: 3
 outcome: blind
 
-image_side: 128
+lora: {rank: 8, alpha: 32, top_layers: 20}
 picture_dropout: 0.4
 steps_per_pack: 4
-easy_share: 0.2
+negatives: 16
+easy_share: 0.15
+reflection_share: 0.25
 
-supervised: {epochs: 1, learning_rate: 3.0e-4, warmup_updates: 8, batch_size: 4}
+supervised: {epochs: 2, learning_rate: 3.0e-4, warmup_updates: 10, batch_size: 4}
 
 keep: last
 save_every: 20
 validate_every: 1000
-calibration_packs: 20
+calibration_packs: 60

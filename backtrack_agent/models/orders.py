@@ -20,6 +20,11 @@ _NEGATION = re.compile(
 _STATEMENT = re.compile(r"\b(?:whether|if|why|how|is|are|was|were|been)\b|['’]s\s(?:on|off)\b")
 _DEMAND = re.compile(r"\b(?:make sure|ensure)\b")
 _VERBS = keywords("turn switch toggle enable disable activate deactivate off")
+# After a name, these do not make it the name of something else.
+_ASIDES = keywords(
+    "now again too also first next right immediately today tonight permanently completely mode setting option feature "
+    "using via through under within inside if unless so because when while until before after without"
+)
 
 
 @dataclass(frozen=True)
@@ -47,9 +52,9 @@ class Order:
         if not ours & theirs:
             return False
         words = [keywords(word) for word in self.clause.split()]
-        end = max(at for at, word in enumerate(words) if word & theirs)
+        end = max((at for at, word in enumerate(words) if word & theirs), default=0)
         # After a name that is only a number, as in "the 8:30 alarm", the next word has to say what it is.
-        goes_on = any(map(str.isalpha, name)) and any(word & ours for word in words[end + 1 : end + 2])
+        goes_on = any(map(str.isalpha, name)) and any(word & ours - _ASIDES for word in words[end + 1 : end + 2])
         return (theirs <= ours and not goes_on) or last <= ours <= theirs
 
 
@@ -60,8 +65,17 @@ def orders_in(task: str) -> tuple[Order, ...]:
     orders, turn = [], 0
     for clause, then in zip(pieces[::2], (None, *pieces[1::2]), strict=True):
         turn += bool(then)
-        states = {match["first"] or match["last"] or str(match.lastgroup) for match in _STATE.finditer(clause)}
-        is_statement = _STATEMENT.search(clause) and not _DEMAND.search(clause)
-        if len(states) == 1 and not (is_statement or is_question(clause) or _NEGATION.search(clause)):
+        matches = list(_STATE.finditer(clause))
+        states = {match["first"] or match["last"] or str(match.lastgroup) for match in matches}
+        if (
+            len(states) == 1
+            and _commands(clause[: matches[-1].end()])
+            and not (is_question(clause) and is_question(task))
+        ):
             orders.append(Order(clause, states.pop(), turn))
     return tuple(orders)
+
+
+def _commands(start: str) -> bool:
+    """`start` is a clause up to its "on" or "off". What follows, such as a reason, does not matter."""
+    return not _NEGATION.search(start) and (not _STATEMENT.search(start) or bool(_DEMAND.search(start)))

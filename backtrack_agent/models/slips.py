@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import reduce
 
 from backtrack_agent.models.orders import Order, orders_in
 from backtrack_agent.models.page_text import gaps_on
@@ -22,8 +23,12 @@ def slips(situation: Situation, action: Action) -> Iterator[str]:
         yield from _typing(situation, action)
     if isinstance(action, Finish):
         names = Counter(map(_name, _switched(situation)))
-        unasked = (name for name, count in names.items() if count % 2 and not shared_words(situation.task, name))
+        unasked = (name for name, count in names.items() if count % 2 and not _mentions(situation.task, name))
         yield from (f"Switched {quoted(name, 30)} unasked" for name in unasked)
+
+
+def _mentions(task: str, name: str) -> bool:
+    return bool(shared_words(task, name) or shared_words(task.replace("-", ""), name.replace("-", "")))
 
 
 def _namesakes(situation: Situation, action: Action) -> Iterator[str]:
@@ -39,7 +44,11 @@ def _name_resembling(shown: str, task: str) -> str | None:
     words = keywords(shown)
     if len(words) < 2 or shown.casefold() in task.casefold():
         return None
-    return next((name for name in _names(task) if len(ours := keywords(name)) == len(words) and ours & words), None)
+    names = list(_names(task))
+    # In 'Create a note titled "Meeting notes"', "note" is a kind of thing, so "New note" is no namesake.
+    telling = words - keywords(reduce(lambda rest, name: rest.replace(name, " "), names, task))
+    alike = (name for name in names if len(ours := keywords(name)) == len(words) and ours != words and ours & telling)
+    return next(alike, None)
 
 
 def _names(task: str) -> Iterator[str]:
@@ -60,27 +69,34 @@ def _typing(situation: Situation, action: TypeText) -> Iterator[str]:
 def _out_of_turn(situation: Situation, action: Action) -> Iterator[str]:
     """The action finishes early, goes back to an order that is carried out, or jumps ahead of a "then"."""
     orders = orders_in(situation.task)
-    waiting = [order for order in orders if not _is_carried_out(order, situation)]
-    if len(orders) < 2 or not waiting:
+    done = {order: _is_carried_out(order, situation) for order in orders}
+    waiting = [order for order in orders if done[order] is False]
+    if not waiting or not 1 < len(orders) == len({order.subject for order in orders}):
         return
     target, first = target_of(action), quoted(waiting[0].words, 30)
     words = keywords(target.label) if target else frozenset()
     meant = [order for order in orders if order.subject and order.subject <= words]
     if isinstance(action, Finish):
         yield f"Still to do: {first}"
-    elif meant and not any(order in waiting for order in meant):
+    elif meant and all(done[order] for order in meant):
         yield f"That part is over. Still to do: {first}"
-    elif meant and all(order.turn > waiting[0].turn for order in meant if order in waiting):
+    elif meant and all(order.turn > waiting[0].turn for order in meant if not done[order]):
         yield f"Too early. First do: {first}"
 
 
-def _is_carried_out(order: Order, situation: Situation) -> bool:
-    """By what the page shows, or else by the last tap on its switch, which the history has with the state before."""
+def _is_carried_out(order: Order, situation: Situation) -> bool | None:
+    """By what the page shows, or else by the last tap on its switch, which the history has with the state before.
+
+    None if a row that names it was opened and left: the switch may have been right already.
+    """
     for gap in gaps_on(situation.page, situation.task):
         if order.is_about(gap.element.name):
             return not gap.size
     tapped = [s for s in _switched(situation) if order.is_about(_name(s)) or order.subject <= keywords(s.label)]
-    return bool(tapped) and tapped[-1].state != order.wanted
+    if tapped:
+        return tapped[-1].state != order.wanted
+    opened = filter(None, map(target_of, situation.history))
+    return None if any(order.subject <= keywords(row.label) for row in opened) else False
 
 
 def _switched(situation: Situation) -> list[Target]:

@@ -1,6 +1,6 @@
 """`backtrack calibrate`: weighing the judger's score with the generator's confidence, on its own actions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from backtrack_agent.errors import InputError
@@ -11,7 +11,14 @@ from backtrack_agent.evaluate.live.results import TaskResult
 from backtrack_agent.evaluate.modules import scoring as modules
 from backtrack_agent.evaluate.provenance import stamp_of_folder
 from backtrack_agent.models.blend import Blend, log_odds
-from backtrack_agent.models.local.manifest import MANIFEST_FILE, is_trained_folder, read_manifest, write_manifest
+from backtrack_agent.models.local.backbone import WEIGHTS_FILE
+from backtrack_agent.models.local.manifest import (
+    HEAD_FILE,
+    MANIFEST_FILE,
+    is_trained_folder,
+    read_manifest,
+    write_manifest,
+)
 from backtrack_agent.train.metrics import FEWEST_OF_EACH, best_cut, fit_logistic
 
 
@@ -21,8 +28,7 @@ def calibrate_folder(model: Path, results: Path, threshold: float | None = None)
         raise InputError(f"{model} has no trained judger. Give a folder that `backtrack train` wrote.")
     settings = read_settings(results)
     stamps = settings.get("weights")
-    weights = [list(stamp) for stamp in stamp_of_folder(model) if stamp[0] != MANIFEST_FILE]
-    if not isinstance(stamps, list) or any(stamp not in stamps for stamp in weights):
+    if not isinstance(stamps, list) or _by_folder(stamp_of_folder(model))[0] not in _by_folder(stamps):
         raise InputError(f"{results} was not measured with the weights in {model}. Evaluate those first.")
     name = UNBLENDED[BLIND if manifest.outcome == "blind" and settings.get("blind judger") else JUDGER]
     cases = [case for case in _own_actions(results, settings) if name in case.scores and CONFIDENCE in case.scores]
@@ -44,6 +50,17 @@ def calibrate_folder(model: Path, results: Path, threshold: float | None = None)
     write_manifest(model, manifest.model_copy(update={"calibration": calibration}))
     achieved = {"error_precision": precision, "error_recall": recall, "cases": len(cases), "mistakes": mistakes}
     return {**{f"blend_{key}": value for key, value in blend}, "threshold": calibration.threshold, **achieved}
+
+
+def _by_folder(stamps: Sequence[Sequence[object]]) -> list[list[list[object]]]:
+    """Each trained folder's adapters. All have to match, as a critic's folder holds copies of the ones under it."""
+    folders: list[list[list[object]]] = []
+    for stamp in stamps:
+        if stamp[0] == MANIFEST_FILE:
+            folders.append([])
+        elif folders and stamp[0] in (WEIGHTS_FILE, HEAD_FILE):
+            folders[-1].append(list(stamp))
+    return folders
 
 
 def _own_actions(folder: Path, settings: dict[str, object]) -> Iterator[Verdicts]:

@@ -128,7 +128,8 @@ def with_inherited(recipe: Recipe) -> Recipe:
     given = recipe.model_dump(exclude_unset=True)
     if start is None or given.get("ranks", start.ranks) != start.ranks:
         return recipe
-    return validate(Recipe, start.model_dump(include=ASKING_KEYS, exclude_none=True) | given, "The recipe")
+    where = f"The recipe, with `ranks: {str(start.ranks).lower()}` from the trained folder (set `ranks` to change that)"
+    return validate(Recipe, start.model_dump(include=ASKING_KEYS, exclude_none=True) | given, where)
 
 
 def load_recipe(path: Path, *, data: Path | None = None, out: Path | None = None, model: str | None = None) -> Recipe:

@@ -15,6 +15,7 @@ from backtrack_agent.models.local.backbone import reading
 from backtrack_agent.models.local.files import base_folder
 from backtrack_agent.models.local.manifest import (
     Calibration,
+    Judging,
     Manifest,
     is_trained_folder,
     read_manifest,
@@ -55,7 +56,7 @@ class OutFolder:
         self.path = recipe.out
         self.run = recipe.out / RUN_FOLDER
 
-    def begin(self, keep_critic: bool = False) -> None:
+    def begin(self, for_critic: bool = False, report: Callable[[str], None] = lambda line: None) -> None:
         """Make it a copy of the model that training starts from, unless it has been begun.
 
         A critic fits only the weights under it, so it is left out if those are going to change.
@@ -64,18 +65,24 @@ class OutFolder:
         start = (
             read_manifest(source) if is_trained_folder(source) else Manifest(base_model=recipe.model, prompt_version=3)
         )
-        if start.critic and not keep_critic:
-            start = start.model_copy(update={"critic": None, "calibration": Calibration()})
+        has_critic, start = bool(start.critic), start if for_critic else start.without_critic()
         base = Path(start.base_model).expanduser()
         wanted = {
             "base_model": str(base.resolve()) if base.is_dir() else start.base_model,
             **recipe.model_dump(include=ASKING_KEYS),
             **recipe.model_dump(include={"prompt_version"}, exclude_none=True),
         }
-        # With no adapter yet, an earlier start failed and nothing depends on its settings.
-        if is_trained_folder(self.path) and (earlier := read_manifest(self.path)).adapters:
+        # With no adapter or checkpoint yet, an earlier start failed and nothing depends on its settings.
+        earlier = read_manifest(self.path) if is_trained_folder(self.path) else None
+        if earlier and (earlier.adapters or any(self.run.glob("*.safetensors"))):
             self._check_same(earlier.model_dump(include=set(wanted)), wanted)
             return
+        if for_critic and start.adapters:
+            _check_generator_stays(start, start.model_copy(update=wanted))
+        elif has_critic:
+            report(
+                f"The critic of {source} fits only its present weights, so it is left out. Train a new one after this."
+            )
         base_folder(start.base_model)
         self.run.mkdir(exist_ok=True)
         for name in start.subfolders:
@@ -108,8 +115,10 @@ class OutFolder:
         name += "b" * (name in old.subfolders)
         shutil.rmtree(self.path / name, ignore_errors=True)
         write(self.path / name)
-        is_critic = progress.stage == CRITIC
-        adapters = {"critic": name} if is_critic else {"adapters": old.adapters | dict.fromkeys(roles, name)}
+        adapters: dict[str, object] = {"adapters": old.adapters | dict.fromkeys(roles, name)}
+        if progress.stage == CRITIC:
+            under = old.under_critic or Judging(outcome=old.outcome, calibration=old.calibration)
+            adapters = {"critic": name, "under_critic": under}
         judging = {"calibration": calibration, "outcome": self._recipe.outcome} if "judger" in roles else {}
         write_manifest(self.path, new := old.model_copy(update={**adapters, **judging}))
         for unused in old.subfolders - new.subfolders:
@@ -139,3 +148,14 @@ class OutFolder:
                 f"{self.path} was trained with another `{changed[0]}` ({earlier[changed[0]]}). "
                 f"Choose another --out; with --model {self.path} it goes on from these weights."
             )
+
+
+def _check_generator_stays(start: Manifest, wanted: Manifest) -> None:
+    """Its prompts are the same in every version from 2 on."""
+    changed = [key for key in sorted(ASKING_KEYS) if getattr(start, key) != getattr(wanted, key)]
+    if min(start.prompt_version, 2) != min(wanted.prompt_version, 2):
+        changed.append("prompt_version")
+    if changed:
+        raise InputError(
+            f"Another `{changed[0]}` would change the generator under the critic. Leave it out of the recipe."
+        )

@@ -45,7 +45,7 @@ def train_part(part: str, recipe: Recipe, report: Report = lambda line: None) ->
 
     with claimed(recipe.out, (MANIFEST_FILE, RUN_FOLDER), "trained model") if is_main else nullcontext():
         if is_main:
-            out.begin(keep_critic=part == CRITIC)
+            out.begin(part == CRITIC, report)
         accelerator.wait_for_everyone()
         results = [run(stage) for stage in _supervised_stages(part, recipe)]
         if part in ("rewards", "all"):

@@ -40,6 +40,9 @@ def attempt(page, action, outcome):
         ("I don't want Battery Saver on", {}),
         ("Battery Saver is on. Turn it off", {}),
         ("Turn off Battery Saver and tell me the time", {"Battery Saver": "must change"}),
+        ("Turn off Battery Saver now", {"Battery Saver": "must change"}),
+        ("Turn off Battery Saver if it isn't needed", {"Battery Saver": "must change"}),
+        ("Could you open Battery and turn on location?", {"Use location": "must change"}),
         ("Could you turn Battery Saver off?", {"Battery Saver": "must change"}),
     ],
 )

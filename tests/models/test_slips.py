@@ -8,7 +8,7 @@ from backtrack_agent.models.slips import slips
 from backtrack_agent.screen.actions import Finish
 from tests.models.pages import make_page, offered
 
-PEOPLE = make_page("People", "Ann Lee", "Ann Moss, See you", "Bo Hill", "Send SMS", "Buy bread")
+PEOPLE = make_page("People", "Ann Lee", "Ann Moss, See you", "Bo Hill", "Send SMS", "Buy bread", "New note")
 MENU = make_page("Menu", "Network, Wi-Fi", "Sight, Captions")
 NETWORK = make_page("Network", ("off", "Wi-Fi"), ("off", "Roaming"))
 FORM = make_page("Form", ("field", "Name"), ("field", "Phone"))
@@ -22,6 +22,8 @@ FORM = make_page("Form", ("field", "Name"), ("field", "Phone"))
         ("Call Ann Lee", "Bo Hill", []),
         ("Send Ann Lee the number of Ann Moss", "Ann Moss", []),
         ("Send Ann a note", "Send SMS", []),
+        ('Create a note titled "Meeting notes"', "New note", []),
+        ('Tick "buy breads"', "Buy bread", []),
         ('Tick "Buy milk"', "Buy bread", ['That is not "Buy milk"']),
     ],
 )
@@ -57,6 +59,14 @@ def test_an_order_is_over_once_its_switch_was_tapped_the_right_way():
 def test_finishing_with_a_stray_switch(taps, told):
     history = (offered(NETWORK, 'tap "Wi-Fi"'), *[offered(NETWORK, 'tap "Roaming"')] * taps)
     assert list(slips(Situation("Turn on Wi-Fi", MENU, history), Finish())) == told
+
+
+@pytest.mark.parametrize(
+    "task", ["Turn on wifi", "Turn off Wi-Fi, then turn on Wi-Fi", "Turn off captions and turn on Wi-Fi now"]
+)
+def test_a_finish_that_may_be_right_is_not_faulted(task):
+    history = offered(MENU, 'tap "Sight'), offered(NETWORK, 'tap "Wi-Fi"')
+    assert not list(slips(Situation(task, MENU, history), Finish()))
 
 
 def test_typing_a_text_twice_or_over_ones_own():

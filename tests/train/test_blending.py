@@ -16,6 +16,7 @@ from backtrack_agent.screen.actions import Finish
 from backtrack_agent.train.blending import calibrate_folder
 from backtrack_agent.train.stages import train_part
 from tests.models.pages import settings
+from tests.train.test_critic import stacked
 
 TRUTH = Blend(score=0.5, confidence=1.5, bias=1)
 
@@ -66,3 +67,11 @@ def test_test_data_few_cases_and_other_weights_are_refused(model, tmp_path):
     assert (model / "backtrack.json").read_bytes() == before
     with pytest.raises(InputError, match="no trained judger"):
         calibrate_folder(tmp_path, tmp_path / "few")
+
+
+def test_a_critics_evaluation_does_not_calibrate_the_folder_under_it(recipe, tmp_path):
+    shared, critic = stacked(recipe)
+    results = evaluated(critic.out, tmp_path / "results", count=200)
+    with pytest.raises(InputError, match="not measured with"):
+        calibrate_folder(shared.out, results)
+    assert calibrate_folder(critic.out, results)["cases"] == 200

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -75,15 +76,19 @@ def test_checkpointing_changes_nothing(recipe):
 
 
 def test_a_critic_is_trained_further_but_never_outlives_the_weights_under_it(recipe):
-    _, critic = stacked(recipe)
+    shared, critic = stacked(recipe, outcome="blind")
     further, anew = (recipe(out=out, model=str(critic.out), updates=1, rate=1e-9) for out in ("further", "anew"))
     train_part("critic", further)
     examples = examples_of(critic)
     assert answers(further.out, examples) == pytest.approx(answers(critic.out, examples), abs=1e-4)
     assert {path.name for path in further.out.glob("*-*")} == {"shared-1", "critic-1"}
 
-    train_part("generator", anew)
-    assert read_manifest(anew.out).critic is None
+    told = []
+    train_part("generator", anew, told.append)
+    bare, under = read_manifest(anew.out), read_manifest(shared.out)
+    assert (bare.critic, bare.outcome, bare.calibration) == (None, "diff", under.calibration)
+    assert "left out" in told[0]
+    assert '"critic"' not in (anew.out / "backtrack.json").read_text(encoding="utf-8")
     with pytest.raises(InputError, match="fits only its present weights"):
         train_part("generator", critic)
     assert read_manifest(critic.out).critic == "critic-2"
@@ -92,3 +97,19 @@ def test_a_critic_is_trained_further_but_never_outlives_the_weights_under_it(rec
 def test_a_critic_needs_a_shared_adapter(recipe):
     with pytest.raises(InputError, match="train all"):
         train_part("critic", recipe())
+
+
+@pytest.mark.parametrize("change", [{"image_side": 32}, {"choice_tail": 0}, {"prompt_version": 1}])
+def test_a_critic_may_not_change_how_the_generator_is_asked(recipe, change):
+    shared = recipe(out="shared", updates=1)
+    train_part("all", shared)
+    with pytest.raises(InputError, match=f"Another `{next(iter(change))}` would change the generator"):
+        train_part("critic", recipe(model=str(shared.out), **change))
+
+
+def test_a_critic_neither_moves_the_guards_question_nor_loads_alone(recipe):
+    shared, critic = stacked(recipe)
+    risk = replace(examples_of(critic)[-1].prompt, wants="risk")
+    assert LocalModel(str(critic.out)).score(risk) == pytest.approx(LocalModel(str(shared.out)).score(risk))
+    with pytest.raises(InputError, match="folder above it"):
+        LocalModel(shared.model, adapter=str(critic.out / "critic-2"))

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 import torch
@@ -17,7 +18,7 @@ from backtrack_agent.datasets.build.corpus import Corpus
 from backtrack_agent.datasets.build.rows import attempt_of, situation_of
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.local.backbone import load_backbone
-from backtrack_agent.models.local.manifest import ROLES, read_manifest
+from backtrack_agent.models.local.manifest import ROLES, read_manifest, write_manifest
 from backtrack_agent.models.local.model import LocalModel
 from backtrack_agent.screen.actions import describe
 from backtrack_agent.train import trainer
@@ -247,3 +248,14 @@ def test_a_recipe_that_is_silent_asks_the_model_as_it_was_trained(recipe):
         train_part("judger", recipe(out=out, updates=1, model=str(first.out), **changes))
     manifests = [read_manifest(first.out.parent / out) for out in ("silent", "own", "writing")]
     assert [(each.image_side, each.choice_tail) for each in manifests] == [(32, 0), (32, 1), (None, 2)]
+
+
+def test_a_checkpoint_keeps_its_prompt_version_when_the_default_moves_on(recipe, monkeypatch):
+    made = recipe(updates=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(trainer.Trainer, "_validate", Mock(side_effect=KeyboardInterrupt))
+        with pytest.raises(KeyboardInterrupt):
+            train_part("generator", made)
+    write_manifest(made.out, read_manifest(made.out).model_copy(update={"prompt_version": 2}))
+    train_part("generator", made)
+    assert read_manifest(made.out).prompt_version == 2

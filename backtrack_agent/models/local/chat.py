@@ -48,13 +48,13 @@ class Chat:
         self.end: int = self._special[end[0]] if end else self._tokenizer.eos_token_id
         self.stops = {self.end, self._tokenizer.eos_token_id}
         self.marked_roles: tuple[ModelRole, ...] = ()
-        """Their prompts get a `Mark` before the suffix."""
+        """Their prompts get a `Mark` before the suffix, but for the guard's question, which no critic learns."""
 
     def prompt(self, prompt: Prompt) -> list[Piece]:
         texts = iter([prompt.system] * bool(prompt.system) + [p for p in prompt.parts if isinstance(p, str)])
         images = (part for part in prompt.parts if not isinstance(part, str))
         rendered = self._render(prompt)
-        if prompt.role not in self.marked_roles:
+        if prompt.role not in self.marked_roles or prompt.wants == "risk":
             return self._pieces(rendered, texts, images)
         shared, slot, closing = rendered.rpartition(_SLOT)
         return [*self._pieces(shared, texts, images), Mark(), *self._pieces(slot + closing, texts, images)]

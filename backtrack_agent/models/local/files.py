@@ -45,6 +45,9 @@ def locate(source: str, adapter: str | None = None) -> ModelFiles:
         return ModelFiles(base_folder(source), read_manifest(trained), trained)
     if not (trained / "adapter_config.json").is_file():
         raise InputError(f"{adapter} holds no adapter. Give a folder that `backtrack train` or peft wrote.")
+    parent = trained.resolve().parent
+    if is_trained_folder(parent) and read_manifest(parent).critic == trained.resolve().name:
+        raise InputError(f"{adapter} is a critic, which works only on the adapter beside it. Give the folder above it.")
     # The path's last part need not be a plain name, so the manifest's check on names is left out.
     manifest = Manifest(base_model=source).model_copy(update={"adapters": dict.fromkeys(ROLES, ".")})
     return ModelFiles(base_folder(source), manifest, trained)

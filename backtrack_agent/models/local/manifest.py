@@ -30,6 +30,13 @@ class Calibration(BaseModel):
     """What `backtrack calibrate` fitted."""
 
 
+class Judging(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    outcome: Outcome | None = None
+    calibration: Calibration = Calibration()
+
+
 class Manifest(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -50,6 +57,12 @@ class Manifest(BaseModel):
     outcome: Outcome | None = None
     """What the judger was shown in training."""
     calibration: Calibration = Calibration()
+    under_critic: Judging | None = None
+    """The shared adapter's own settings, for when the critic is taken off."""
+
+    def without_critic(self) -> Self:
+        under = dict(self.under_critic or Judging())
+        return self.model_copy(update={"critic": None, "under_critic": None, **under}) if self.critic else self
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -91,4 +104,5 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    write_atomically(folder / MANIFEST_FILE, manifest.model_dump_json(indent=2) + "\n")
+    unused = None if manifest.critic else {"critic", "under_critic"}
+    write_atomically(folder / MANIFEST_FILE, manifest.model_dump_json(indent=2, exclude=unused) + "\n")
