@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from backtrack_agent.agent.result import Stop
-from backtrack_agent.agent.rewind import best_depth, can_reach, rewind
+from backtrack_agent.agent.rewind import best_depth, can_reach, rewind, weakest_link
 from backtrack_agent.agent.step import StepResult, Trial, is_plausible, redo, take_step
 from backtrack_agent.agent.world import Cycle, DeviceWorld, PageMoved
 from backtrack_agent.models.situation import Attempt
@@ -97,7 +97,7 @@ class Loop:
         world = self.world
         world.record(Checked(accepted=False, by="verifier", objection="it would repeat an earlier step in a circle"))
         if self._may_rewind() and can_reach(world, cycle.depth):
-            self._rewind(cycle.depth, _CIRCLE)
+            self._rewind(weakest_link(world, cycle.depth), _CIRCLE)
         elif any(attempt.objection == _CIRCLE for attempt in world.situation().attempts):
             self._stuck(f"{describe(cycle.action)} leads in a circle")
         else:

@@ -23,6 +23,14 @@ def best_depth(world: DeviceWorld) -> int | None:
     return best
 
 
+def weakest_link(world: DeviceWorld, start: int) -> int:
+    """Of a circle that begins at `start`, the frame that the judger liked least. With no scores, the first."""
+    scored = [
+        (kept.score, kept.depth) for kept in world.memory.history if kept.depth >= start and kept.score is not None
+    ]
+    return min((pair for pair in scored if can_reach(world, pair[1])), default=(0.0, start))[1]
+
+
 def can_reach(world: DeviceWorld, depth: int) -> bool:
     """Going back past a payment would only lead to paying again."""
     frames = world.stack.frames

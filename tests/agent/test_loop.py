@@ -121,6 +121,11 @@ class TestRewind:
         assert done.result.status in ("stuck", "model_error")
         assert done.result.steps < 30
 
+    @pytest.mark.parametrize(("last_score", "blamed"), [(0.6, "key"), (YES, "tap")])
+    def test_a_cycle_is_blamed_on_its_most_doubted_action(self, run, last_score, blamed):
+        done = run([SETTINGS, DISPLAY, "press back", DISPLAY, "finish"], [YES, YES, last_score, YES])
+        assert [event.action.kind for event in done.of("rewound")] == [blamed]
+
 
 class TestGuard:
     def test_it_judges_a_drawing_first_and_holds_back_what_fails(self, run):
