@@ -1,4 +1,4 @@
-# The shipped judger's baseline: cpu-demo-6.yaml without the outcome page. Use `train critic`.
+# The shipped judger's baseline: cpu-demo-6.yaml without the outcome page, and with few reflections. Use `train critic`.
 model: work/cpu-demo-5
 data: work/virtual-6
 out: work/blind-judger
@@ -11,7 +11,7 @@ picture_dropout: 0.4
 steps_per_pack: 4
 negatives: 16
 easy_share: 0.15
-reflection_share: 0.25
+reflection_share: 0.01
 
 supervised: {epochs: 2, learning_rate: 3.0e-4, warmup_updates: 10, batch_size: 4}
 

@@ -15,7 +15,8 @@ from tests.models.pages import judged_wrong, settings
 
 
 @pytest.mark.parametrize(
-    ("stored", "gap", "found"), [({}, "", ""), ({"prompt_version": 2}, " (must change)", ' Left "Wi-Fi" wrong.')]
+    ("stored", "gap", "found"),
+    [({}, "", ""), *(({"prompt_version": n}, " (must change)", ' Left "Wi-Fi" wrong.') for n in (2, 3))],
 )
 def test_a_folder_is_asked_in_the_words_that_it_was_trained_on(tiny, tmp_path, stored, gap, found):
     manifest = {"version": 1, "base_model": str(tiny("idefics3")), **stored}
