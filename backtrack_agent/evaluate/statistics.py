@@ -33,9 +33,9 @@ def wilson(successes: int, count: int) -> Estimate | None:
     return score_interval(successes / count, count, count) if count else None
 
 
-def score_interval(rate: float, size: float, count: int) -> Estimate:
+def score_interval(rate: float, size: float, count: int, z: float = _Z) -> Estimate:
     """The Wilson interval of a rate whose `count` cases are worth `size` independent ones."""
-    weight = _Z**2 / size
+    weight = z**2 / size
     middle = (rate + weight / 2) / (1 + weight)
     reach = math.sqrt(weight * rate * (1 - rate) + weight**2 / 4) / (1 + weight)
     return Estimate(rate, 0.0 if rate == 0 else middle - reach, 1.0 if rate == 1 else middle + reach, count)
@@ -57,28 +57,50 @@ def clustered_rate(groups: Sequence[tuple[int, int]]) -> Estimate | None:
 
 
 def bootstrap(
-    items: Sequence[Item], statistic: Callable[[Sequence[Item]], float | None], seed: int = 0
+    items: Sequence[Item], statistic: Callable[[Sequence[Item]], float | None], seed: int = 0, lowest: float = 0.0
 ) -> Estimate | None:
-    """A statistic with its percentile bootstrap interval. Resamples on which it is undefined are left out."""
+    """A mean between `lowest` and 1 with its percentile bootstrap interval, less resamples on which it is undefined.
+
+    Items that all agree have no spread to resample. Then the interval lets as many unseen ones lie at either end as
+    Wilson's does for a rate of 0.
+    """
     value = statistic(items) if items else None
     if value is None:
         return None
     draw = random.Random(seed)
     resampled = (statistic(draw.choices(items, k=len(items))) for _ in range(RESAMPLES))
     values = sorted(value for value in resampled if value is not None)
+    if math.isclose(values[0], values[-1], abs_tol=1e-12):
+        unseen = score_interval(0.0, len(items), len(items)).high
+        return Estimate(value, value - unseen * (value - lowest), value + unseen * (1 - value), len(items))
     tail = int(len(values) * 0.025)
     return Estimate(value, values[tail], values[-1 - tail], len(items))
 
 
 def paired_difference(first: Sequence[float], second: Sequence[float], seed: int = 0) -> Estimate | None:
     """The mean of `first` minus `second`, where both list the same cases in the same order."""
-    return bootstrap([one - other for one, other in zip(first, second, strict=True)], fmean, seed)
+    return bootstrap([one - other for one, other in zip(first, second, strict=True)], fmean, seed, lowest=-1.0)
+
+
+def share_removed(pairs: Sequence[tuple[bool, bool]]) -> Estimate | None:
+    """The net share of the second side's failures that the first side does not have; None if it has none.
+
+    The interval is Bonett and Price's for a ratio of paired proportions, which holds for a handful of failures.
+    """
+    left, before = sum(not first for first, _ in pairs), sum(not second for _, second in pairs)
+    if before == 0:
+        return None
+    either, one_only = sum(not all(pair) for pair in pairs), sum(first != second for first, second in pairs)
+    together = math.sqrt((one_only + 2) / ((left + 1) * (before + 1)))
+    apart = sum(math.sqrt(1 / (failures + 1) - 1 / (either + 2)) for failures in (left, before))
+    ours, theirs = (score_interval(n / either, either, either, _Z * together / apart) for n in (left, before))
+    return Estimate(1 - left / before, 1 - ours.high / theirs.low, 1 - ours.low / theirs.high, len(pairs))
 
 
 def mean_gain(groups: Sequence[Sequence[tuple[bool, bool]]]) -> Estimate | None:
     """How much more often the first of a pair is true than the second, over pairs that come in groups."""
     gains = [(sum(first - second for first, second in pairs), len(pairs)) for pairs in groups if pairs]
-    found = bootstrap(gains, lambda some: sum(gain for gain, _ in some) / sum(count for _, count in some))
+    found = bootstrap(gains, lambda some: sum(gain for gain, _ in some) / sum(count for _, count in some), lowest=-1.0)
     return found and replace(found, count=sum(count for _, count in gains))
 
 
@@ -96,7 +118,7 @@ def jackknife(
         for fold in range(folds)
     ]
     known = [one for one in without if one is not None]
-    if len(known) < folds:
+    if len(known) < folds or pvariance(known) < 1e-24:  # no spread is no evidence of precision
         return Estimate(value, lowest, 1.0, len(everything))
     reach = _Z * math.sqrt((folds - 1) * pvariance(known))
     return Estimate(value, max(lowest, value - reach), min(1.0, value + reach), len(everything))

@@ -12,6 +12,7 @@ from backtrack_agent.evaluate.statistics import (
     clustered_rate,
     mean_gain,
     paired_difference,
+    share_removed,
     wilson,
 )
 
@@ -87,11 +88,5 @@ def differences(ours: Runs, theirs: Runs) -> Figures:
     return {
         "success": paired_difference([a.success for a, _ in pairs], [b.success for _, b in pairs]),
         "checklist_progress": paired_difference([a for a, _ in measured], [b for _, b in measured]),
-        "failures_removed": bootstrap([(a.success, b.success) for a, b in pairs], _failures_removed),
+        "failures_removed": share_removed([(a.success, b.success) for a, b in pairs]),
     }
-
-
-def _failures_removed(pairs: Sequence[tuple[bool, bool]]) -> float | None:
-    """Net of the failures that ours added."""
-    ours, theirs = (len(pairs) - sum(side) for side in zip(*pairs, strict=True))
-    return 1 - ours / theirs if theirs else None

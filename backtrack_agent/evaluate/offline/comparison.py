@@ -36,7 +36,7 @@ def differences(ours: dict[str, Marks], theirs: dict[str, Marks], seed: int) -> 
     walked = [(one, other) for one, other in pairs if one.success is not None and other.success is not None]
     gains = [(one.right - other.right, one.steps) for one, other in pairs]
     return {
-        "step_accuracy": bootstrap(gains, _per_step, seed),
+        "step_accuracy": bootstrap(gains, _per_step, seed, lowest=-1.0),
         "task_accuracy": _paired(((a.right == a.steps, b.right == b.steps) for a, b in pairs), seed),
         "task_success": _paired(((bool(a.success), bool(b.success)) for a, b in walked), seed),
     }
