@@ -57,19 +57,18 @@ def clustered_rate(groups: Sequence[tuple[int, int]]) -> Estimate | None:
 
 
 def bootstrap(
-    items: Sequence[Item], statistic: Callable[[Sequence[Item]], float | None], seed: int = 0, lowest: float = 0.0
+    items: Sequence[Item], statistic: Callable[[Sequence[Item]], float], seed: int = 0, lowest: float = 0.0
 ) -> Estimate | None:
-    """A mean between `lowest` and 1 with its percentile bootstrap interval, less resamples on which it is undefined.
+    """A mean between `lowest` and 1 with its percentile bootstrap interval.
 
     Items that all agree have no spread to resample. Then the interval lets as many unseen ones lie at either end as
     Wilson's does for a rate of 0.
     """
-    value = statistic(items) if items else None
-    if value is None:
+    if not items:
         return None
+    value = statistic(items)
     draw = random.Random(seed)
-    resampled = (statistic(draw.choices(items, k=len(items))) for _ in range(RESAMPLES))
-    values = sorted(value for value in resampled if value is not None)
+    values = sorted(statistic(draw.choices(items, k=len(items))) for _ in range(RESAMPLES))
     if math.isclose(values[0], values[-1], abs_tol=1e-12):
         unseen = score_interval(0.0, len(items), len(items)).high
         return Estimate(value, value - unseen * (value - lowest), value + unseen * (1 - value), len(items))
@@ -97,10 +96,15 @@ def share_removed(pairs: Sequence[tuple[bool, bool]]) -> Estimate | None:
     return Estimate(1 - left / before, 1 - ours.high / theirs.low, 1 - ours.low / theirs.high, len(pairs))
 
 
+def clustered_gain(groups: Sequence[tuple[int, int]], seed: int = 0) -> Estimate | None:
+    """The gain per case over groups of (net gain, cases), with an interval from resampling whole groups."""
+    return bootstrap(groups, lambda some: sum(gain for gain, _ in some) / sum(n for _, n in some), seed, lowest=-1.0)
+
+
 def mean_gain(groups: Sequence[Sequence[tuple[bool, bool]]]) -> Estimate | None:
     """How much more often the first of a pair is true than the second, over pairs that come in groups."""
     gains = [(sum(first - second for first, second in pairs), len(pairs)) for pairs in groups if pairs]
-    found = bootstrap(gains, lambda some: sum(gain for gain, _ in some) / sum(count for _, count in some), lowest=-1.0)
+    found = clustered_gain(gains)
     return found and replace(found, count=sum(count for _, count in gains))
 
 

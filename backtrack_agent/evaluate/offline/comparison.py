@@ -1,13 +1,13 @@
 """Two evaluations side by side on the episodes that both scored, as for an ablation."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from backtrack_agent.errors import InputError
 from backtrack_agent.evaluate.journal import read_results, read_settings
 from backtrack_agent.evaluate.offline.results import EpisodeResult
-from backtrack_agent.evaluate.statistics import Estimate, bootstrap, paired_difference
+from backtrack_agent.evaluate.statistics import Estimate, clustered_gain, paired_difference
 
 
 class Marks(NamedTuple):
@@ -36,14 +36,10 @@ def differences(ours: dict[str, Marks], theirs: dict[str, Marks], seed: int) -> 
     walked = [(one, other) for one, other in pairs if one.success is not None and other.success is not None]
     gains = [(one.right - other.right, one.steps) for one, other in pairs]
     return {
-        "step_accuracy": bootstrap(gains, _per_step, seed, lowest=-1.0),
+        "step_accuracy": clustered_gain(gains, seed),
         "task_accuracy": _paired(((a.right == a.steps, b.right == b.steps) for a, b in pairs), seed),
         "task_success": _paired(((bool(a.success), bool(b.success)) for a, b in walked), seed),
     }
-
-
-def _per_step(gains: Sequence[tuple[int, int]]) -> float:
-    return sum(gain for gain, _ in gains) / sum(steps for _, steps in gains)
 
 
 def _paired(outcomes: Iterable[tuple[bool, bool]], seed: int) -> Estimate | None:
