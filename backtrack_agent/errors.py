@@ -1,5 +1,8 @@
 """The error tree. A message is one line that says what went wrong and how to fix it."""
 
+import shlex
+import sys
+
 
 class BacktrackError(Exception):
     """Base of every error that this package raises on purpose."""
@@ -35,3 +38,11 @@ class ModelError(BacktrackError):
 
 class UnreadableReply(ModelError):
     """One reply holds no usable action. The message is the reason, fit to show to the model."""
+
+
+def missing_extra(extra: str, what: str) -> InputError:
+    """The error for something, such as "Training", that needs an optional part of the install."""
+    # The package is not on PyPI, but pip adds an extra to the copy that is installed. Naming this interpreter
+    # makes sure that pip finds that copy, and does not look the name up.
+    command = shlex.join([sys.executable, "-m", "pip", "install", f"backtrack-agent[{extra}]"])
+    return InputError(f"{what} needs the {extra} extra. Run: {command}")
