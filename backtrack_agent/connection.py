@@ -11,13 +11,16 @@ from backtrack_agent.textfiles import from_system
 
 if TYPE_CHECKING:
     from backtrack_agent.devices.android.link import Timeouts
+    from backtrack_agent.devices.browser.settings import BrowserSettings
     from backtrack_agent.devices.protocol import Device
     from backtrack_agent.phone.system import Phone
     from backtrack_agent.phone.wire.device import VirtualDevice
     from backtrack_agent.phone.wire.faults import WireFaults
 
 
-def connect(device: str | None = None, *, task: str | None = None) -> "Device":
+def connect(
+    device: str | None = None, *, task: str | None = None, browser: "BrowserSettings | None" = None
+) -> "Device":
     """Connect to a device. Close it afterwards, or use it in a `with` statement.
 
     `device` is an adb serial, `HOST:PORT`, `virtual`, `virtual:SEED` or `recorded:DIR`. Left out, it is
@@ -44,7 +47,7 @@ def connect(device: str | None = None, *, task: str | None = None) -> "Device":
 
 def is_adb_device(device: str | None) -> bool:
     """Whether `connect` would look for this device on an adb server."""
-    return (device or "").partition(":")[0] not in ("virtual", "recorded")
+    return (device or "").partition(":")[0] not in ("virtual", "recorded", "web", "mobilegym")
 
 
 def connect_phone(

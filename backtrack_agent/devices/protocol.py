@@ -2,12 +2,30 @@
 
 from dataclasses import dataclass
 from types import TracebackType
-from typing import Literal, Protocol, Self
+from typing import Protocol, Self
 
 from backtrack_agent.screen.actions import DeviceAction
 from backtrack_agent.screen.page import Page
 
-DeviceKind = Literal["android", "virtual", "recorded"]
+DeviceKind = str
+"""A word for people, such as `android` or `web`. Behaviour goes by `Traits`."""
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What a device says about itself, in an optional `traits` attribute. Each default is the safe answer."""
+
+    consequential: bool = True
+    """Its actions can reach real people, money or data, so the guard asks first."""
+    moves_by_itself: bool = True
+    """Its page can change while a model thinks, so the agent looks again before a touch."""
+    persistent: bool = True
+    """Connecting again finds it as it was left."""
+
+
+_SANDBOX = Traits(consequential=False, moves_by_itself=False, persistent=False)
+# A device with no `traits` can call itself a sandbox by one of these kinds, which is the only way that 0.1.0 offers.
+_TRAITS_OF_KIND = {"virtual": _SANDBOX, "recorded": _SANDBOX}
 
 
 @dataclass(frozen=True)
@@ -57,3 +75,9 @@ class Device(Protocol):
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
         self.close()
+
+
+def traits_of(device: Device) -> Traits:
+    """A device's traits. One that does not say otherwise is consequential."""
+    traits: Traits | None = getattr(device, "traits", None)
+    return traits or _TRAITS_OF_KIND.get(device.kind, Traits())

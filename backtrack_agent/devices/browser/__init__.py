@@ -1,0 +1,1 @@
+"""Mobile web apps and the MobileGym simulator, in Chromium through Playwright."""
