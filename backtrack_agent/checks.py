@@ -120,7 +120,7 @@ def _screen_checks(device: Device) -> Iterator[Check]:
 
 
 def _tree(page: Page) -> _Finding:
-    if not page.elements or page.package == "com.android.systemui":
+    if not page.elements or page.is_shade:
         return "warning", "No app is showing. Wake and unlock the device, and go to its home screen."
     return "ok", f"{len(page.elements)} elements in {page.package}."
 

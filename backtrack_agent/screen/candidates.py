@@ -84,7 +84,7 @@ def swipe(area: Rect, finger: Direction) -> Swipe:
 
 
 def scrolls_sideways(element: Element) -> bool:
-    if element.node.class_name.endswith(("HorizontalScrollView", "ViewPager")):
+    if "sideways" in element.marks:
         return True
     rows = element.node.children
     return len(rows) > 1 and len({row.bounds.top for row in rows}) == 1
@@ -109,10 +109,12 @@ def control_at(page: Page, x: int, y: int) -> Element | None:
     """The control that a tap here would reach: the last one drawn. None where the keyboard takes the tap."""
     if page.keyboard and page.keyboard.contains(x, y):
         return None
-    for element in reversed(page.elements):
-        if element.bounds.contains(x, y) and is_control(element):
-            return element
-    return None
+    return next(iter(controls_at(page, x, y)), None)
+
+
+def controls_at(page: Page, x: int, y: int) -> list[Element]:
+    """Every control under a point, even under the keyboard or another view. The one that a tap hits comes first."""
+    return [element for element in reversed(page.elements) if element.bounds.contains(x, y) and is_control(element)]
 
 
 def is_control(element: Element) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from backtrack_agent.screen import pictures
 from backtrack_agent.screen.actions import quote
+from backtrack_agent.screen.adapters import marks_of
 from backtrack_agent.screen.changes import Change, ChangeKind, Diff
 from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.geometry import Rect
@@ -123,14 +124,14 @@ def _called(element: Element) -> str:
 def _moves_by_itself(change: Change, motion: Motion, before: Page, after: Page) -> bool:
     if change.kind not in ("text", "input") or change.before is None or change.after is None:
         return False
-    if change.after.slot in motion.slots or change.after.node.class_name.endswith(("Chronometer", "TextClock")):
+    if change.after.slot in motion.slots or "ticks" in change.after.marks:
         return True
     return change.kind == "text" and _tells_the_time(change.before, before) and _tells_the_time(change.after, after)
 
 
 def _tells_the_time(element: Element, page: Page) -> bool:
     """A clock that ticks once a minute is too slow to watch, but it agrees with the status bar's."""
-    clocks = (n.text for bar in page.windows.bars for n in bar.walk() if n.resource_id.endswith("/clock") and n.text)
+    clocks = (n.text for bar in page.windows.bars for n in bar.walk() if n.text and "clock" in marks_of(n))
     return any(element.name.split()[:1] == clock.split()[:1] for clock in clocks)
 
 
@@ -166,8 +167,8 @@ def opaque_areas(page: Page) -> list[Rect]:
 
 
 def _draws_its_own_content(element: Element, page: Page) -> bool:
-    if element.node.class_name.endswith(("WebView", "SurfaceView", "TextureView", "Canvas")):
+    if "canvas" in element.marks:
         return True
     # A plain view with words on top of it is only their background.
     words = (other for other in page.elements if other.node.text)
-    return element.node.class_name.endswith(".View") and not any(element.bounds.clip(w.bounds).area for w in words)
+    return "plain" in element.marks and not any(element.bounds.clip(w.bounds).area for w in words)

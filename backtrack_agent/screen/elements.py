@@ -6,13 +6,10 @@ from typing import NamedTuple
 
 from backtrack_agent.screen import labels
 from backtrack_agent.screen.actions import Role, Target
+from backtrack_agent.screen.adapters import platform_of
 from backtrack_agent.screen.geometry import Rect
+from backtrack_agent.screen.platform import INHERITED, Marks, Platform
 from backtrack_agent.screen.tree import Node
-
-# These lists take the taps for their rows, which then report that they are not clickable.
-_ADAPTER_VIEWS = ("ListView", "GridView")
-_LISTS = (*_ADAPTER_VIEWS, "RecyclerView", "ScrollView", "ViewPager")
-_TAB_BARS = ("TabLayout", "TabWidget", "BottomNavigationView", "NavigationBarView", "HorizontalScrollView")
 
 
 class Element(NamedTuple):
@@ -42,6 +39,28 @@ class Element(NamedTuple):
     """Index of the control that it is part of."""
     scroller: int | None
     """Index of the list that it scrolls with."""
+    marks: Marks = frozenset()
+    """What its platform knows about it besides its role."""
+
+    @property
+    def passing(self) -> bool:
+        """Whether it is part of a message that goes by itself, such as a snackbar or a toast."""
+        return "passing" in self.marks
+
+    @property
+    def agrees(self) -> bool:
+        """Whether the platform marks it as a dialog's positive button, whatever its label says."""
+        return "agrees" in self.marks
+
+    @property
+    def is_push_button(self) -> bool:
+        """Whether it is a real button, not a tappable row or text."""
+        return "push_button" in self.marks
+
+    @property
+    def id_words(self) -> str:
+        """The readable words of its id, in lower case: "delete all" for `app:id/btnDeleteAll`."""
+        return labels.id_words(self.node)
 
     @property
     def state(self) -> str:
@@ -59,8 +78,9 @@ class Element(NamedTuple):
 # While a page settles, most looks differ from the one before only in the status bar.
 @lru_cache(maxsize=128)
 def find_elements(windows: tuple[Node, ...], screen: Rect) -> tuple[Element, ...]:
-    finder = _Finder()
-    for window in windows:
+    platform = platform_of(windows[0] if windows else None)
+    finder = _Finder(platform)
+    for window in map(platform.without_covered, windows):
         finder.visit(window, None, _Place(window.package, screen if screen.area else window.bounds))
     return tuple(finder.found)
 
@@ -72,21 +92,23 @@ class _Place(NamedTuple):
     row_bounds: Rect | None = None
     owner: int | None = None
     scroller: int | None = None
-    in_tab_bar: bool = False
+    around: Marks = frozenset()
 
 
 class _Finder:
-    def __init__(self) -> None:
+    def __init__(self, platform: Platform) -> None:
+        self._platform = platform
         self.found: list[Element] = []
         self._seen: Counter[tuple[str, str, str, str]] = Counter()
 
     def visit(self, node: Node, parent: Node | None, place: _Place) -> None:
         bounds = node.bounds.clip(place.clip)
-        is_list = node.scrollable or node.class_name.endswith(_LISTS)
-        slot, clip, row, row_bounds, owner, scroller, in_tab_bar = place
+        marks = self._platform.marks(node)
+        is_list = node.scrollable or "list" in marks
+        slot, clip, row, row_bounds, owner, scroller, around = place
         if bounds.right > bounds.left and bounds.bottom > bounds.top:
-            tappable = _is_tappable(node, parent)
-            if role := _role(node, parent, tappable, is_list, place):
+            tappable = self._platform.takes_taps(node, parent)
+            if role := self._platform.role(node, parent, around, owner is not None):
                 self._add(node, parent, role, tappable, bounds, place)
                 if role == "list":
                     clip, owner, scroller = bounds, None, len(self.found) - 1
@@ -94,7 +116,7 @@ class _Finder:
                     owner = len(self.found) - 1
         if not node.children:
             return
-        in_tab_bar = in_tab_bar or node.class_name.endswith(_TAB_BARS)
+        around |= marks & INHERITED
         holds_rows = is_list or (scroller is not None and row_bounds is None)
         places: dict[str, int] = {}
         for child in node.children:
@@ -104,13 +126,13 @@ class _Finder:
                 # A scroll view's single child is the column of rows, not a row.
                 is_row = len(node.children) > 1 or child.clickable or not child.children
                 row, row_bounds = (labels.first_text(child), child.bounds) if is_row else ("", None)
-            inner = _Place(f"{slot}/{kind}{places[kind]}", clip, row, row_bounds, owner, scroller, in_tab_bar)
+            inner = _Place(f"{slot}/{kind}{places[kind]}", clip, row, row_bounds, owner, scroller, around)
             self.visit(child, node, inner)
 
     def _add(self, node: Node, parent: Node | None, role: Role, tappable: bool, bounds: Rect, place: _Place) -> None:
         checked = node.checked if node.checkable else None
         if role == "button" and (toggle := labels.inner_toggle(node)):
-            role, checked = _toggle_role(toggle), toggle.checked
+            role, checked = self._platform.role(toggle, None, place.around, True) or role, toggle.checked
         owner = None if place.owner is None else self.found[place.owner]
         name, label = labels.name_and_label(node, parent, role, owner.name if owner else place.row)
         # Whether a field shows its name depends on whether it is empty, so only its id and hint can identify it.
@@ -122,45 +144,6 @@ class _Finder:
             Element(
                 role, label, name, value, checked, bounds, tappable, node, key,
                 place.slot, place.row, place.row_bounds or bounds, place.owner, place.scroller,
+                self._platform.marks(node) | place.around,
             )
         )  # fmt: skip
-
-
-def _is_tappable(node: Node, parent: Node | None) -> bool:
-    if node.class_name.endswith(_ADAPTER_VIEWS):
-        return False
-    return node.clickable or node.editable or (parent is not None and parent.class_name.endswith(_ADAPTER_VIEWS))
-
-
-def _role(node: Node, parent: Node | None, tappable: bool, is_list: bool, place: _Place) -> Role | None:
-    if node.editable:
-        return "field"
-    if node.checkable:
-        return _toggle_role(node)
-    if node.class_name.endswith(("SeekBar", "RatingBar", "Slider")):
-        return "slider"
-    if is_list and not node.class_name.endswith("Spinner"):
-        return "list"
-    if node.class_name.endswith("ProgressBar"):
-        return "progress"
-    # The selected tab is often not clickable.
-    if (tappable or node.selected) and place.owner is None and _is_tab(node, parent, place):
-        return "tab"
-    if tappable or node.long_clickable:
-        return "button"
-    if node.text.strip() or node.description.strip():
-        return "text"
-    return "image" if not node.children and not node.class_name.endswith(("Layout", "ViewGroup", "TextView")) else None
-
-
-def _is_tab(node: Node, parent: Node | None, place: _Place) -> bool:
-    if node.class_name.endswith("Tab"):
-        return True
-    if parent is None or not 2 <= len(parent.children) <= 12:
-        return False
-    side_by_side = len({child.bounds.top for child in parent.children}) == 1
-    return (side_by_side or place.in_tab_bar) and sum(child.selected for child in parent.children) == 1
-
-
-def _toggle_role(node: Node) -> Role:
-    return "radio" if node.class_name.endswith(("RadioButton", "CheckedTextView")) else "switch"

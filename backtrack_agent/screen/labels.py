@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from backtrack_agent.screen.actions import Role
+from backtrack_agent.screen.adapters import marks_of
 from backtrack_agent.screen.tree import Node
 
 MAX_LABEL = 80
@@ -33,11 +34,11 @@ def name_and_label(node: Node, parent: Node | None, role: Role, context: str) ->
     if role in ("field", "slider", "progress"):
         # Compose puts a field's label inside it. A hint such as "0" or a caption such as "$" is a last resort.
         inner = next((text for part in _parts(node) if (text := _own_text(part))), "")
-        names = [node.hint, node.description, inner, _caption(node, parent), _id_words(node)]
+        names = [node.hint, node.description, inner, _caption(node, parent), id_words(node)]
         name = next((name for name in names if any(map(str.isalpha, name))), next(filter(None, names), role))
         return name, shorten(name)
     if role in ("list", "image"):
-        name = node.description or _id_words(node)
+        name = node.description or id_words(node)
         return name, shorten(name)
     if role == "text":
         name = " ".join(dict.fromkeys(filter(None, (node.text, node.description))))
@@ -46,7 +47,7 @@ def name_and_label(node: Node, parent: Node | None, role: Role, context: str) ->
     if not parts and node.checkable:
         parts = list(filter(None, [context or _caption(node, parent)]))
     if not parts:
-        name = next(filter(None, map(_id_words, node.walk())), "")
+        name = next(filter(None, map(id_words, node.walk())), "")
         parts = [name or f"unlabelled {_kind(node)}"]
     label = ", ".join(parts[:4])
     if role == "button" and len(parts) == 1 and _needs_context(node, parent, label, context):
@@ -69,9 +70,10 @@ def _shows_text(node: Node) -> bool:
 
 
 def _kind(node: Node) -> str:
-    if "FloatingAction" in node.class_name or "fab" in _WORD_BREAK.split(node.resource_id.rpartition("/")[2]):
+    marks = marks_of(node)
+    if "floating" in marks:
         return "floating button"
-    if "Image" in node.class_name or _GLYPHS.search(node.text):
+    if "icon" in marks or _GLYPHS.search(node.text):
         return "icon"
     return "button"
 
@@ -108,7 +110,7 @@ def _own_text(node: Node) -> str:
     if node.editable:
         return node.hint
     text = (node.text if node.text.isascii() else _GLYPHS.sub("", node.text)).strip()
-    if node.checkable and node.class_name.endswith(("Switch", "ToggleButton")):
+    if node.checkable and "says_state" in marks_of(node):
         text = "" if text.casefold() in _STATE_WORDS else _STATE_SUFFIX.sub("", text)
     return text or node.description.strip()
 
@@ -123,7 +125,7 @@ def _caption(node: Node, parent: Node | None) -> str:
     return "" if before is None or before.clickable or before.editable else next(_texts(before), "")
 
 
-def _id_words(node: Node) -> str:
+def id_words(node: Node) -> str:
     return _words_of(node.resource_id)
 
 

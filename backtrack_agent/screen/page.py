@@ -11,14 +11,14 @@ from PIL import Image
 
 from backtrack_agent.errors import PageError
 from backtrack_agent.screen import pictures
+from backtrack_agent.screen.adapters import platform_of
 from backtrack_agent.screen.elements import Element, find_elements
 from backtrack_agent.screen.geometry import Rect
+from backtrack_agent.screen.platform import Windows
 from backtrack_agent.screen.tree import MAX_TREE_BYTES, Node, read_droidbot, read_xml
-from backtrack_agent.screen.windows import Windows, sort_windows
 from backtrack_agent.textfiles import encoding_of
 
 Picture = Image.Image | Callable[[], Image.Image]
-_DIALOG_IDS = ("android:id/alertTitle", "android:id/button1")
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 
 
@@ -102,17 +102,17 @@ class Page:
 
     @cached_property
     def windows(self) -> Windows:
-        return sort_windows(self.tree or (), self.bounds)
+        return platform_of(self.tree[0] if self.tree else None).windows(self.tree or (), self.bounds, self.activity)
 
     @cached_property
     def elements(self) -> tuple[Element, ...]:
         """What a person would see or use in the app's windows, in reading order."""
         return find_elements(self.windows.content, self.bounds)
 
-    @cached_property
+    @property
     def package(self) -> str:
         """The app in front, or an empty string if the page does not tell."""
-        return next((w.package for w in self.windows.content if w.package), self.activity.partition("/")[0])
+        return self.windows.package
 
     @property
     def keyboard(self) -> Rect | None:
@@ -130,20 +130,38 @@ class Page:
     def focused_field(self) -> Element | None:
         return next((e for e in self.elements if e.role == "field" and e.node.focused), None)
 
-    @cached_property
+    @property
     def is_dialog(self) -> bool:
         """Whether the window on top is a dialog, a menu or a sheet."""
-        if not self.windows.content:
-            return False
-        top = self.windows.content[-1].bounds
-        free = self.bounds._replace(bottom=self.keyboard.top) if self.keyboard else self.bounds
-        narrow = top.width < free.width * 0.98 and free.width < self.size[1]
-        return narrow or top.area < free.area * 0.75 or any(e.node.resource_id in _DIALOG_IDS for e in self.elements)
+        return self.windows.is_dialog
+
+    @property
+    def is_home(self) -> bool:
+        """Whether the launcher is in front."""
+        return self.windows.is_home
+
+    @property
+    def is_system(self) -> bool:
+        """Whether a system window that acts for an app is in front, such as a permission dialog or a chooser."""
+        return self.windows.is_system
+
+    @property
+    def is_shade(self) -> bool:
+        """Whether the lock screen or the notification shade is in front, and so no app."""
+        return self.windows.is_shade
+
+    @cached_property
+    def question(self) -> str:
+        """What a dialog says, apart from its buttons."""
+        loose = (e.node for e in self.elements if e.role == "text" and e.owner is None)
+        # A message inside a list counts as a row that can be tapped, so its role does not tell.
+        prose = (e.node for e in self.elements if e.role in ("text", "button") and "prose" in e.marks)
+        return " ".join(dict.fromkeys(node.text or node.description for node in (*loose, *prose)))
 
     @property
     def crashed(self) -> bool:
-        """Whether Android says that an app has stopped or is not responding."""
-        return any(element.node.resource_id.startswith("android:id/aerr_") for element in self.elements)
+        """Whether the system says that an app has stopped or is not responding."""
+        return any("crash" in element.marks for element in self.elements)
 
     @property
     def loading(self) -> bool:

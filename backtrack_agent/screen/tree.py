@@ -15,6 +15,7 @@ MAX_DEPTH = 200
 
 _BOUNDS = re.compile(r"\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]")
 _EDITABLE = ("EditText", "AutoCompleteTextView", "SearchAutoComplete")
+_ANSWERS = {"true": True, "false": False}
 _DUMP_AGAIN = "Dump the screen again."
 
 
@@ -39,9 +40,15 @@ class Node(NamedTuple):
     focused: bool = False
     selected: bool = False
     password: bool = False
+    drawing_order: int = 0
+    """Among siblings, a higher number is drawn later, and so on top. 0 if the tree does not say."""
+    display: int = 0
+    """Of a window: the display that it is on."""
+    home: bool | None = None
+    """Of a window: whether it is the launcher's. None if the device did not say."""
 
     def walk(self) -> Iterator["Node"]:
-        """This node and all below it, in drawing order."""
+        """This node and all below it, in the tree's order."""
         pending = [self]
         while pending:
             node = pending.pop()
@@ -95,14 +102,21 @@ def _xml_children(parent: Any, depth: int) -> tuple[Node, ...]:
                 get("checkable") == "true",
                 get("checked") == "true",
                 get("scrollable") == "true",
-                class_name.endswith(_EDITABLE),
+                get("editable") == "true" or class_name.endswith(_EDITABLE),
                 get("enabled") != "false",
                 get("focused") == "true",
                 get("selected") == "true",
                 get("password") == "true",
+                _whole_number(get("drawing-order", "")),
+                _whole_number(get("display-id", "")) if depth == 1 else 0,
+                _ANSWERS.get(get("home", "")),
             )
         )
     return tuple(nodes)
+
+
+def _whole_number(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) <= 10 else 0
 
 
 def read_droidbot(state: Mapping[str, Any]) -> tuple[Node, ...]:
@@ -156,7 +170,7 @@ def _check_limits(nodes: int = 0, depth: int = 0) -> None:
 
 
 def write_xml(windows: tuple[Node, ...]) -> bytes:
-    """A uiautomator dump that `read_xml` reads back."""
+    """A uiautomator dump that `read_xml` reads back. `editable` and `home` are attributes of our own."""
     root = etree.Element("hierarchy")
     for window in windows:
         _write_node(root, window)
@@ -168,9 +182,8 @@ _FLAGS = ("clickable", "long_clickable", "checkable", "checked", "scrollable", "
 
 
 def _write_node(parent: Any, node: Node) -> None:
-    known_field = node.class_name.endswith(_EDITABLE)
     attributes = {
-        "class": "android.widget.EditText" if node.editable and not known_field else node.class_name,
+        "class": node.class_name,
         "text": node.text,
         "content-desc": node.description,
         "hint": node.hint,
@@ -178,6 +191,10 @@ def _write_node(parent: Any, node: Node) -> None:
         "package": node.package,
         "bounds": "[{},{}][{},{}]".format(*node.bounds),
         "enabled": "" if node.enabled else "false",
+        "editable": "true" if node.editable and not node.class_name.endswith(_EDITABLE) else "",
+        "drawing-order": str(node.drawing_order or ""),
+        "display-id": str(node.display or ""),
+        "home": "" if node.home is None else str(node.home).lower(),
     } | {flag.replace("_", "-"): "true" for flag in _FLAGS if getattr(node, flag)}
     element = etree.SubElement(parent, "node", {k: _NOT_XML.sub(".", v) for k, v in attributes.items() if v})
     for child in node.children:

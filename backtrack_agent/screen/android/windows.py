@@ -1,26 +1,22 @@
 """Telling an app's windows from the system bars and the keyboard. A dump gives no window type and no z-order."""
 
 import re
-from dataclasses import dataclass
 
 from backtrack_agent.screen.geometry import Rect
+from backtrack_agent.screen.platform import Windows
 from backtrack_agent.screen.tree import Node
 
 _KEYBOARD_PACKAGE = re.compile(r"inputmethod|keyboard|honeyboard|swiftkey|\.ime\b|\.input(_|$)|\.wetype")
 _KEYBOARD_ID = "android:id/inputArea"
 _SYSTEM_UI = "com.android.systemui"
 _AUTOMATION_OVERLAY = "com.github.uiautomator"
+_DIALOG_IDS = ("android:id/alertTitle", "android:id/button1")
+# These show dialogs and choosers on an app's behalf.
+_SYSTEM_PACKAGE = re.compile(r"^android$|(permissioncontroller|packageinstaller|\.intentresolver)$")
+_LAUNCHER_PACKAGE = re.compile(r"launcher\d*$|\.home$|trebuchet", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Windows:
-    content: tuple[Node, ...]
-    """Largest first, so that a dialog or menu comes after what it covers."""
-    bars: tuple[Node, ...]
-    keyboard: Rect | None
-
-
-def sort_windows(roots: tuple[Node, ...], screen: Rect) -> Windows:
+def sort_windows(roots: tuple[Node, ...], screen: Rect, activity: str) -> Windows:
     content, bars, keyboard = [], [], None
     for root in roots:
         if _is_bar(root, screen):
@@ -30,7 +26,25 @@ def sort_windows(roots: tuple[Node, ...], screen: Rect) -> Windows:
         else:
             content.append(root)
     content.sort(key=lambda window: (-window.bounds.area, window.bounds, window.package))
-    return Windows(tuple(content), tuple(bars), keyboard)
+    package = next((window.package for window in content if window.package), activity.partition("/")[0])
+    said_home = content[0].home if content else None
+    return Windows(
+        tuple(content),
+        tuple(bars),
+        keyboard,
+        package,
+        is_dialog=bool(content) and _is_dialog(content[-1], screen, keyboard),
+        is_home=bool(_LAUNCHER_PACKAGE.search(package)) if said_home is None else said_home,
+        is_system=bool(_SYSTEM_PACKAGE.search(package)),
+        is_shade=package == _SYSTEM_UI,
+    )
+
+
+def _is_dialog(window: Node, screen: Rect, keyboard: Rect | None) -> bool:
+    free = screen._replace(bottom=keyboard.top) if keyboard else screen
+    narrow = window.bounds.width < free.width * 0.98 and free.width < screen.height
+    small = window.bounds.area < free.area * 0.75
+    return narrow or small or any(node.resource_id in _DIALOG_IDS and node.bounds.area for node in window.walk())
 
 
 def _is_bar(root: Node, screen: Rect) -> bool:

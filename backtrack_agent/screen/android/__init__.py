@@ -1,0 +1,1 @@
+"""Reading Android's view trees. Only this package interprets their class, id and package names."""

@@ -1,0 +1,57 @@
+"""Reading a web page's tree, in which each view's class states its role and nothing covered is left."""
+
+from backtrack_agent.screen.actions import Role
+from backtrack_agent.screen.geometry import Rect
+from backtrack_agent.screen.platform import Marks, Platform, Windows
+from backtrack_agent.screen.tree import Node
+
+PREFIX = "web."
+_ROLES: dict[str, Role] = {
+    "web.button": "button",
+    "web.row": "button",
+    "web.switch": "switch",
+    "web.radio": "radio",
+    "web.tab": "tab",
+    "web.field": "field",
+    "web.slider": "slider",
+    "web.list": "list",
+    "web.text": "text",
+    "web.image": "image",
+    "web.progress": "progress",
+    "web.canvas": "image",
+}
+_MARKS: dict[str, Marks] = {
+    "web.button": frozenset({"push_button"}),
+    "web.list": frozenset({"list"}),
+    "web.text": frozenset({"prose"}),
+    "web.image": frozenset({"icon"}),
+    "web.canvas": frozenset({"canvas"}),
+    "web.toast": frozenset({"passing"}),
+}
+
+
+class Web(Platform):
+    """The roots are `web.window`, `web.dialog`, `web.home`, `web.keyboard` and `web.bar`, from back to front."""
+
+    def windows(self, roots: tuple[Node, ...], screen: Rect, activity: str) -> Windows:
+        content = tuple(root for root in roots if root.class_name not in ("web.bar", "web.keyboard"))
+        return Windows(
+            content,
+            bars=tuple(root for root in roots if root.class_name == "web.bar"),
+            keyboard=next((root.bounds for root in roots if root.class_name == "web.keyboard"), None),
+            package=next((root.package for root in content if root.package), activity.partition("/")[0]),
+            is_dialog=bool(content) and content[-1].class_name == "web.dialog",
+            is_home=bool(content) and content[0].class_name == "web.home",
+        )
+
+    def without_covered(self, window: Node) -> Node:
+        return window
+
+    def takes_taps(self, node: Node, parent: Node | None) -> bool:
+        return node.clickable or node.editable
+
+    def role(self, node: Node, parent: Node | None, around: Marks, in_control: bool) -> Role | None:
+        return _ROLES.get(node.class_name)
+
+    def marks(self, node: Node) -> Marks:
+        return _MARKS.get(node.class_name, frozenset())
