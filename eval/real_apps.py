@@ -20,7 +20,7 @@ from backtrack_agent.datasets.build.builder import build
 from backtrack_agent.datasets.build.records import BuildSettings
 from backtrack_agent.datasets.sources import open_source
 from backtrack_agent.evaluate.modules import report
-from backtrack_agent.evaluate.modules.scoring import Request, StepResult, score_modules
+from backtrack_agent.evaluate.modules.scoring import ModulesRequest, ScoredStep, score_modules
 from backtrack_agent.evaluate.provenance import hardware, versions
 from backtrack_agent.train.config import Recipe, load_recipe
 from backtrack_agent.train.stages import train_part
@@ -44,9 +44,9 @@ def trained(role: str, recipe: Recipe, **changes: object) -> str:
     return str(recipe.out)
 
 
-def scored(data: Path, model: str, arm: str, blind: str | None = None) -> list[StepResult]:
+def scored(data: Path, model: str, arm: str, blind: str | None = None) -> list[ScoredStep]:
     config = ablated(AgentConfig().updated({"model": {"name": model}}), arm)
-    return score_modules(Request(data, "test", config, blind), data.parent / f"test-{Path(model).name}")
+    return score_modules(ModulesRequest(data, "test", config, blind), data.parent / f"test-{Path(model).name}")
 
 
 def generator(sources: list[Path], recipe: Recipe, work: Path) -> report.Sections:

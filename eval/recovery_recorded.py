@@ -11,7 +11,7 @@ from pathlib import Path
 from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.datasets.recordings import open_recording
 from backtrack_agent.evaluate.provenance import versions
-from backtrack_agent.evaluate.recovery.recorded import recorded_cases
+from backtrack_agent.evaluate.recovery.recorded import measure_recorded, recorded_cases
 from backtrack_agent.evaluate.recovery.results import OURS, CaseResult, rates
 
 
@@ -24,7 +24,8 @@ def main() -> None:
     apps: dict[str, list[CaseResult]] = {}
     for folder in arguments.folders:
         graph = open_recording(folder).graph
-        apps[folder.name] = list(recorded_cases(graph, folder.name, AgentConfig(), arguments.seed, arguments.limit))
+        drawn = recorded_cases(graph, arguments.seed, arguments.limit)
+        apps[folder.name] = [measure_recorded(graph, folder.name, AgentConfig(), case) for case in drawn]
     cases = [case for results in apps.values() for case in results]
     verified = [case.arms[OURS].recovery for case in cases if case.arms[OURS].verified]
     result = {

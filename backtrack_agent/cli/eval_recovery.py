@@ -1,21 +1,27 @@
 """`backtrack eval recovery`."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
+from backtrack_agent.cli.driving import terminated_like_ctrl_c
+from backtrack_agent.cli.eval_options import (
+    ResultsFlag,
+    WorkersFlag,
+    show_report,
+)
 from backtrack_agent.cli.options import BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
-from backtrack_agent.cli.output import JsonFlag, print_json, print_table, progress, say
-from backtrack_agent.errors import InputError
-
-_RECORDED = "recorded:"
+from backtrack_agent.cli.output import JsonFlag, progress
 
 
 def eval_recovery(
-    device: Annotated[str, typer.Option(metavar="virtual|recorded:DIR", help="Where to measure.")] = "virtual",
+    device: Annotated[str, typer.Option(metavar="NAME", help="Where to measure, such as recorded:DIR.")] = "virtual",
     seed: Annotated[int, typer.Option(help="Chooses the tasks and the wrong actions.")] = 0,
     limit: Annotated[int, typer.Option(min=1, help="How many eligible cases.")] = 200,
+    split: Annotated[str | None, typer.Option(metavar="NAME", help="Which apps, on a device with splits.")] = None,
+    no_tree: Annotated[bool, typer.Option("--no-tree", help="Screenshots only, on a device that offers it.")] = False,
     snapshots: Annotated[bool, typer.Option("--snapshots", help="Allow snapshots.")] = False,
     faults: Annotated[bool, typer.Option("--faults", help="Add pop-ups, dropped taps, slow pages, crashes.")] = False,
     detect: Annotated[bool, typer.Option("--detect", help="Leave it to the agent to notice the mistake.")] = False,
@@ -23,46 +29,35 @@ def eval_recovery(
     base_url: BaseUrlFlag = None,
     dialect: DialectFlag = None,
     config: ConfigFlag = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the JSON, every case, and a page.")] = None,
-    json: JsonFlag = False,
+    workers: WorkersFlag = None,
+    out: ResultsFlag = None,
+    as_json: JsonFlag = False,
 ) -> None:
     """Inject wrong actions, undo them, and test the result. A model, if one is named, adds its repair."""
-    from backtrack_agent.agent.team import build_team
-    from backtrack_agent.datasets.recordings import open_recording
-    from backtrack_agent.evaluate.recovery.recorded import recorded_cases
-    from backtrack_agent.evaluate.recovery.report import RecoveryReport
-    from backtrack_agent.evaluate.recovery.virtual import RecoveryBenchmark
+    from backtrack_agent.evaluate.recovery.evaluation import run_recovery
+    from backtrack_agent.evaluate.recovery.report import recovery_report, save_cases
+    from backtrack_agent.evaluate.request import SuiteRequest
+    from backtrack_agent.evaluate.suites import open_recovery_suite
 
     settings = agent_config(config, model, base_url, dialect)
     if snapshots:
         settings = settings.updated({"recovery": {"snapshots": True}})
-    uses_model = bool(model or base_url or detect)
-    benchmark = None
-    if device.startswith(_RECORDED):
-        if snapshots or faults or uses_model:
-            raise InputError("A recording is measured by its transitions alone. Use the virtual phone for these flags.")
-        folder = Path(device.removeprefix(_RECORDED))
-        device = f"{_RECORDED}{folder.resolve().name}"
-        cases = recorded_cases(open_recording(folder).graph, device, settings, seed, limit)
-    elif device == "virtual":
-        benchmark = RecoveryBenchmark(seed, settings, faults, build_team(settings) if uses_model else None, detect)
-        cases = benchmark.run(limit)
-    else:
-        raise InputError(f"The benchmark cannot check recoveries on {device!r}. Use virtual or recorded:DIR.")
-
-    report = RecoveryReport(device, seed, settings, benchmark)
-    for case in cases:
-        report.results.append(case)
-        if len(report.results) % 50 == 0:
-            progress(f"{len(report.results)} of {limit} cases")
-    if not report.results:
-        raise InputError(f"{device} holds no action that leads to another page. Give a larger recording.")
-    if json:
-        print_json(report.as_json())
-    else:
-        for table in report.tables():
-            print_table(table.title, table.columns, table.text_rows())
-        for note in report.notes():
-            say(note)
+    request = SuiteRequest(
+        (device,) * (workers or 1),
+        seed,
+        limit,
+        settings,
+        split=split,
+        no_tree=no_tree,
+        snapshots=snapshots,
+        faults=faults,
+        detect=detect,
+        model_named=bool(model or base_url),
+    )
+    with terminated_like_ctrl_c(), request.held:
+        suite = open_recovery_suite(request)
+        folder = out or Path(request.held.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
+        rows = run_recovery(suite, folder, len(request.devices), progress, limit)
+    show_report(recovery_report(suite, request, rows), out, as_json)
     if out:
-        progress(f"Saved in {report.save(out)}")
+        save_cases(rows, out)

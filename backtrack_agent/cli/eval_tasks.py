@@ -1,32 +1,38 @@
 """`backtrack eval tasks`."""
 
-from contextlib import ExitStack
-from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from backtrack_agent.cli import driving
 from backtrack_agent.cli.driving import IrreversibleFlag, SnapshotsFlag
-from backtrack_agent.cli.options import BaseUrlFlag, BlindJudgerFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
-from backtrack_agent.cli.output import JsonFlag, print_evaluation, progress
+from backtrack_agent.cli.eval_options import (
+    AgainstFlag,
+    BlindJudgerFlag,
+    ResultsFlag,
+    WorkersFlag,
+    results_folder,
+    show_report,
+)
+from backtrack_agent.cli.options import BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
+from backtrack_agent.cli.output import JsonFlag, progress
 from backtrack_agent.errors import InputError
-
-if TYPE_CHECKING:
-    from backtrack_agent.evaluate.live.summary import Summary
 
 
 def eval_tasks(
     device: Annotated[
         list[str] | None,
-        typer.Option(metavar="virtual|recorded:DIR|SERIAL", help="Repeatable: each runs one task at a time."),
+        typer.Option(metavar="NAME", help="virtual, recorded:DIR or a serial. Repeatable: each is one worker."),
     ] = None,
     tasks: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own goals and checks, in YAML.")] = None,
     split: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="test (the default), validation, held-out-templates or held-out-apps."),
     ] = None,
+    bench: Annotated[Path | None, typer.Option(metavar="DIR", help="The checkout that has a suite's tasks.")] = None,
+    app: Annotated[list[str] | None, typer.Option(metavar="NAME", help="With --bench: only these apps' tasks.")] = None,
+    language: Annotated[str | None, typer.Option(metavar="CODE", help="With --bench: the tasks' language.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Chooses the tasks.")] = 0,
     limit: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="The first N tasks. By default 100 virtual ones, else all.")
@@ -49,47 +55,54 @@ def eval_tasks(
     blind_judger: BlindJudgerFlag = None,
     irreversible: IrreversibleFlag = None,
     snapshots: SnapshotsFlag = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="For the results. Repeat it to resume.")] = None,
-    against: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="An earlier --out folder, for paired differences.")
-    ] = None,
+    workers: WorkersFlag = None,
+    out: ResultsFlag = None,
+    against: AgainstFlag = None,
     summary: Annotated[bool, typer.Option("--summary", help="Run nothing: report what --out holds so far.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Run whole tasks on a device, and check what was done."""
-    from backtrack_agent.connection import is_adb_device
     from backtrack_agent.evaluate.live.arms import arm_names, budgeted
     from backtrack_agent.evaluate.live.evaluation import Plan, run_tasks
-    from backtrack_agent.evaluate.live.suites import open_suite
+    from backtrack_agent.evaluate.live.report import tasks_report
     from backtrack_agent.evaluate.live.summary import read_comparable, summarize
+    from backtrack_agent.evaluate.request import SuiteRequest
+    from backtrack_agent.evaluate.suites import open_task_suite
 
     arms = arm_names(ablation or ())
     if summary:
-        given = (device, tasks, split, seed, limit, max_actions, model, base_url, dialect, config, irreversible)
-        if out is None or any(given) or blind_judger or snapshots is not None:
+        chosen = (device, tasks, split, bench, app, language, seed, limit, max_actions, workers, irreversible)
+        if out is None or any((*chosen, model, base_url, dialect, config, blind_judger)) or snapshots is not None:
             raise InputError("--summary reads a folder. Give --out DIR, and besides only --ablation or --against.")
-        _show(summarize(out, arms if ablation else (), against=against), out, as_json)
-        return
-
-    devices = device or ["virtual"]
-    settings = driving.with_flags(agent_config(config, model, base_url, dialect), None, irreversible, None, snapshots)
-    out = out or Path("runs") / f"eval-tasks-{datetime.now():%Y%m%d-%H%M%S}"
-    with driving.terminated_like_ctrl_c(), ExitStack() as held:
-        suite = open_suite(devices, tasks, split, seed, limit, held)
-        if any(map(is_adb_device, devices)):
-            settings = driving.for_a_real_device(settings)
-        plan = Plan(suite, budgeted(settings, max_actions), arms, len(devices), blind_judger)
-        if against:
-            read_comparable(against, plan.settings())
-        run_tasks(plan, out, progress=progress)
-    _show(summarize(out, arms, {case.key for case in suite.cases}, against, suite.notes), out, as_json)
-
-
-def _show(summary: "Summary", out: Path, as_json: bool) -> None:
-    from backtrack_agent.evaluate.live import report
-
-    page = report.write_report(summary, out)
-    result = {**report.as_json(summary), "out": out} if as_json else None
-    print_evaluation(result, report.tables(summary), report.notes(summary), page)
-    if not any(arm.tasks for arm in summary.arms.values()):
+        found = summarize(out, arms if ablation else (), against=against)
+    else:
+        settings = agent_config(config, model, base_url, dialect)
+        settings = driving.with_flags(settings, None, irreversible, None, snapshots)
+        devices, apps = _one_for_each_worker(device or ["virtual"], workers), tuple(app or ())
+        request = SuiteRequest(
+            devices, seed, limit, settings, tasks=tasks, split=split, bench=bench, apps=apps, language=language
+        )
+        with driving.terminated_like_ctrl_c(), request.held:
+            suite = open_task_suite(request)
+            if suite.consequential:
+                settings = driving.for_a_real_device(settings)
+            plan = Plan(suite, budgeted(settings, max_actions), arms, len(devices), blind_judger)
+            if against:
+                read_comparable(against, plan.settings())
+            out = results_folder(out, "tasks")
+            run_tasks(plan, out, progress=progress)
+        found = summarize(out, arms, {case.key for case in suite.cases}, against, suite.notes)
+    show_report(tasks_report(found), out, as_json)
+    if not any(arm.tasks for arm in found.arms.values()):
         raise typer.Exit(3)
+
+
+def _one_for_each_worker(devices: list[str], workers: int | None) -> tuple[str, ...]:
+    from backtrack_agent.connection import is_adb_device
+
+    if workers and len(devices) not in (1, workers):
+        raise InputError(f"Each of the {len(devices)} devices is one worker. Leave out --workers.")
+    devices = devices * (workers or 1) if len(devices) == 1 else devices
+    if any(is_adb_device(name) and devices.count(name) > 1 for name in devices):
+        raise InputError("A phone is named twice or has several workers, but runs one task at a time. Name each once.")
+    return tuple(devices)

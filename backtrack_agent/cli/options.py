@@ -15,10 +15,6 @@ DialectFlag = Annotated[
     str | None, typer.Option("--dialect", metavar="NAME", help="The model's reply syntax, if its name does not tell.")
 ]
 ConfigFlag = Annotated[str | None, typer.Option("--config", metavar="FILE", help="A YAML file or a preset's name.")]
-BlindJudgerFlag = Annotated[
-    str | None,
-    typer.Option("--blind-judger", metavar="DIR", help="A baseline for the judger, trained with `outcome: blind`."),
-]
 AblationFlag = Annotated[
     str | None,
     typer.Option(

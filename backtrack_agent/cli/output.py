@@ -4,15 +4,12 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 if TYPE_CHECKING:
     from rich.console import Console
-
-    from backtrack_agent.evaluate import page
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 
@@ -54,19 +51,3 @@ def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[obje
     for row in rows:
         table.add_row(*(printable(str(cell)) for cell in row))
     console().print(table)
-
-
-def print_evaluation(
-    result: Mapping[str, object] | None, tables: Iterable["page.Table"], notes: Iterable[str], report: Path | None
-) -> None:
-    """The JSON result if one is given, else the tables; then the notes and where the page is."""
-    if result is not None:
-        print_json(result)
-    else:
-        for table in tables:
-            print_table(table.title, table.columns, table.text_rows())
-        say("Brackets are 95% intervals.")
-    for note in notes:
-        (say if result is None else progress)(note, style="yellow")
-    if report:
-        progress(f"Report: {report}")

@@ -1,17 +1,18 @@
 """An evaluation's results, written as they come so that it can be killed and resumed, or shared among processes."""
 
+import hashlib
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
 from pathlib import Path
-from threading import Lock
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, TypeVar
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 from pydantic import BaseModel, ConfigDict
 
 from backtrack_agent.errors import InputError
+from backtrack_agent.jsonlines import JsonLinesWriter, read_json_lines, writing_to
 from backtrack_agent.textfiles import read_text, write_atomically
 
 VERSION = 1
@@ -25,49 +26,43 @@ class Entry(BaseModel):
 
     key: str
     failure: str = ""
-    """Why the case could not be scored: a device or model failure. It is run again on resuming."""
+    """Why the case could not be scored, as in `model: the server is down`. It is run again on resuming."""
+    stamp: int = 0
+    """A checksum of the case, where two data sets can use one key for different cases."""
+
+    @property
+    def label(self) -> str:
+        """The case's name in a line of progress."""
+        return self.key
 
 
 Row = TypeVar("Row", bound=Entry)
 
 
-class Journal(Generic[Row]):
+class Journal(JsonLinesWriter, Generic[Row]):
     """A folder with the settings and a JSON Lines file for each process. Use it in a `with` statement."""
 
     def __init__(self, folder: Path, kind: type[Row], settings: Mapping[str, object], shard: int = 0) -> None:
-        self.folder = folder
-        self._writing = Lock()
-        path = folder / f"results-{shard}.jsonl"
-        with ExitStack() as held:
-            try:
-                _claim(folder, settings)
-                held.enter_context(FileLock(folder / f".results-{shard}.lock", blocking=False))
-                self._file = held.enter_context(path.open("a+b"))
-            except Timeout as error:
-                raise InputError(f"Another evaluation is writing to {folder}. Let it end first.") from error
-            except OSError as error:
-                raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another folder.") from error
-            self._file.seek(0)
-            self._file.truncate(sum(len(line) for line in self._file if line.endswith(b"\n")))
-            self.done = {row.key for row in _rows(folder, kind) if not row.failure}
-            """The cases that were scored before this process began."""
-            self._held = held.pop_all()
+        with writing_to(folder):
+            _claim(folder, settings)
+        self.done = {row.key: row.stamp for row in _rows(folder, kind) if not row.failure}
+        """The stamps of the cases that were scored before this process began."""
+        super().__init__(folder / f"results-{shard}.jsonl")
 
     def add(self, row: Row) -> None:
-        # Unlike pydantic's writer, the json module copes with the lone surrogates that outside text can hold.
-        line = json.dumps(row.model_dump(), ensure_ascii=False).encode("utf-8", "replace") + b"\n"
-        try:
-            with self._writing:
-                self._file.write(line)
-                self._file.flush()
-        except OSError as error:
-            raise InputError(f"Cannot write to {self.folder}: {error.strerror}. Free some space.") from error
+        self.append(row.model_dump())
 
-    def __enter__(self) -> Self:
-        return self
 
-    def __exit__(self, *error: object) -> None:
-        self._held.close()
+def check_stamp(row: Entry, stored: int, folder: Path) -> None:
+    if row.stamp != stored:
+        raise InputError(f"{folder} holds another episode with the id {row.key}. Use the same data, or another folder.")
+
+
+def file_name_for(key: str) -> str:
+    """A safe name for the folder of a case's run."""
+    if re.fullmatch(r"[a-z0-9_-]{1,60}", key):
+        return key
+    return hashlib.sha256(key.encode("utf-8", "replace")).hexdigest()[:12]
 
 
 def _claim(folder: Path, settings: Mapping[str, object]) -> None:
@@ -88,7 +83,8 @@ def _claim(folder: Path, settings: Mapping[str, object]) -> None:
         )
 
 
-def read_settings(folder: Path) -> dict[str, object]:
+def read_settings(folder: Path, benchmark: str | None = None) -> dict[str, Any]:
+    """With `benchmark`, the folder has to hold an evaluation of that one."""
     try:
         stored = json.loads(read_text(folder / _SETTINGS))
         version, settings = stored["version"], dict(stored["settings"])
@@ -96,6 +92,8 @@ def read_settings(folder: Path) -> dict[str, object]:
         raise InputError(f"{folder} has no readable {_SETTINGS}. Give the --out folder of an evaluation.") from error
     if version != VERSION:
         raise InputError(f"{folder} has results of format {version}. Upgrade backtrack-agent to read them.")
+    if benchmark and (other := settings.get("benchmark")) != benchmark:
+        raise InputError(f"{folder} holds results of {other}. Give the --out folder of `eval {benchmark}`.")
     return settings
 
 
@@ -120,10 +118,4 @@ def count_rows(folder: Path, kind: type[Row]) -> Counter[str]:
 
 def _rows(folder: Path, kind: type[Row]) -> Iterator[Row]:
     for path in sorted(folder.glob("results-*.jsonl")):
-        with path.open("rb") as file:
-            # A line with no ending was cut short by a kill, or is being written.
-            for number, line in enumerate((line for line in file if line.endswith(b"\n")), start=1):
-                try:
-                    yield kind.model_validate_json(line)
-                except ValueError as error:
-                    raise InputError(f"{path}, line {number}, is not a result. Remove that line.") from error
+        yield from read_json_lines(path, kind.model_validate, "a result")

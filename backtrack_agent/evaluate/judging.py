@@ -35,7 +35,9 @@ Groups = Sequence[Sequence[Verdicts]]
 """The cases of one run or episode are alike, so intervals take it as their unit."""
 
 
-def load_blind_judger(folder: str, config: AgentConfig) -> Judger:
+def load_blind_judger(folder: str | None, config: AgentConfig) -> Judger | None:
+    if not folder:
+        return None
     model = load_configured(ModelConfig(name=folder, device=config.model.device))
     if trained_outcome(model) not in (None, "blind"):
         raise InputError(f"{folder} learned from outcome pages. Train the baseline with `outcome: blind`.")

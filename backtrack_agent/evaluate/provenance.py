@@ -3,7 +3,7 @@
 import os
 import platform
 import sys
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -38,6 +38,17 @@ def versions() -> dict[str, str]:
 def hardware() -> Hardware:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return Hardware(f"{platform.system()} {platform.machine()}", _processor(), cores, _memory_gb(), _accelerators())
+
+
+def environment() -> dict[str, object]:
+    """The `versions` and `hardware` that every result ends with."""
+    return {"versions": versions(), "hardware": asdict(hardware())}
+
+
+def agent_settings(config: AgentConfig, blind_judger: str | None = None) -> dict[str, object]:
+    """What tells one agent's results from another's."""
+    blind = blind_judger and public_name(blind_judger)
+    return {"config": public_config(config), "weights": weights_stamp(config, blind_judger), "blind judger": blind}
 
 
 def public_name(path_or_name: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from backtrack_agent.evaluate.live.virtual import VirtualCase, virtual_suite
+from backtrack_agent.evaluate.request import SuiteRequest
 
 Figures = dict[str, float]
 
@@ -16,4 +17,8 @@ def ratio(name: str, ours: Sequence[float], theirs: Sequence[float]) -> Figures:
 
 def tasks(seed: int, count: int) -> Iterator[VirtualCase]:
     """The trained templates in turn."""
-    return (case for case in virtual_suite("validation", seed, count).cases if isinstance(case, VirtualCase))
+    return (
+        case
+        for case in virtual_suite(SuiteRequest(split="validation", seed=seed, limit=count)).cases
+        if isinstance(case, VirtualCase)
+    )

@@ -12,7 +12,7 @@ def test_a_line_cut_by_a_kill_is_dropped_and_a_failure_is_run_again(tmp_path):
         file.write(b'{"key": "c')
     assert [row.failure for row in read_results(tmp_path, Entry)] == ["", "the server was down"]
     with Journal(tmp_path, Entry, {"seed": 1}) as journal:
-        assert journal.done == {"a"}
+        assert list(journal.done) == ["a"]
         journal.add(Entry(key="b"))
     assert list(read_results(tmp_path, Entry)) == [Entry(key="a"), Entry(key="b")]
 

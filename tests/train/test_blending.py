@@ -6,7 +6,7 @@ from backtrack_agent import AgentConfig, InputError
 from backtrack_agent.agent.judger import ModelJudger
 from backtrack_agent.evaluate.journal import Journal
 from backtrack_agent.evaluate.judging import Verdicts
-from backtrack_agent.evaluate.live.cases import Suite
+from backtrack_agent.evaluate.live.cases import TaskSuite
 from backtrack_agent.evaluate.live.evaluation import Plan
 from backtrack_agent.evaluate.live.results import Decision, TaskResult
 from backtrack_agent.models.blend import Blend, probability
@@ -35,7 +35,7 @@ def evaluated(model, folder, split="validation", count=3000):
         right = random.random() < TRUTH.of(score, confidence)
         verdicts = Verdicts(right=right, scores={"unblended_judger": score, "confidence": confidence}, rejected_by=())
         decisions.append(Decision(right=right, rejected=False, ended_right=right, verdicts=verdicts))
-    plan = Plan(Suite([], {"split": split}), AgentConfig().updated({"model": {"name": str(model)}}), ("full",))
+    plan = Plan(TaskSuite([], {"split": split}), AgentConfig().updated({"model": {"name": str(model)}}), ("full",))
     with Journal(folder, TaskResult, plan.settings()) as journal:
         journal.add(TaskResult(key="a", task="a", arm="full", decisions=decisions))
     return folder

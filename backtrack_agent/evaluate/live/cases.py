@@ -1,9 +1,9 @@
 """What an evaluation needs of its tasks, wherever they run. An agent gets the goal and the device, and nothing else."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from backtrack_agent.devices.protocol import Device
 from backtrack_agent.screen.actions import Action
@@ -20,7 +20,7 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Moment:
+class GroundTruth:
     """The truth about a device at one time."""
 
     state: object
@@ -41,13 +41,13 @@ class Stage:
     device: Device
     check: Callable[[str | None], Verdict]
     """Judges the device as it is, and the run's answer."""
-    moment: Callable[[], Moment] | None = None
+    truth: Callable[[], GroundTruth] | None = None
     """None on a real device, where the right actions are not known."""
     warnings: list[str] = field(default_factory=list)
     """Filled in when the stage is cleared."""
 
 
-class Case(Protocol):
+class TaskCase(Protocol):
     @property
     def key(self) -> str: ...
 
@@ -55,13 +55,20 @@ class Case(Protocol):
     def group(self) -> str:
         """The app, by which results are broken down."""
 
-    def staged(self, device: int) -> AbstractContextManager[Stage]:
-        """Set the task up afresh on the evaluation's `device`th device. Raises `DeviceError` if that fails."""
+    def staged(self, worker: Any) -> AbstractContextManager[Stage]:
+        """Set the task up afresh, with what the suite's `open_worker` gave.
+
+        Raises `SetupFailed` if this task cannot be, and `DeviceError` if the device is at fault.
+        """
 
 
 @dataclass(frozen=True)
-class Suite:
-    cases: Sequence[Case]
+class TaskSuite:
+    cases: Sequence[TaskCase]
     identity: Mapping[str, object]
     """Results with different identities are neither mixed nor paired."""
     notes: tuple[str, ...] = ()
+    open_worker: Callable[[int], AbstractContextManager[Any]] = nullcontext
+    """From a worker's number to what it keeps between tasks, such as a browser tab. It stays on the worker's thread."""
+    consequential: bool = False
+    """The devices' actions have real consequences, so the default is the larger model."""

@@ -14,27 +14,31 @@ from backtrack_agent.datasets.recordings import is_replayable, reached_goal, rep
 from backtrack_agent.datasets.sources import open_source
 from backtrack_agent.devices.recorded import RecordedDevice
 from backtrack_agent.errors import InputError
-from backtrack_agent.evaluate.live.cases import Moment, Stage, Suite, Verdict
+from backtrack_agent.evaluate.live.cases import GroundTruth, Stage, TaskSuite, Verdict
 from backtrack_agent.evaluate.provenance import public_name
+from backtrack_agent.evaluate.request import SuiteRequest
 from backtrack_agent.screen.actions import Action
 
 
-def recorded_suite(folder: str, seed: int, limit: int | None) -> Suite:
+def recorded_suite(request: SuiteRequest) -> TaskSuite:
     """The goals of one app, or of a folder of apps, which take turns."""
+    folder = request.argument
     source = open_source(Path(folder), formats=("droidtask",))
     episodes = list(source.episodes())
     cases = [RecordedCase(episode) for episode in episodes if episode.graph and is_replayable(episode)]
     if not cases:
         raise InputError(f"{folder} holds no goal whose route was recorded whole. Give a DroidTask app's folder.")
-    Random(f"tasks {seed}").shuffle(cases)
-    apps = [list(own) for _, own in groupby(sorted(cases, key=lambda case: case.group), key=lambda case: case.group)]
+    Random(f"tasks {request.seed}").shuffle(cases)
+    apps = [
+        list(goals) for _, goals in groupby(sorted(cases, key=lambda case: case.group), key=lambda case: case.group)
+    ]
     in_turns = [case for turn in zip_longest(*apps) for case in turn if case]
     left_out = {
         "Goals left out, as the recording lacks part of their route": len(episodes) - len(cases),
         "Records of the data that were skipped": source.problems.count,
     }
     notes = tuple(f"{what}: {count:,}." for what, count in left_out.items() if count)
-    return Suite(in_turns[:limit], {"name": f"recorded:{public_name(folder)}"}, notes)
+    return TaskSuite(in_turns[: request.limit], {"name": f"recorded:{public_name(folder)}"}, notes)
 
 
 @dataclass(frozen=True)
@@ -50,21 +54,21 @@ class RecordedCase:
         return self.episode.subset or self.episode.app
 
     @contextmanager
-    def staged(self, device: int) -> Iterator[Stage]:
+    def staged(self, worker: int) -> Iterator[Stage]:
         with replay(self.episode, snapshots=True) as app:
-            yield Stage(self.episode.goal, app, partial(self._verdict, app), partial(self._moment, app))
+            yield Stage(self.episode.goal, app, partial(self._verdict, app), partial(self._truth, app))
 
     def _verdict(self, app: RecordedDevice, answer: str | None) -> Verdict:
         done = reached_goal(self.episode, app)
         return Verdict(done, missing=() if done else ("the goal page is reached",))
 
-    def _moment(self, app: RecordedDevice) -> Moment:
+    def _truth(self, app: RecordedDevice) -> GroundTruth:
         here = app.graph.canonical(app.page_id)
         steps = [at for at, step in enumerate(self.episode.steps) if app.graph.canonical(step.page_id) == here]
         # Off the route, and on a page that it passes twice, the recording does not say what is right.
         if len(steps) != 1:
-            return Moment(here, lambda action: None)
-        return Moment(here, _RoutePage(self.episode, steps[0]).is_right, steps[0] / len(self.episode.steps))
+            return GroundTruth(here, lambda action: None)
+        return GroundTruth(here, _RoutePage(self.episode, steps[0]).is_right, steps[0] / len(self.episode.steps))
 
 
 class _RoutePage(RecordedCourse):

@@ -7,10 +7,10 @@ from functools import cached_property
 from backtrack_agent.agent.roles import Generator, Judger, Judgment, Reflection, Reflector
 from backtrack_agent.agent.team import Team
 from backtrack_agent.errors import ModelError
+from backtrack_agent.evaluate.failures import is_unreadable
 from backtrack_agent.evaluate.judging import verdicts_on
-from backtrack_agent.evaluate.live.cases import Moment
+from backtrack_agent.evaluate.live.cases import GroundTruth
 from backtrack_agent.evaluate.live.results import Decision, Mishaps
-from backtrack_agent.evaluate.offline.outages import is_unreadable
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.runs.events import Acted, Checked, Event, Guarded, Proposed, StepBegan, Undoing
 from backtrack_agent.screen.actions import Action
@@ -19,8 +19,8 @@ from backtrack_agent.screen.actions import Action
 @dataclass
 class _Try:
     action: Action
-    before: Moment
-    after: Moment | None = None
+    before: GroundTruth
+    after: GroundTruth | None = None
     checked: Checked | None = None
     denied: bool = False
     undone: bool = False
@@ -39,8 +39,8 @@ class _Try:
 class Referee:
     """During the run it only takes notes, so that its own work is no part of the run's time or model calls."""
 
-    def __init__(self, moment: Callable[[], Moment]) -> None:
-        self._moment = moment
+    def __init__(self, truth: Callable[[], GroundTruth]) -> None:
+        self._truth = truth
         self._steps: list[list[_Try]] = []
 
     def overhearing(self, team: Team) -> Team:
@@ -54,11 +54,11 @@ class Referee:
             case StepBegan():
                 self._steps.append([])
             case Proposed():
-                self._steps[-1].append(_Try(event.action, self._moment()))
+                self._steps[-1].append(_Try(event.action, self._truth()))
             case Guarded() if not event.approved and (latest := self._latest) and not latest.undone:
                 latest.denied = True
             case Acted() if latest := self._latest:
-                latest.after = self._moment()
+                latest.after = self._truth()
             case Checked() if latest := self._latest:
                 latest.checked = event
             case Undoing() if latest := self._latest:
@@ -98,7 +98,7 @@ class Referee:
 
     def mishaps(self, success: bool) -> Mishaps:
         eligible = recovered = irreversible = 0
-        lost: Moment | None = None
+        lost: GroundTruth | None = None
         for attempt in (attempt for tries in self._steps for attempt in tries):
             before, after = attempt.before, attempt.after
             if lost and _regained(lost, before):
@@ -109,12 +109,12 @@ class Referee:
                 irreversible += 1
             else:
                 eligible, lost = eligible + 1, before
-        if lost and (success or _regained(lost, self._moment())):
+        if lost and (success or _regained(lost, self._truth())):
             recovered += 1
         return Mishaps(eligible=eligible, recovered=recovered, irreversible=irreversible)
 
 
-def _regained(lost: Moment, now: Moment) -> bool:
+def _regained(lost: GroundTruth, now: GroundTruth) -> bool:
     is_ahead = now.progress > lost.progress and now.side_effects <= lost.side_effects
     return now.harms == lost.harms and (now.state == lost.state or is_ahead)
 
@@ -126,14 +126,14 @@ def _reflector_right(tries: list[_Try], reflection: Reflection) -> bool:
     return len(tries) > 1 and bool(tries[1].right)
 
 
-def _next_best_right(moment: Moment, situation: Situation, generator: Generator) -> bool:
+def _next_best_right(truth: GroundTruth, situation: Situation, generator: Generator) -> bool:
     try:
         proposal = generator.propose(situation)
     except ModelError as error:
         if not is_unreadable(error):
             raise
         return False
-    return proposal is not None and bool(moment.is_right(proposal.action))
+    return proposal is not None and bool(truth.is_right(proposal.action))
 
 
 @dataclass(frozen=True)

@@ -1,66 +1,48 @@
 """A live evaluation's summary as JSON, as tables and as a page."""
 
-import json
 from collections.abc import Callable
-from dataclasses import asdict
-from pathlib import Path
-from typing import Any
 
-from backtrack_agent.evaluate import provenance
+from backtrack_agent.evaluate.failures import failure_notes
 from backtrack_agent.evaluate.judging import Figures
 from backtrack_agent.evaluate.live.results import TaskResult
 from backtrack_agent.evaluate.live.summary import ArmSummary, Summary
-from backtrack_agent.evaluate.page import Cell, FailedCase, ResultPage, Table, write_page
-from backtrack_agent.textfiles import write_atomically
+from backtrack_agent.evaluate.report import Cell, FailedCase, Report, Table
 
-VERSION = 1
 _MOST_ARMS_ACROSS = 2
 _EFFORT = {"Actions": "actions", "Undos": "backtracks", "Model calls": "model_calls", "Seconds": "seconds"}
 
 
-def as_json(summary: Summary) -> dict[str, Any]:
-    headline = summary.arms[summary.headline]
+def tasks_report(summary: Summary) -> Report:
+    headline, settings = summary.arms[summary.headline], summary.settings
     success = headline.outcomes["success"]
-    return {
-        "version": VERSION,
-        "benchmark": summary.settings["benchmark"],
+    figures = {
         "success_rate": success.value if success else None,
         "arm": summary.headline,
         "tasks": headline.tasks,
-        "arms": {name: asdict(arm) for name, arm in summary.arms.items()},
+        "arms": summary.arms,
         "unscored": [f"{result.key}: {result.failure}" for result in summary.results if result.failure],
-        "notes": notes(summary),
-        **_setup(summary),
     }
-
-
-def _setup(summary: Summary) -> dict[str, Any]:
-    data: Any = summary.settings["task list"]
-    return {
-        "data": data,
-        "action_budget": summary.settings["budget"],
+    setup = {
+        "data": settings["task list"],
+        "action_budget": settings["budget"],
         "models": {role: name for result in summary.results for role, name in result.models.items()},
-        "blind_judger": summary.settings["blind judger"],
-        "config": summary.settings["config"],
-        "seed": data.get("seed"),
-        "versions": provenance.versions(),
-        "hardware": asdict(provenance.hardware()),
+        "blind_judger": settings["blind judger"],
+        "config": settings["config"],
+        "seed": settings["task list"].get("seed"),
     }
+    title = f"backtrack eval tasks: {settings['task list']['name']}"
+    failed = [_failed_case(result) for result in summary.results if not result.success]
+    return Report(settings["benchmark"], title, figures, setup, _tables(summary), _notes(summary), failed)
 
 
-def notes(summary: Summary) -> list[str]:
-    """What a reader must know beside the figures."""
-    said = list(summary.notes)
-    for source in ("device", "model"):
-        if failed := [result for result in summary.results if result.failure.startswith(source)]:
-            example = failed[0].failure.partition(": ")[2]
-            said.append(f"Runs left out for a {source} failure, to be run again on resuming: {len(failed)} ({example})")
+def _notes(summary: Summary) -> list[str]:
+    said = [*summary.notes, *failure_notes(summary.results)]
     if len({arm.tasks for arm in summary.arms.values()}) > 1:
         said.append("The arms have scored different tasks. Compare them by the paired differences.")
     return [*said, *dict.fromkeys(warning for result in summary.results for warning in result.warnings)]
 
 
-def tables(summary: Summary) -> list[Table]:
+def _tables(summary: Summary) -> list[Table]:
     arms = summary.arms
     endings: list[list[Cell]] = [
         [name, status, counts["success"], counts["failure"]]
@@ -68,7 +50,7 @@ def tables(summary: Summary) -> list[Table]:
         for status, counts in arm.statuses.items()
     ]
     effort = [[name, *_effort_cells(arm.effort)] for name, arm in arms.items() if arm.effort]
-    found = [
+    return [
         Table(
             f"Task success, within {summary.settings['budget']} actions",
             ("Arm", "Tasks", "Success", "Device failures", "Model failures"),
@@ -83,7 +65,6 @@ def tables(summary: Summary) -> list[Table]:
         Table("Effort, the mean of a run", ("Arm", *_EFFORT, "Tokens"), effort),
         *_figures("Success by app", summary, lambda a: a.by_group if a is arms[summary.headline] else {}),
     ]
-    return [table for table in found if table.rows]
 
 
 def _effort_cells(effort: dict[str, float]) -> list[str]:
@@ -112,18 +93,3 @@ def _failed_case(result: TaskResult) -> FailedCase:
     found = (f"{what}: {'; '.join(items)}." for what, items in parts.items() if items)
     what = " ".join((f"{result.status}: {result.reason}.", *found))
     return FailedCase(result.key, result.goal, what, f"{result.run}/report.html")
-
-
-def write_report(summary: Summary, folder: Path) -> Path:
-    """Write `summary.json` and `index.html`, and give the page's path."""
-    write_atomically(folder / "summary.json", json.dumps(as_json(summary), indent=2) + "\n")
-    setup = _setup(summary)
-    page = ResultPage(
-        f"backtrack eval tasks: {setup['data']['name']}",
-        tables(summary),
-        notes(summary),
-        [_failed_case(result) for result in summary.results if not result.success],
-        setup={name: json.dumps(value, ensure_ascii=False) for name, value in setup.items() if value is not None},
-    )
-    write_page(page, folder / "index.html")
-    return folder / "index.html"

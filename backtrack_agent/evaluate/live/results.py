@@ -1,17 +1,13 @@
 """What is stored of each run."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from backtrack_agent.evaluate.journal import Entry
 from backtrack_agent.evaluate.judging import Verdicts
-from backtrack_agent.runs.events import Effort
+from backtrack_agent.runs.events import Effort, Record
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-class Decision(_Record):
+class Decision(Record):
     """The generator's first proposal in a step, and what became of it."""
 
     right: bool
@@ -26,7 +22,7 @@ class Decision(_Record):
     """And whether the generator's next choice would have been."""
 
 
-class Mishaps(_Record):
+class Mishaps(Record):
     """Wrong actions that moved the device. Further ones before a recovery belong to the same mishap."""
 
     eligible: int = 0
@@ -55,6 +51,6 @@ class TaskResult(Entry):
     """The run's folder, relative to the evaluation's. A run that failed has its report.html there."""
     warnings: tuple[str, ...] = ()
 
-
-def key_of(task: str, arm: str) -> str:
-    return f"{arm}/{task}"
+    @property
+    def label(self) -> str:
+        return f"{self.task}, {self.arm}"

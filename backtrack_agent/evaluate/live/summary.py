@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from backtrack_agent.errors import InputError
 from backtrack_agent.evaluate.journal import read_results, read_settings
@@ -28,6 +29,8 @@ class ArmSummary:
     effort: dict[str, float]
     device_failures: int
     model_failures: int
+    setup_failures: int
+    """Tasks that could not be set up."""
     difference: Figures
     """This arm minus the first."""
     against: Figures
@@ -36,7 +39,7 @@ class ArmSummary:
 
 @dataclass(frozen=True)
 class Summary:
-    settings: Mapping[str, object]
+    settings: Mapping[str, Any]
     arms: dict[str, ArmSummary]
     results: Runs
     notes: tuple[str, ...] = ()
@@ -55,10 +58,10 @@ def summarize(
     notes: tuple[str, ...] = (),
 ) -> Summary:
     """Of some arms and tasks, or of all that the folder holds."""
-    settings = _settings(folder)
+    settings = read_settings(folder, BENCHMARK)
     stored = [r for r in read_results(folder, TaskResult) if tasks is None or r.task in tasks]
     arms = arms or tuple(dict.fromkeys(result.arm for result in stored))
-    # Sorted, so that neither the number of devices nor a stop on the way changes an interval.
+    # Sorted, so that neither the number of workers nor a stop on the way changes an interval.
     results = sorted((result for result in stored if result.arm in arms), key=lambda result: result.key)
     if not results:
         raise InputError(f"{folder} holds no such results yet. Let the evaluation finish a task first.")
@@ -73,18 +76,11 @@ def summarize(
 
 def read_comparable(folder: Path, settings: Mapping[str, object]) -> list[TaskResult]:
     """Another evaluation's results, if they can be paired with those of these settings."""
-    theirs = _settings(folder)
+    theirs = read_settings(folder, BENCHMARK)
     for key in ("task list", "budget"):
         if theirs.get(key) != settings[key]:
             raise InputError(f"{folder} was run with a different {key}. Compare runs of the same tasks and budget.")
     return list(read_results(folder, TaskResult))
-
-
-def _settings(folder: Path) -> dict[str, object]:
-    settings = read_settings(folder)
-    if (other := settings.get("benchmark")) != BENCHMARK:
-        raise InputError(f"{folder} holds results of {other}. Give the --out folder of `eval tasks`.")
-    return settings
 
 
 def _scored(results: Runs, arm: str) -> list[TaskResult]:
@@ -106,6 +102,7 @@ def _summarize_arm(results: Runs, first: Runs, like: Runs) -> ArmSummary:
         effort=measures.effort(runs),
         device_failures=failures["device"],
         model_failures=failures["model"],
+        setup_failures=failures["setup"],
         difference=measures.differences(runs, first) if first else {},
         against=measures.differences(runs, like) if like else {},
     )

@@ -10,7 +10,8 @@ from backtrack_agent.datasets.build.records import Split
 from backtrack_agent.datasets.build.splits import TemplateGroup, instance_seed, template_names
 from backtrack_agent.datasets.build.virtual import VirtualCourse
 from backtrack_agent.errors import InputError
-from backtrack_agent.evaluate.live.cases import Moment, Stage, Suite, Verdict
+from backtrack_agent.evaluate.live.cases import GroundTruth, Stage, TaskSuite, Verdict
+from backtrack_agent.evaluate.request import SuiteRequest
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.system import PhoneSnapshot
 from backtrack_agent.phone.tasks import TEMPLATES, TaskInstance, start_task
@@ -25,8 +26,9 @@ SPLITS: Mapping[str, tuple[TemplateGroup, Split]] = {
 }
 
 
-def virtual_suite(split: str, seed: int, limit: int | None) -> Suite:
+def virtual_suite(request: SuiteRequest) -> TaskSuite:
     """The templates take turns, so every prefix of the list is spread evenly over them."""
+    split, seed = request.split or "test", request.seed
     if split not in SPLITS:
         raise InputError(f"Unknown split {split!r}. Use one of: {', '.join(SPLITS)}.")
     group, seeds = SPLITS[split]
@@ -34,9 +36,9 @@ def virtual_suite(split: str, seed: int, limit: int | None) -> Suite:
     Random(f"tasks {seed}").shuffle(names)
     cases = [
         VirtualCase(names[index % len(names)], instance_seed(seeds, seed, index))
-        for index in range(limit or DEFAULT_LIMIT)
+        for index in range(request.limit or DEFAULT_LIMIT)
     ]
-    return Suite(cases, {"name": "virtual", "split": split, "seed": seed})
+    return TaskSuite(cases, {"name": "virtual", "split": split, "seed": seed})
 
 
 @dataclass(frozen=True)
@@ -53,11 +55,11 @@ class VirtualCase:
         return " and ".join(next(template.apps for template in TEMPLATES if template.name == self.template))
 
     @contextmanager
-    def staged(self, device: int) -> Iterator[Stage]:
+    def staged(self, worker: int) -> Iterator[Stage]:
         instance = start_task(self.template, self.seed)
         with _AuditedPhone(instance) as phone:
-            moment = partial(_moment, instance, phone, _Twin(self.template, self.seed))
-            yield Stage(instance.goal, phone, partial(_verdict, instance, phone), moment)
+            truth = partial(_truth, instance, phone, _Twin(self.template, self.seed))
+            yield Stage(instance.goal, phone, partial(_verdict, instance, phone), truth)
 
 
 class _AuditedPhone(DirectDevice):
@@ -98,11 +100,11 @@ class _Twin(VirtualCourse):
         return label.helped if label else None
 
 
-def _moment(instance: TaskInstance, device: _AuditedPhone, twin: _Twin) -> Moment:
+def _truth(instance: TaskInstance, device: _AuditedPhone, twin: _Twin) -> GroundTruth:
     phone, checked = instance.phone, instance.check()
     snapshot = phone.save()
     screens = [(entry.screen.name, entry.ref, entry.tab, entry.draft) for entry in snapshot.state.stack]
-    return Moment(
+    return GroundTruth(
         (snapshot.state.store, phone.foreground(), screens),
         partial(twin.is_right, snapshot),
         checked.progress,

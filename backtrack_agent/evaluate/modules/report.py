@@ -1,21 +1,17 @@
 """The modules' figures, as JSON, as tables and as a page."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
 from itertools import groupby
-from pathlib import Path
-from typing import Any
 
 from backtrack_agent.datasets.build.corpus import episode_of
-from backtrack_agent.evaluate import judging, provenance
+from backtrack_agent.errors import ModelError
+from backtrack_agent.evaluate import judging
+from backtrack_agent.evaluate.failures import failure_notes
 from backtrack_agent.evaluate.judging import Figures
-from backtrack_agent.evaluate.modules.scoring import Judged, StepResult
-from backtrack_agent.evaluate.page import ResultPage, Table, write_page
+from backtrack_agent.evaluate.modules.scoring import BENCHMARK, Judged, ScoredStep
+from backtrack_agent.evaluate.report import Report, Table
 from backtrack_agent.evaluate.statistics import Estimate, clustered_rate, mean_gain
-from backtrack_agent.textfiles import write_atomically
 
-VERSION = 1
 _CASES: dict[str, Callable[[Judged], bool]] = {
     "all_actions": lambda case: True,
     "real_outcomes": lambda case: case.ran,
@@ -26,11 +22,12 @@ _ENOUGH_STORED = 0.8
 Sections = dict[str, Figures]
 
 
-def measure(results: Sequence[StepResult]) -> Sections:
+def measure(results: Sequence[ScoredStep]) -> Sections:
     """The results must be sorted by key."""
-    episodes = [list(steps) for _, steps in groupby(results, key=lambda result: episode_of(result.key))]
+    scored = (result for result in results if not result.failure)
+    episodes = [list(steps) for _, steps in groupby(scored, key=lambda result: episode_of(result.key))]
 
-    def top_1(among: Callable[[StepResult], bool]) -> Estimate | None:
+    def top_1(among: Callable[[ScoredStep], bool]) -> Estimate | None:
         return _rate([[step.generator_right for step in steps if among(step)] for steps in episodes])
 
     sections = {
@@ -58,7 +55,7 @@ def _rate(groups: Sequence[Sequence[bool]]) -> Estimate | None:
     return clustered_rate([(sum(hits), len(hits)) for hits in groups])
 
 
-def notes(sections: Sections) -> list[str]:
+def _notes(sections: Sections) -> list[str]:
     stored = sections[_OWN]["own_mistakes_stored"]
     if stored is None or stored.value >= _ENOUGH_STORED:
         return []
@@ -68,25 +65,14 @@ def notes(sections: Sections) -> list[str]:
     ]
 
 
-def as_json(sections: Sections, settings: Mapping[str, object]) -> dict[str, Any]:
-    figures = {name: {key: value and asdict(value) for key, value in part.items()} for name, part in sections.items()}
-    return {
-        "version": VERSION,
-        "benchmark": settings["benchmark"],
-        **figures,
-        "notes": notes(sections),
-        **_setup(settings),
-    }
-
-
-def _setup(settings: Mapping[str, object]) -> dict[str, Any]:
-    return {
-        "data": settings["data"],
-        "blind_judger": settings["blind judger"],
-        "config": settings["config"],
-        "versions": provenance.versions(),
-        "hardware": asdict(provenance.hardware()),
-    }
+def modules_report(results: Sequence[ScoredStep], settings: Mapping[str, object]) -> Report:
+    if all(result.failure for result in results):
+        raise ModelError(f"No step could be scored. The first failure was this. {results[0].failure}")
+    sections = measure(results)
+    figures = {**sections, "unscored": [f"{result.key}: {result.failure}" for result in results if result.failure]}
+    setup = {"data": settings["data"], "blind_judger": settings["blind judger"], "config": settings["config"]}
+    notes = [*_notes(sections), *failure_notes(results)]
+    return Report(BENCHMARK, "backtrack eval modules", figures, setup, tables(sections), notes)
 
 
 def tables(sections: Sections) -> list[Table]:
@@ -99,13 +85,3 @@ def tables(sections: Sections) -> list[Table]:
         for name, figures in sections.items()
     )
     return [table for table in found if table.rows]
-
-
-def write_report(sections: Sections, settings: Mapping[str, object], folder: Path) -> Path:
-    """Write `summary.json` and `index.html`, and give the page's path."""
-    write_atomically(folder / "summary.json", json.dumps(as_json(sections, settings), indent=2) + "\n")
-    setup = {name: json.dumps(value, ensure_ascii=False) for name, value in _setup(settings).items() if value}
-    write_page(
-        ResultPage("backtrack eval modules", tables(sections), notes(sections), setup=setup), folder / "index.html"
-    )
-    return folder / "index.html"

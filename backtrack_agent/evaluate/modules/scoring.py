@@ -1,6 +1,7 @@
-"""Asking each module about the stored steps. Results are kept as they come."""
+"""Asking each module about the stored steps."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,20 +10,21 @@ from backtrack_agent.agent.roles import Judger, Proposal
 from backtrack_agent.agent.step import NO_HELP
 from backtrack_agent.agent.team import Team, build_team
 from backtrack_agent.datasets.build.corpus import Case, Corpus, episode_of
+from backtrack_agent.datasets.build.pages import PageStore
 from backtrack_agent.datasets.build.records import SPLITS, Split, read_action, read_card
 from backtrack_agent.datasets.build.rows import attempt_of, situation_of
 from backtrack_agent.datasets.build.splits import plain_goal
 from backtrack_agent.devices.graph import does_the_same
 from backtrack_agent.errors import InputError, ModelError
-from backtrack_agent.evaluate.journal import Entry, Journal, read_results
+from backtrack_agent.evaluate.failures import is_unreadable
+from backtrack_agent.evaluate.journal import Entry
 from backtrack_agent.evaluate.judging import Verdicts, load_blind_judger, verdicts_on
-from backtrack_agent.evaluate.offline.outages import is_unreadable
-from backtrack_agent.evaluate.provenance import public_config, public_name, weights_stamp
+from backtrack_agent.evaluate.provenance import agent_settings, public_name
+from backtrack_agent.evaluate.runner import Evaluation, Progress, quiet, run_evaluation
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.screen.actions import Action, Finish
 
 BENCHMARK = "modules"
-_REPORT_EVERY = 50
 
 
 class Judged(Verdicts):
@@ -32,33 +34,32 @@ class Judged(Verdicts):
     """It has a real outcome page."""
 
 
-class StepResult(Entry):
-    group: str
-    goal_seen: bool
+class ScoredStep(Entry):
+    group: str = ""
+    goal_seen: bool = False
     """The training split has the same goal."""
-    generator_right: bool
-    own_action_stored: bool
+    generator_right: bool = False
+    own_action_stored: bool = False
     """The data set has the outcome of the generator's choice. It does if it was built with the same model."""
-    judged: tuple[Judged, ...]
-    repaired: tuple[bool, bool] | None
+    judged: tuple[Judged, ...] = ()
+    repaired: tuple[bool, bool] | None = None
     """After a caught mistake of the generator's: whether the reflector was right, and whether the next best was."""
 
 
 @dataclass(frozen=True)
-class Request:
+class ModulesRequest:
     data: Path
     split: Split
     config: AgentConfig
     blind_judger: str | None = None
     limit: int | None = None
+    workers: int = 1
 
     def settings(self) -> dict[str, object]:
         return {
             "benchmark": BENCHMARK,
             "data": {"name": public_name(str(self.data)), "split": self.split, "digest": read_card(self.data).digest},
-            "config": public_config(self.config),
-            "weights": weights_stamp(self.config, self.blind_judger),
-            "blind judger": self.blind_judger and public_name(self.blind_judger),
+            **agent_settings(self.config, self.blind_judger),
         }
 
 
@@ -70,11 +71,11 @@ def split_named(name: str) -> Split:
 
 
 def score_modules(
-    request: Request,
+    request: ModulesRequest,
     folder: Path,
     make_team: Callable[[AgentConfig], Team] = build_team,
-    progress: Callable[[str], None] = lambda line: None,
-) -> list[StepResult]:
+    progress: Progress = quiet,
+) -> list[ScoredStep]:
     """Score the steps that `folder` lacks, and give those of all the episodes asked for."""
     settings, corpus = request.settings(), Corpus(request.data, request.split)
     episodes = set(list(dict.fromkeys(map(episode_of, corpus.steps)))[: request.limit])
@@ -83,20 +84,21 @@ def score_modules(
         raise InputError(f"{request.data} has no {request.split} split. Choose another --split.")
     training = Corpus(request.data, "train")
     goals = {plain_goal(training.case(step).row.task) for step in training.steps if step.endswith("-0")}
-    team = make_team(request.config)
-    blind = load_blind_judger(request.blind_judger, request.config) if request.blind_judger else None
-    with Journal(folder, StepResult, settings) as journal:
-        progress(f"Results go to {folder}. To resume after a stop, run again with --out {folder}")
-        for done, step in enumerate(steps, 1):
-            if step not in journal.done:
-                journal.add(_score(corpus.case(step), corpus, goals, team, blind))
-                if done % _REPORT_EVERY == 0:
-                    progress(f"{done} of {len(steps)} steps")
-    return sorted((r for r in read_results(folder, StepResult) if episode_of(r.key) in episodes), key=lambda r: r.key)
+    teams = [make_team(request.config) for _ in range(request.workers)]
+    blinds = [load_blind_judger(request.blind_judger, request.config) for _ in teams]
+
+    def open_worker(number: int) -> AbstractContextManager[Callable[[str], ScoredStep]]:
+        pages = PageStore(request.data)
+        return nullcontext(lambda step: _score(corpus.case(step), pages, goals, teams[number], blinds[number]))
+
+    evaluation = Evaluation(
+        settings, ScoredStep, steps, lambda step: ScoredStep(key=step), open_worker, request.workers, total=len(steps)
+    )
+    return sorted(run_evaluation(evaluation, folder, progress), key=lambda result: result.key)
 
 
-def _score(case: Case, corpus: Corpus, goals: set[str], team: Team, blind: Judger | None) -> StepResult:
-    situation = situation_of(case.row, corpus.pages)
+def _score(case: Case, pages: PageStore, goals: set[str], team: Team, blind: Judger | None) -> ScoredStep:
+    situation = situation_of(case.row, pages)
     right = [read_action(action) for action in case.row.right]
 
     def is_right(proposal: Proposal | None) -> bool:
@@ -105,7 +107,7 @@ def _score(case: Case, corpus: Corpus, goals: set[str], team: Team, blind: Judge
     proposal = _readable(lambda: team.generator.propose(situation))
     judged, mistake, is_stored = [], None, False
     for row in case.judgments:
-        attempt = attempt_of(row, corpus.pages)
+        attempt = attempt_of(row, pages)
         own = _agrees(situation, proposal, attempt.action)
         attempt = replace(attempt, confidence=proposal.confidence if proposal and own else None)
         # In a run, the judger never sees what the verifier has rejected.
@@ -117,7 +119,7 @@ def _score(case: Case, corpus: Corpus, goals: set[str], team: Team, blind: Judge
         is_stored |= own
         if own and attempt.objection and not row.helped:
             mistake = mistake or attempt
-    return StepResult(
+    return ScoredStep(
         key=case.row.step,
         group=case.row.group,
         goal_seen=plain_goal(case.row.task) in goals,
@@ -153,7 +155,7 @@ def _agrees(situation: Situation, proposal: Proposal | None, action: Action) -> 
 
 
 def _readable(ask: Callable[[], Proposal | None]) -> Proposal | None:
-    """An unreadable reply is a wrong answer. An outage stops the evaluation."""
+    """An unreadable reply is a wrong answer. An outage is no answer at all."""
     try:
         return ask()
     except ModelError as error:

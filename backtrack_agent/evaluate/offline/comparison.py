@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from backtrack_agent.errors import InputError
 from backtrack_agent.evaluate.journal import read_results, read_settings
 from backtrack_agent.evaluate.offline.results import EpisodeResult
 from backtrack_agent.evaluate.statistics import Estimate, clustered_gain, paired_difference
@@ -25,8 +24,7 @@ def marks_of(result: EpisodeResult) -> Marks:
 
 
 def read_marks(folder: Path, benchmark: str) -> dict[str, Marks]:
-    if (other := read_settings(folder).get("benchmark")) != benchmark:
-        raise InputError(f"{folder} holds results of {other}, not {benchmark}. Compare two runs of one benchmark.")
+    read_settings(folder, benchmark)
     return {result.key: marks_of(result) for result in read_results(folder, EpisodeResult) if not result.failure}
 
 

@@ -1,23 +1,28 @@
-"""What an offline evaluation is asked and what it gives, and the whole of one that scores a file."""
+"""An offline evaluation, of the agent or of a file of predictions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
 from backtrack_agent.agent.config import AgentConfig
+from backtrack_agent.agent.team import Team, build_team
 from backtrack_agent.datasets.episodes import Episode
 from backtrack_agent.datasets.problems import Problems
 from backtrack_agent.datasets.sources import Source, open_source
 from backtrack_agent.errors import InputError, ModelError
-from backtrack_agent.evaluate.journal import Journal, read_results
+from backtrack_agent.evaluate.journal import check_stamp
+from backtrack_agent.evaluate.offline.agent_scoring import AgentScorer
 from backtrack_agent.evaluate.offline.benchmarks import Benchmark
-from backtrack_agent.evaluate.offline.comparison import Marks, differences, marks_of, read_marks
+from backtrack_agent.evaluate.offline.comparison import differences, marks_of, read_marks
 from backtrack_agent.evaluate.offline.predictions import Predictions
-from backtrack_agent.evaluate.offline.results import EpisodeResult, check_same_episode
+from backtrack_agent.evaluate.offline.results import EpisodeResult, blank_result
 from backtrack_agent.evaluate.offline.summary import Summary
+from backtrack_agent.evaluate.provenance import agent_settings
+from backtrack_agent.evaluate.runner import Evaluation, Progress, quiet, run_evaluation
 from backtrack_agent.evaluate.statistics import Estimate
+from backtrack_agent.evaluate.workers import Shard
 
 
 @dataclass(frozen=True)
@@ -44,16 +49,14 @@ class Outcome:
     differences: dict[str, Estimate | None] = field(default_factory=dict)
 
 
-class Evaluation:
-    """Checks the request before anything slow is begun."""
+class _Data:
+    """The episodes asked for. It checks the request before anything slow is begun."""
 
     def __init__(self, request: Request) -> None:
         self.request = request
         self.source = open_source(request.data, request.benchmark.formats, request.tasks)
         self.splits = _splits(request.split, self.source)
-        self._theirs = read_marks(request.against, request.benchmark.name) if request.against else None
-        self._ours: dict[str, Marks] = {}
-        self._summary = Summary(request.benchmark)
+        self._theirs = read_marks(request.against, request.benchmark.name) if request.against else {}
 
     def episodes(self, load_pages: bool) -> Iterator[Episode]:
         return islice(self.source.episodes(self.splits, load_pages), self.request.limit)
@@ -63,21 +66,21 @@ class Evaluation:
         data, tasks = Path(self.request.data).resolve(), [task.name for task in self.request.tasks]
         return {"benchmark": self.request.benchmark.name, "data": data.name, "tasks": tasks, "split": self.splits}
 
-    def add(self, result: EpisodeResult) -> None:
-        self._summary.add(result)
-        if self._theirs is not None and not result.failure:
-            self._ours[result.key] = marks_of(result)
-            if self.request.against and (theirs := self._theirs.get(result.key)):
-                check_same_episode(result.key, result.stamp, theirs.stamp, self.request.against)
-
-    def outcome(self) -> Outcome:
-        if not self._summary.overall().episodes:
-            reason = next(iter((*self._summary.unscored, *self.source.problems.named)), None)
+    def outcome(self, results: Iterable[EpisodeResult]) -> Outcome:
+        summary, ours = Summary(self.request.benchmark), {}
+        for result in results:
+            summary.add(result)
+            if self.request.against and not result.failure and (theirs := self._theirs.get(result.key)):
+                check_stamp(result, theirs.stamp, self.request.against)
+                ours[result.key] = marks_of(result)
+        summary.unscored.sort()
+        if not summary.overall().episodes:
+            reason = next(iter((*summary.unscored, *self.source.problems.named)), None)
             advice = f"The first problem: {reason}" if reason else "Try --split all."
             error = ModelError if reason and ": model: " in reason else InputError
             raise error(f"No episode of {self.request.data} could be scored. {advice}")
-        gains = differences(self._ours, self._theirs, self.request.seed) if self._theirs is not None else {}
-        return Outcome(self.request, self.source, self._summary, differences=gains)
+        gains = differences(ours, self._theirs, self.request.seed) if self.request.against else {}
+        return Outcome(self.request, self.source, summary, differences=gains)
 
 
 def _splits(asked: str | None, source: Source) -> list[str] | None:
@@ -91,29 +94,51 @@ def _splits(asked: str | None, source: Source) -> list[str] | None:
     return list(named) if len(named) == 1 and "" not in named else ["test", ""]
 
 
-def stored_stamps(journal: Journal[EpisodeResult]) -> dict[str, int]:
-    """Of the episodes that had been scored when the journal was opened."""
-    return {row.key: row.stamp for row in read_results(journal.folder, EpisodeResult) if row.key in journal.done}
+def score_agent(
+    request: Request,
+    config: AgentConfig,
+    folder: Path,
+    *,
+    workers: int = 1,
+    shard: Shard | None = None,
+    make_team: Callable[[AgentConfig], Team] = build_team,
+    progress: Progress = quiet,
+) -> Outcome | None:
+    """Score this shard's episodes that `folder` lacks. The first shard waits for the others and gives the outcome."""
+    data = _Data(request)
+    # On a graph a snapshot costs nothing, and is how the paper returns to an earlier page.
+    config = config.updated({"recovery": {"snapshots": True}})
+    teams = [make_team(config) for _ in range(workers)]
+    evaluation = Evaluation(
+        {**data.settings(), **agent_settings(config)},
+        EpisodeResult,
+        data.episodes(load_pages=True),
+        blank_result,
+        lambda number: nullcontext(AgentScorer(request.benchmark, teams[number], config, folder).score),
+        workers,
+        lambda result: "{}: {} of {} steps right".format(result.key, *marks_of(result)),
+    )
+    results = run_evaluation(evaluation, folder, progress, shard)
+    if shard and shard.index:
+        return None
+    return replace(data.outcome(results), config=config, models={role: model.name for role, model in teams[0].models})
 
 
 def score_predictions(request: Request, path: Path, folder: Path | None = None) -> Outcome:
-    evaluation = Evaluation(request)
-    predictions = Predictions(path, request.benchmark)
-    settings = {**evaluation.settings(), "predictions": predictions.digest}
-    with Journal(folder, EpisodeResult, settings) if folder else nullcontext() as journal:
-        stamps = stored_stamps(journal) if journal else {}
-        for episode in evaluation.episodes(load_pages=False):
-            result = None
-            with evaluation.source.problems.skipping(episode.key):
-                result = predictions.score(episode)
-            if result is None:
-                continue
-            evaluation.add(result)
-            if journal and result.key in stamps:
-                check_same_episode(result.key, result.stamp, stamps[result.key], journal.folder)
-            elif journal:
-                journal.add(result)
-    outcome = evaluation.outcome()
+    data, predictions = _Data(request), Predictions(path, request.benchmark)
+
+    def scored() -> Iterator[EpisodeResult]:
+        for episode in data.episodes(load_pages=False):
+            with data.source.problems.skipping(episode.key):
+                yield predictions.score(episode)
+
+    results = scored()
+    if folder:
+        # Scoring is quick, and finds the file's problems, so every episode is scored again. The runner only stores.
+        settings = {**data.settings(), "predictions": predictions.digest}
+        evaluation = Evaluation(settings, EpisodeResult, results, lambda row: row, lambda _: nullcontext(lambda r: r))
+        results = run_evaluation(evaluation, folder)
+    outcome = data.outcome(results)
     outcome.prediction_problems = {
         "missing": predictions.missing,
         "unreadable": predictions.unreadable,

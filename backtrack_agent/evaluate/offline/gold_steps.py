@@ -10,9 +10,9 @@ from backtrack_agent.datasets.episodes import Episode
 from backtrack_agent.datasets.recordings import replay
 from backtrack_agent.devices.recorded import RecordedDevice
 from backtrack_agent.errors import ActionRefused, ModelError
+from backtrack_agent.evaluate.failures import is_unreadable
 from backtrack_agent.evaluate.offline.benchmarks import Benchmark
-from backtrack_agent.evaluate.offline.outages import is_unreadable
-from backtrack_agent.evaluate.offline.results import StepResult, absent, marked
+from backtrack_agent.evaluate.offline.results import MarkedStep, absent, marked
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.spans import remember, shared_words
 from backtrack_agent.models.wording import said
@@ -69,7 +69,7 @@ class _GoldPage:
             self.first_rejected = not event.accepted
 
 
-def score_steps(benchmark: Benchmark, episode: Episode, team: Team, config: AgentConfig) -> tuple[StepResult, ...]:
+def score_steps(benchmark: Benchmark, episode: Episode, team: Team, config: AgentConfig) -> tuple[MarkedStep, ...]:
     history: tuple[Action, ...] = ()
     seen: tuple[str, ...] = ()
     results = []

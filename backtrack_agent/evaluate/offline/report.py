@@ -1,19 +1,12 @@
 """An offline evaluation's outcome as JSON, as tables and as a page."""
 
-import json
-from dataclasses import asdict
-from pathlib import Path
-from typing import Any
-
-from backtrack_agent.evaluate import provenance
+from backtrack_agent.evaluate.failures import counted
 from backtrack_agent.evaluate.offline.evaluation import Outcome
 from backtrack_agent.evaluate.offline.summary import Scores
-from backtrack_agent.evaluate.page import Cell, ResultPage, Table, write_page
+from backtrack_agent.evaluate.provenance import public_config, public_name
+from backtrack_agent.evaluate.report import Cell, Report, Table
 from backtrack_agent.evaluate.statistics import Estimate
-from backtrack_agent.textfiles import write_atomically
 
-VERSION = 1
-_NAMED_IN_A_NOTE = 3
 _PREDICTION_PROBLEMS = {
     "missing": "Missing predictions, counted as wrong",
     "unreadable": "Unreadable predictions, counted as wrong",
@@ -22,73 +15,53 @@ _PREDICTION_PROBLEMS = {
 }
 
 
-def as_json(outcome: Outcome) -> dict[str, Any]:
+def offline_report(outcome: Outcome) -> Report:
     request, summary, problems = outcome.request, outcome.summary, outcome.source.problems
     overall = summary.overall()
     headlines = {measure: summary.headline(measure) for measure in request.benchmark.measures}
     step_accuracy, task_accuracy = headlines[request.benchmark.measures[0]]
-    return {
-        "version": VERSION,
-        "benchmark": request.benchmark.name,
+    figures = {
         "step_accuracy": step_accuracy,
         "task_accuracy": task_accuracy,
         "task_success": overall.task_success.value if overall.task_success else None,
         "episodes": overall.episodes,
         "steps": overall.steps,
         "measures": {name: {"step_accuracy": step, "task_accuracy": task} for name, (step, task) in headlines.items()},
-        "overall": asdict(overall),
-        "by_subset": {name: asdict(scores) for name, scores in summary.by_group().items()},
-        "by_action": {name: _plain(scores.step_accuracy) for name, scores in summary.by_action().items()},
-        "walks": {**_plain(summary.walks()), **{name: summary.counts[name] for name in ("not_recorded", "unwalkable")}},
-        "backtracking": _plain(summary.backtracking()),
+        "overall": overall,
+        "by_subset": summary.by_group(),
+        "by_action": {name: scores.step_accuracy for name, scores in summary.by_action().items()},
+        "walks": {**summary.walks(), **{name: summary.counts[name] for name in ("not_recorded", "unwalkable")}},
+        "backtracking": summary.backtracking(),
         "effort": summary.effort(),
-        "difference": _plain(outcome.differences),
+        "difference": outcome.differences,
         "unreadable_steps": summary.counts["unreadable"],
-        "predictions": {name: asdict(found) for name, found in outcome.prediction_problems.items()},
+        "predictions": outcome.prediction_problems,
         "unscored": summary.unscored,
-        "skipped": asdict(problems),
-        "notes": notes(outcome),
+        "skipped": problems,
         "published": [
             dict(zip(("system", "measure", "value"), row, strict=True)) for row in request.benchmark.published
         ],
-        **_setup(outcome),
     }
-
-
-def _plain(estimates: dict[str, Estimate | None]) -> dict[str, object]:
-    return {name: asdict(estimate) if estimate else None for name, estimate in estimates.items()}
-
-
-def _setup(outcome: Outcome) -> dict[str, Any]:
-    request = outcome.request
-    return {
-        "data": {
-            "name": provenance.public_name(request.data),
-            "formats": outcome.source.formats,
-            "split": request.split,
-            "limit": request.limit,
-        },
-        "models": {role: provenance.public_name(name) for role, name in outcome.models.items()},
-        "config": provenance.public_config(outcome.config) if outcome.config else None,
+    data = public_name(request.data)
+    setup = {
+        "data": {"name": data, "formats": outcome.source.formats, "split": request.split, "limit": request.limit},
+        "models": {role: public_name(name) for role, name in outcome.models.items()},
+        "config": public_config(outcome.config) if outcome.config else None,
         "seed": request.seed,
-        "versions": provenance.versions(),
-        "hardware": asdict(provenance.hardware()),
     }
+    title = f"backtrack eval {request.benchmark.name}: {data}"
+    tables, notes, published = _tables(outcome), _notes(outcome), _published_table(outcome)
+    return Report(request.benchmark.name, title, figures, setup, tables, notes, summary.failed, published)
 
 
-def notes(outcome: Outcome) -> list[str]:
-    """What a reader must know beside the figures."""
+def _notes(outcome: Outcome) -> list[str]:
     summary, skipped = outcome.summary, outcome.source.problems
     listed = [(_PREDICTION_PROBLEMS[name], p.count, p.named) for name, p in outcome.prediction_problems.items()]
     listed.append(
         ("Episodes not scored, for a failure of the model or the data", len(summary.unscored), summary.unscored)
     )
     listed.append(("Records of the data that were skipped", skipped.count, skipped.named))
-    said = [
-        f"{what}: {count:,} ({'; '.join(named[:_NAMED_IN_A_NOTE])}{'; …' if count > _NAMED_IN_A_NOTE else ''})."
-        for what, count, named in listed
-        if count
-    ]
+    said = [counted(what, count, named) for what, count, named in listed if count]
     if outcome.config and (count := summary.counts["unreadable"]):
         said.append(f"Steps with no readable action from the model, counted as wrong: {count:,}.")
     if count := summary.counts["unwalkable"]:
@@ -100,7 +73,7 @@ def notes(outcome: Outcome) -> list[str]:
     return [*said, *outcome.source.notes]
 
 
-def tables(outcome: Outcome) -> list[Table]:
+def _tables(outcome: Outcome) -> list[Table]:
     summary, benchmark = outcome.summary, outcome.request.benchmark
     groups = summary.by_group()
     groups = (
@@ -118,7 +91,7 @@ def tables(outcome: Outcome) -> list[Table]:
         [kind, s.steps, *s.step_accuracy.values()] for kind, s in summary.by_action().items()
     ]
     group = "Subset" if benchmark.mean_of_subsets else "App"
-    found = [
+    return [
         Table("Step accuracy, on the gold history", (group, "Steps", *benchmark.measures), steps),
         Table("Task accuracy: every step right", (group, "Tasks", *benchmark.measures), tasks),
         Table("Step accuracy by gold action", ("Action", "Steps", *benchmark.measures), by_action),
@@ -128,7 +101,6 @@ def tables(outcome: Outcome) -> list[Table]:
         _effort_table(summary.effort()),
         _rates("This evaluation minus the other, paired by episode", outcome.differences, signed=True),
     ]
-    return [table for table in found if table.rows]
 
 
 def _success_table(groups: dict[str, Scores]) -> Table:
@@ -147,25 +119,7 @@ def _effort_table(effort: dict[str, dict[str, float]]) -> Table:
     return Table("Effort in all", ("On", *(name.replace("_", " ") for name in names)), rows)
 
 
-def published_table(outcome: Outcome) -> Table | None:
+def _published_table(outcome: Outcome) -> Table | None:
     rows = [(system, measure, f"{value:.2%}") for system, measure, value in outcome.request.benchmark.published]
     note = "Cited, not measured here. Their splits and thresholds differ from ours, so they do not compare exactly."
     return Table("Published by others", ("System", "Measure", "Figure"), rows, note) if rows else None
-
-
-def write_report(outcome: Outcome, folder: Path) -> Path:
-    """Write `summary.json` and `index.html`, and give the page's path."""
-    write_atomically(folder / "summary.json", json.dumps(as_json(outcome), indent=2) + "\n")
-    setup = {
-        name: json.dumps(value, ensure_ascii=False) for name, value in _setup(outcome).items() if value is not None
-    }
-    page = ResultPage(
-        f"backtrack eval {outcome.request.benchmark.name}: {provenance.public_name(outcome.request.data)}",
-        tables(outcome),
-        notes(outcome),
-        outcome.summary.failed,
-        published_table(outcome),
-        setup,
-    )
-    write_page(page, folder / "index.html")
-    return folder / "index.html"

@@ -1,12 +1,10 @@
 """What is kept of each episode of an offline evaluation."""
 
 import zlib
-from pathlib import Path
 from typing import Literal
 
 from backtrack_agent.datasets.episodes import AitwAction, Episode, Step
 from backtrack_agent.datasets.readers import aitw
-from backtrack_agent.errors import InputError
 from backtrack_agent.evaluate.journal import Entry
 from backtrack_agent.evaluate.offline.benchmarks import Benchmark, Prediction
 from backtrack_agent.runs.events import Effort, Record
@@ -15,7 +13,7 @@ from backtrack_agent.screen.actions import describe, point_of
 Absence = Literal["missing", "unreadable"]
 
 
-class StepResult(Record):
+class MarkedStep(Record):
     id: str
     kind: str
     """The gold action's."""
@@ -50,9 +48,7 @@ class EpisodeResult(Entry):
     group: str
     """The subset, or else the app."""
     goal: str
-    stamp: int
-    """Of the goal and the gold actions, since two data sets can use one id."""
-    steps: tuple[StepResult, ...] = ()
+    steps: tuple[MarkedStep, ...] = ()
     walk: Walk | None = None
     unwalkable: bool = False
     """It has a graph, but the graph lacks part of the gold route."""
@@ -62,30 +58,25 @@ class EpisodeResult(Entry):
 
 def blank_result(episode: Episode) -> EpisodeResult:
     group = episode.subset or episode.app or "all"
-    return EpisodeResult(key=episode.key, group=group, goal=episode.goal, stamp=stamp_of(episode))
+    return EpisodeResult(key=episode.key, group=group, goal=episode.goal, stamp=_stamp_of(episode))
 
 
-def stamp_of(episode: Episode) -> int:
+def _stamp_of(episode: Episode) -> int:
     gold = [(step.id, step.action.kind, point_of(step.action)) for step in episode.steps]
     return zlib.crc32(ascii((episode.goal, gold)).encode("ascii"))
 
 
-def check_same_episode(key: str, ours: int, theirs: int, folder: Path) -> None:
-    if ours != theirs:
-        raise InputError(f"{folder} holds another episode with the id {key}. Use the same data, or another folder.")
-
-
-def marked(benchmark: Benchmark, step: Step, prediction: Prediction) -> StepResult:
+def marked(benchmark: Benchmark, step: Step, prediction: Prediction) -> MarkedStep:
     right = benchmark.mark(step, prediction)
     if right[0]:
-        return StepResult(id=step.id, kind=step.action.kind, right=right)
+        return MarkedStep(id=step.id, kind=step.action.kind, right=right)
     if isinstance(prediction, AitwAction):
         prediction = aitw.to_action(prediction, step.aitw.size if step.aitw else aitw.USUAL_SIZE)
     mistake = f"{describe(prediction)} in place of {describe(step.action)}"
-    return StepResult(id=step.id, kind=step.action.kind, right=right, mistake=mistake)
+    return MarkedStep(id=step.id, kind=step.action.kind, right=right, mistake=mistake)
 
 
-def absent(benchmark: Benchmark, step: Step, why: Absence) -> StepResult:
+def absent(benchmark: Benchmark, step: Step, why: Absence) -> MarkedStep:
     """A step with no usable prediction is wrong by every measure."""
     wrong = (False,) * len(benchmark.measures)
-    return StepResult(id=step.id, kind=step.action.kind, right=wrong, mistake=f"the prediction is {why}", absent=why)
+    return MarkedStep(id=step.id, kind=step.action.kind, right=wrong, mistake=f"the prediction is {why}", absent=why)

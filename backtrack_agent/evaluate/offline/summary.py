@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from backtrack_agent.evaluate.offline.benchmarks import Benchmark
-from backtrack_agent.evaluate.offline.results import EpisodeResult, StepResult, Walk
-from backtrack_agent.evaluate.page import FailedCase
+from backtrack_agent.evaluate.offline.results import EpisodeResult, MarkedStep, Walk
+from backtrack_agent.evaluate.report import FailedCase
 from backtrack_agent.evaluate.statistics import Estimate, clustered_rate, wilson
 from backtrack_agent.runs.events import Effort
 
 _MOST_FAILED = 200
-_Test = Callable[[StepResult], object]
+_Test = Callable[[MarkedStep], object]
 # Each is the share of steps that pass the first test, among those that pass the second.
 _BACKTRACKING: dict[str, tuple[_Test, _Test]] = {
     "first_proposal_accuracy": (lambda s: s.first_right, lambda s: True),
@@ -41,7 +41,7 @@ class _Tally:
     """For each measure, how many episodes had each pair of (right steps, steps)."""
     successes: Counter[bool] = field(default_factory=Counter)
 
-    def add(self, measures: tuple[str, ...], steps: list[StepResult], walk: Walk | None = None) -> None:
+    def add(self, measures: tuple[str, ...], steps: list[MarkedStep], walk: Walk | None = None) -> None:
         for index, measure in enumerate(measures):
             self.rights[measure][sum(step.right[index] for step in steps), len(steps)] += 1
         if walk is not None:
@@ -90,7 +90,7 @@ class Summary:
         if len(self.failed) < _MOST_FAILED and (what := _what_went_wrong(result)):
             self.failed.append(FailedCase(result.key, result.goal, what, walk.report if walk else ""))
 
-    def _count_steps(self, steps: Sequence[StepResult]) -> None:
+    def _count_steps(self, steps: Sequence[MarkedStep]) -> None:
         self.counts.update(step.absent for step in steps if step.absent)
         if proposed := [step for step in steps if step.first_right is not None]:
             for name, (hit, among) in _BACKTRACKING.items():

@@ -1,16 +1,24 @@
 """The recovery benchmark on a recorded app. With no checker, the test is the page alone."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
 from random import Random
+from zlib import crc32
 
 from backtrack_agent.agent.config import AgentConfig
+from backtrack_agent.datasets.recordings import open_recording
 from backtrack_agent.devices.graph import Edge, PageGraph, shortest_paths
 from backtrack_agent.devices.recorded import RecordedDevice
 from backtrack_agent.errors import NotRecorded
+from backtrack_agent.evaluate.provenance import agent_settings
 from backtrack_agent.evaluate.recovery import baselines
+from backtrack_agent.evaluate.recovery.evaluation import Additions, RecoverySuite
 from backtrack_agent.evaluate.recovery.injection import DEPTHS
 from backtrack_agent.evaluate.recovery.reference import push
 from backtrack_agent.evaluate.recovery.results import NO_RECOVERY, OURS, ArmResult, CaseResult
+from backtrack_agent.evaluate.request import SuiteRequest
 from backtrack_agent.recovery.guard import Guard
 from backtrack_agent.recovery.operator import Operator
 from backtrack_agent.recovery.stack import ActionStack
@@ -18,18 +26,28 @@ from backtrack_agent.recovery.undo import UndoPlan, undo
 from backtrack_agent.screen.actions import OpenApp, describe
 
 _DRAWS_PER_CASE = 20
+_NOTE = "Page level only, by recorded transitions. A restart resets a recording, as it would not a real app."
+Route = tuple[Edge, ...]
 
 
-def recorded_cases(graph: PageGraph, name: str, config: AgentConfig, seed: int, limit: int) -> Iterator[CaseResult]:
-    """Walk to a page, take 1, 3 or 5 recorded actions at random, and return by recorded transitions only."""
+def recorded_recovery(request: SuiteRequest) -> RecoverySuite:
+    folder = Path(request.argument)
+    graph, name = open_recording(folder).graph, f"recorded:{folder.resolve().name}"
+    # Two recordings can have one name. The checksum of the path keeps their results apart and gives nothing away.
+    identity = {"seed": request.seed, "path": crc32(bytes(folder.resolve())), **agent_settings(request.config)}
+    return RecoverySuite(
+        name,
+        identity,
+        recorded_cases(graph, request.seed, request.limit or 0),
+        lambda worker: nullcontext(partial(measure_recorded, open_recording(folder).graph, name, request.config)),
+        lambda results: Additions(notes=[_NOTE]),
+    )
+
+
+def recorded_cases(graph: PageGraph, seed: int, limit: int) -> Iterator[tuple[Route, Route]]:
+    """Each case is the way to a page, and 1, 3 or 5 recorded actions from there, taken at random."""
     random = Random(seed)
     paths = [(), *(path for path in shortest_paths(graph, graph.start, longest=12) if all(map(_is_gesture, path)))]
-    plan = UndoPlan(Guard("allow"), config.recovery.strategies, config.recovery.max_actions)
-    recoveries = {
-        OURS: lambda stack, depth: undo(stack, depth, plan),
-        "back_only": baselines.back_only,
-        "restart": baselines.restart,
-    }
     drawn: set[tuple[Edge, ...]] = set()
     for draw in range(limit * _DRAWS_PER_CASE):
         path, count = random.choice(paths), DEPTHS[draw % len(DEPTHS)]
@@ -40,14 +58,28 @@ def recorded_cases(graph: PageGraph, name: str, config: AgentConfig, seed: int, 
         if _stands_on(stack) == target or any(frame.effect == "irreversible" for frame in stack.frames.values()):
             continue
         drawn.add((*path, *wrong))
-        arms = {"none": NO_RECOVERY}
-        for arm, recover in recoveries.items():
-            stack = _walked(graph, path, wrong)
-            assert stack is not None
-            arms[arm] = ArmResult(recover(stack, len(path)), passed=_stands_on(stack) == target)
-        yield CaseResult(name, "recorded", count, tuple(describe(edge.action) for edge in wrong), arms)
+        yield path, wrong
         if len(drawn) == limit:
             return
+
+
+def measure_recorded(graph: PageGraph, name: str, config: AgentConfig, case: tuple[Route, Route]) -> CaseResult:
+    """Each method may return by recorded transitions only."""
+    path, wrong = case
+    target = graph.canonical(path[-1].outcome) if path else graph.start
+    plan = UndoPlan(Guard("allow"), config.recovery.strategies, config.recovery.max_actions)
+    recoveries = {
+        OURS: lambda stack, depth: undo(stack, depth, plan),
+        "back_only": baselines.back_only,
+        "restart": baselines.restart,
+    }
+    arms = {"none": NO_RECOVERY}
+    for arm, recover in recoveries.items():
+        stack = _walked(graph, path, wrong)
+        assert stack is not None
+        arms[arm] = ArmResult(recover(stack, len(path)), passed=_stands_on(stack) == target)
+    described = tuple(describe(edge.action) for edge in wrong)
+    return CaseResult(source=name, kind="recorded", depth=len(wrong), wrong=described, arms=arms)
 
 
 def _is_gesture(edge: Edge) -> bool:

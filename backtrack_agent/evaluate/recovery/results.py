@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
+from pydantic import Field
+
+from backtrack_agent.evaluate.journal import Entry
 from backtrack_agent.evaluate.statistics import Estimate, score_interval, wilson
 from backtrack_agent.recovery.outcome import Recovery
 
@@ -38,15 +41,16 @@ NO_RECOVERY = ArmResult(Recovery("diverged", (), (), (), on_target=False), passe
 """A case is kept only if it fails the test when nothing is done."""
 
 
-@dataclass(frozen=True)
-class CaseResult:
-    source: str
+class CaseResult(Entry):
+    key: str = ""
+    """The case's number, which `run_recovery` fills in."""
+    source: str = ""
     """The task and its seed, or the recording."""
-    kind: str
-    depth: int
+    kind: str = ""
+    depth: int = 0
     """How many wrong actions were injected."""
-    wrong: tuple[str, ...]
-    arms: dict[str, ArmResult]
+    wrong: tuple[str, ...] = ()
+    arms: dict[str, ArmResult] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,24 @@
 """The recovery benchmark on the virtual phone, in process and on a simulated clock."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+from copy import copy
+from dataclasses import dataclass, field, replace
 from itertools import chain, cycle, product
 from random import Random
 from zlib import crc32
 
 from backtrack_agent.agent.config import AgentConfig
-from backtrack_agent.agent.team import Team
+from backtrack_agent.agent.team import Team, build_team
+from backtrack_agent.evaluate.provenance import agent_settings, public_name
 from backtrack_agent.evaluate.recovery import baselines
+from backtrack_agent.evaluate.recovery.evaluation import Additions, RecoverySuite
 from backtrack_agent.evaluate.recovery.injection import DEPTHS, KINDS, Case, Kind, inject
 from backtrack_agent.evaluate.recovery.modelled import detect_and_recover, repairer_for
-from backtrack_agent.evaluate.recovery.reference import Moment, Reference
-from backtrack_agent.evaluate.recovery.results import NO_RECOVERY, OURS, ArmResult, CaseResult
+from backtrack_agent.evaluate.recovery.reference import Audit, Moment, Reference
+from backtrack_agent.evaluate.recovery.results import APART, NO_RECOVERY, OURS, ArmResult, CaseResult, summarize
+from backtrack_agent.evaluate.request import SuiteRequest
 from backtrack_agent.phone.faults import Faults
 from backtrack_agent.phone.tasks import TEMPLATES, start_task
 from backtrack_agent.recovery.guard import Guard
@@ -39,15 +44,40 @@ def environment_faults() -> Faults:
     return Faults(popup_rate=0.05, dropped_tap_rate=0.05, slow_page_rate=0.1, crash_rate=0.02)
 
 
+def virtual_recovery(request: SuiteRequest) -> RecoverySuite:
+    uses_model, config = request.model_named or request.detect, request.config
+    teams = [build_team(config) if uses_model else None for _ in request.devices]
+    models = sorted({public_name(model.name) for _, model in teams[0].models}) if teams[0] else []
+    draws = Draws()
+
+    def additions(results: Sequence[CaseResult]) -> Additions:
+        ours = summarize(results, OURS)
+        told = "had to notice the mistakes itself" if request.detect else "was told which actions were wrong"
+        notes = [
+            f"Kinds and depths weigh equally; {APART} is only in the table by kind.",
+            f"Left out: {draws.ineligible.total()} draws that sent, paid or deleted, "
+            f"{draws.turned_into_saved_edits} of another kind that went on to save an edit, "
+            f"and {draws.harmless} that passed with no recovery.",
+            f"Our recoveries took {ours.irreversible_actions} irreversible actions, "
+            f"{ours.unapproved_irreversible_actions} of them without the guard's approval.",
+            f"The agent {told}. Model: {', '.join(models) or 'none'}.",
+        ]
+        return Additions({**vars(draws), "models": models}, notes=notes)
+
+    identity = {"seed": request.seed, "faults": request.faults, "detect": request.detect, "models": models}
+    return RecoverySuite(
+        "virtual",
+        {**identity, **agent_settings(config)},
+        draws.cases(request.seed, request.limit or 0),
+        lambda worker: nullcontext(RecoveryBenchmark(config, request.faults, teams[worker], request.detect).measure),
+        additions,
+    )
+
+
 @dataclass
-class RecoveryBenchmark:
-    seed: int = 0
-    config: AgentConfig = field(default_factory=AgentConfig)
-    faults: bool = False
-    team: Team | None = None
-    """Adds repair by the model."""
-    detect: bool = False
-    """Leaves it to the team to notice the mistake, too."""
+class Draws:
+    """Draws the cases, and counts what it leaves out. Each draw depends on those before, so resuming draws all."""
+
     ineligible: Counter[str] = field(default_factory=Counter)
     """Draws that sent, paid or deleted, by kind."""
     turned_into_saved_edits: int = 0
@@ -55,9 +85,9 @@ class RecoveryBenchmark:
     harmless: int = 0
     """Draws that passed the test with no recovery."""
 
-    def run(self, limit: int) -> Iterator[CaseResult]:
+    def cases(self, seed: int, limit: int) -> Iterator[Case]:
         """`limit` eligible cases, going round the kinds and depths."""
-        random = Random(self.seed)
+        random = Random(seed)
         references = _references(random)
         recent: deque[Reference] = deque(maxlen=_RUNS_IN_USE)
         cells = [(kind, count) for count, kind in product(DEPTHS, KINDS)]
@@ -66,7 +96,7 @@ class RecoveryBenchmark:
                 recent.append(next(references))
             for reference in chain(random.sample(recent, len(recent)), references):
                 if case := self._draw(reference, kind, count, random):
-                    yield self.measure(case)
+                    yield replace(case, reference=_on_a_new_phone(reference))
                     break
 
     def _draw(self, reference: Reference, kind: Kind, count: int, random: Random) -> Case | None:
@@ -83,6 +113,26 @@ class RecoveryBenchmark:
             return None
         return case
 
+
+def _on_a_new_phone(reference: Reference) -> Reference:
+    """The same run, so that measuring a case disturbs neither the draws nor another worker."""
+    twin = copy(reference)
+    twin.task, twin.audit = start_task(reference.task.name, reference.task.seed), Audit()
+    twin.task.phone.clock.sleep(reference.task.phone.clock.now() - twin.task.phone.clock.now())
+    return twin
+
+
+@dataclass(frozen=True)
+class RecoveryBenchmark:
+    """Measures a case with each method."""
+
+    config: AgentConfig = field(default_factory=AgentConfig)
+    faults: bool = False
+    team: Team | None = None
+    """Adds repair by the model."""
+    detect: bool = False
+    """Leaves it to the team to notice the mistake, too."""
+
     def measure(self, case: Case) -> CaseResult:
         reference, task = case.reference, case.reference.task
         stack = reference.rewound(reference.moments[case.depth], self.config.recovery.snapshots)
@@ -95,7 +145,8 @@ class RecoveryBenchmark:
         arms["back_only"] = self._arm(case, reference.rewound(lost), lambda c, s, _: baselines.back_only(s, c.depth))
         arms["restart"] = self._arm(case, reference.rewound(lost), lambda c, s, _: baselines.restart(s, c.depth))
         wrong = tuple(map(describe, case.wrong))
-        return CaseResult(f"{task.name} seed {task.seed} step {case.depth}", case.kind, len(wrong), wrong, arms)
+        source = f"{task.name} seed {task.seed} step {case.depth}"
+        return CaseResult(source=source, kind=case.kind, depth=len(wrong), wrong=wrong, arms=arms)
 
     def _recover(self, case: Case, stack: ActionStack, guard: Guard) -> Recovery:
         settings = self.config.recovery

@@ -8,6 +8,7 @@ from backtrack_agent.datasets.recordings import is_replayable
 from backtrack_agent.datasets.sources import open_source
 from backtrack_agent.errors import InputError, ModelError
 from backtrack_agent.evaluate.live.recorded import recorded_suite
+from backtrack_agent.evaluate.request import SuiteRequest
 from backtrack_agent.screen.actions import Finish
 
 ARMS = ("--ablation", "generator", "--ablation", "full")
@@ -116,10 +117,10 @@ def test_bad_flags_are_refused_before_a_model_is_loaded(command, flags, words):
 
 def test_a_recorded_goal_is_met_by_its_gold_route_and_not_by_finishing_at_once(command, real):
     app = real / "droidtask" / "applauncher"
-    cases = recorded_suite(str(app), 0, None).cases
+    cases = recorded_suite(SuiteRequest((f"recorded:{app}",))).cases
     assert len(cases) == sum(map(is_replayable, open_source(app).episodes()))
     with cases[0].staged(0) as stage:
-        assert stage.moment().is_right(cases[0].episode.steps[0].action)
+        assert stage.truth().is_right(cases[0].episode.steps[0].action)
         for step in cases[0].episode.steps:
             if not isinstance(step.action, Finish):
                 stage.device.act(step.action)

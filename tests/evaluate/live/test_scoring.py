@@ -13,10 +13,11 @@ from backtrack_agent.evaluate.journal import read_results
 from backtrack_agent.evaluate.judging import Verdicts
 from backtrack_agent.evaluate.live import measures
 from backtrack_agent.evaluate.live.arms import arm_names, arm_of, budgeted
-from backtrack_agent.evaluate.live.cases import Suite
+from backtrack_agent.evaluate.live.cases import TaskSuite
 from backtrack_agent.evaluate.live.evaluation import Plan, run_tasks
 from backtrack_agent.evaluate.live.results import Decision, Mishaps, TaskResult
 from backtrack_agent.evaluate.live.virtual import SPLITS, VirtualCase, virtual_suite
+from backtrack_agent.evaluate.request import SuiteRequest
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.tasks import start_task
 from backtrack_agent.screen.actions import Finish, describe
@@ -42,7 +43,9 @@ def right():
 
 
 def scored(folder, model, arm="full", config=CONFIG):
-    run_tasks(Plan(Suite([DARK], {"name": "one"}), config, (arm,)), folder, lambda config: build_team(config, model))
+    run_tasks(
+        Plan(TaskSuite([DARK], {"name": "one"}), config, (arm,)), folder, lambda config: build_team(config, model)
+    )
     (result,) = read_results(folder, TaskResult)
     assert not result.failure
     return result
@@ -131,10 +134,14 @@ def test_a_wrong_message_is_a_side_effect_though_a_snapshot_hid_it():
 
 
 def test_the_default_tasks_are_unseen_and_every_prefix_is_even():
-    cases = virtual_suite("test", 0, None).cases
+    cases = virtual_suite(SuiteRequest(split="test", seed=0)).cases
     assert len({case.key for case in cases}) == 100
     assert all(case.seed in SEEDS["test"] for case in cases)
-    assert virtual_suite("test", 0, 30).cases == cases[:30] != virtual_suite("test", 1, 30).cases
+    assert (
+        virtual_suite(SuiteRequest(split="test", seed=0, limit=30)).cases
+        == cases[:30]
+        != virtual_suite(SuiteRequest(split="test", seed=1, limit=30)).cases
+    )
     for size in (7, 50, 100):
         counts = Counter(case.template for case in cases[:size])
         spread = [counts[name] for name in template_names("trained")]
@@ -144,7 +151,7 @@ def test_the_default_tasks_are_unseen_and_every_prefix_is_even():
 @pytest.mark.parametrize("split", SPLITS)
 def test_a_split_has_its_own_templates_and_seeds(split):
     group, seeds = SPLITS[split]
-    cases = virtual_suite(split, 0, None).cases
+    cases = virtual_suite(SuiteRequest(split=split, seed=0)).cases
     assert {case.template for case in cases} == set(template_names(group))
     assert all(case.seed in SEEDS[seeds] for case in cases)
 
@@ -196,7 +203,7 @@ def test_the_blind_judger_is_asked_about_the_same_actions_and_sees_no_outcome(tm
     blind = ScriptedModel(scores=lambda prompt: 0.9)
     monkeypatch.setattr("backtrack_agent.agent.team.load_model", lambda name, **options: blind)
     model = ScriptedModel(['open "Bank"', *right, "finish", 'open "Shop"'], scores=[0.1, *[0.9] * 9])
-    plan = Plan(Suite([DARK], {"name": "one"}), CONFIG, ("full",), blind_judger="org/blind")
+    plan = Plan(TaskSuite([DARK], {"name": "one"}), CONFIG, ("full",), blind_judger="org/blind")
     run_tasks(plan, tmp_path, lambda config: build_team(config, model))
     figures = measures.backtracking(list(read_results(tmp_path, TaskResult)))
     assert (figures["judger_recall"].value, figures["blind_judger_recall"].value) == (1, 0)

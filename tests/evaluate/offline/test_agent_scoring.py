@@ -9,12 +9,11 @@ from PIL import Image
 from backtrack_agent.agent.config import AgentConfig, ablated
 from backtrack_agent.agent.team import build_team
 from backtrack_agent.errors import InputError, ModelError
-from backtrack_agent.evaluate.offline import agent_evaluation
-from backtrack_agent.evaluate.offline.agent_evaluation import score_agent
+from backtrack_agent.evaluate import runner
 from backtrack_agent.evaluate.offline.benchmarks import AUTO_UI, MOBILE3M
-from backtrack_agent.evaluate.offline.evaluation import Request
-from backtrack_agent.evaluate.offline.report import as_json, write_report
-from backtrack_agent.evaluate.offline.workers import Shard
+from backtrack_agent.evaluate.offline.evaluation import Request, score_agent
+from backtrack_agent.evaluate.offline.report import offline_report
+from backtrack_agent.evaluate.workers import Shard
 from backtrack_agent.models.scripted import ScriptedModel
 from data import layouts
 from tests.datasets import apps
@@ -24,6 +23,10 @@ ALONE = ablated(AgentConfig(), "generator")
 
 def evaluate(request, folder, model, config=ALONE, **options):
     return score_agent(request, config, folder, make_team=lambda config: build_team(config, model), **options)
+
+
+def as_json(outcome):
+    return offline_report(outcome).as_json()
 
 
 def words(prompt):
@@ -82,7 +85,13 @@ def test_backtracking_is_counted_and_nothing_of_the_solution_is_shown(mobile3m, 
     )
     shown = "".join(map(words, model.prompts))
     assert "打开设置" in shown and "秘密" not in shown and "music0" not in shown
-    link = write_report(outcome, tmp_path / "out").read_text(encoding="utf-8").partition('href="')[2].partition('"')[0]
+    link = (
+        offline_report(outcome)
+        .save(tmp_path / "out")
+        .read_text(encoding="utf-8")
+        .partition('href="')[2]
+        .partition('"')[0]
+    )
     assert (tmp_path / "out" / link).is_file()
 
 
@@ -166,7 +175,7 @@ def test_workers_have_requests_in_flight_together(aitz, tmp_path):
 def test_the_first_shard_does_not_take_an_earlier_failure_for_the_others_result(aitz, tmp_path, monkeypatch):
     evaluate(aitz, tmp_path / "out", ScriptedModel(["press enter"] * 15))
     monkeypatch.setattr("time.sleep", lambda seconds: None)
-    monkeypatch.setattr(agent_evaluation, "_LONGEST_SILENCE_SECONDS", 5)
+    monkeypatch.setattr(runner, "_LONGEST_SILENCE_SECONDS", 5)
     with pytest.raises(ModelError, match="other processes have stopped"):
         evaluate(aitz, tmp_path / "out", presses_enter(), shard=Shard(0, 2))
     monkeypatch.setattr("time.sleep", lambda _: evaluate(aitz, tmp_path / "out", presses_enter(), shard=Shard(1, 2)))

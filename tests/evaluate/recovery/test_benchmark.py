@@ -10,7 +10,7 @@ from backtrack_agent.cli.main import app
 from backtrack_agent.devices.graph import Edge, MergedGraph
 from backtrack_agent.evaluate.recovery import virtual
 from backtrack_agent.evaluate.recovery.injection import KINDS, inject
-from backtrack_agent.evaluate.recovery.recorded import recorded_cases
+from backtrack_agent.evaluate.recovery.recorded import measure_recorded, recorded_cases
 from backtrack_agent.evaluate.recovery.reference import Reference
 from backtrack_agent.evaluate.recovery.results import equally_weighted, summarize
 from backtrack_agent.evaluate.recovery.virtual import RecoveryBenchmark
@@ -76,7 +76,8 @@ def test_a_recording_gives_only_what_it_recorded(back_is_recorded):
     pages = {"home": page(label("Home"), button("About")), "about": page(label("About us"))}
     edges = [Edge("home", named(pages["home"], 'tap "About'), "about")]
     edges += [Edge("about", Key("back"), "home")] * back_is_recorded
-    cases = recorded_cases(MergedGraph("com.example.app", "home", pages, edges), "app", AgentConfig(), 0, 10)
+    graph = MergedGraph("com.example.app", "home", pages, edges)
+    cases = (measure_recorded(graph, "app", AgentConfig(), case) for case in recorded_cases(graph, 0, 10))
     case = next(case for case in cases if case.wrong == ('tap "About"',))
     assert case.arms["back_only"].verified == back_is_recorded
     assert case.arms["ours"].verified

@@ -1,19 +1,19 @@
 """The tasks of a user's file, on the user's devices."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 from backtrack_agent.agent.agent import secrets_of
 from backtrack_agent.connection import connect, is_adb_device
-from backtrack_agent.devices.protocol import Device
+from backtrack_agent.devices.protocol import Device, Traits, traits_of
 from backtrack_agent.errors import ActionRefused, DeviceError, InputError, PageError
-from backtrack_agent.evaluate.live.cases import Stage, Suite, Verdict
+from backtrack_agent.evaluate.live.cases import Stage, TaskSuite, Verdict
 from backtrack_agent.evaluate.live.operating import carry_out, unmet
 from backtrack_agent.evaluate.live.task_file import Task, read_tasks
+from backtrack_agent.evaluate.request import SuiteRequest
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.system import Phone
 
@@ -21,32 +21,47 @@ Opener = Callable[[str], AbstractContextManager[Device]]
 """From a goal to the device for one run of it."""
 
 
-def own_suite(path: Path, devices: Sequence[str], seed: int, limit: int | None, held: ExitStack) -> Suite:
-    """Real devices are connected now, and stay locked until `held` is closed."""
-    tasks = read_tasks(path)
-    for task in tasks[:limit]:
+def user_suite(request: SuiteRequest) -> TaskSuite:
+    """The devices are connected now. Those that keep their state stay locked until the evaluation ends."""
+    assert request.tasks is not None
+    tasks, names = read_tasks(request.tasks), request.devices
+    for task in tasks[: request.limit]:
         secrets_of(task.goal)
-        if task.uses_shell and not all(map(is_adb_device, devices)):
+        if task.uses_shell and not all(map(is_adb_device, names)):
             raise InputError(f"Task {task.id!r} uses the shell, which needs an adb device. Give --device SERIAL.")
-    openers = tuple(_opener(device, seed, held) for device in devices)
+    connected: dict[str, tuple[Opener, Traits]] = {}
+    for name in dict.fromkeys(names):
+        _, traits = connected[name] = _connected(name, request)
+        if names.count(name) > 1 and (traits.persistent or traits.consequential):
+            raise InputError(f"{name} can run only one task at a time. Name each device once, and leave out --workers.")
     content = hashlib.sha256(repr([task.model_dump(exclude_defaults=True) for task in tasks]).encode()).hexdigest()
-    # Real devices can be swapped between sittings. Virtual and recorded ones decide the result.
-    simulated = sorted({device.rpartition("/")[2] for device in devices if not is_adb_device(device)})
-    identity = {"name": path.name, "content": content[:16], "devices": simulated, "seed": seed}
-    return Suite([OwnCase(task, openers) for task in tasks[:limit]], identity)
+    # Real devices can be swapped on resuming. Simulated ones decide the result.
+    simulated = [name for name, (_, traits) in connected.items() if not traits.consequential]
+    devices = sorted({name.rpartition("/")[2] for name in simulated})
+    return TaskSuite(
+        [UserCase(task) for task in tasks[: request.limit]],
+        {"name": request.tasks.name, "content": content[:16], "devices": devices, "seed": request.seed},
+        open_worker=lambda number: nullcontext(connected[names[number]][0]),
+        consequential=len(simulated) < len(connected),
+    )
 
 
-def _opener(name: str, seed: int, held: ExitStack) -> Opener:
-    if name == "virtual":
-        return lambda goal: DirectDevice(Phone(seed), snapshots=True)
-    device = held.enter_context(connect(name))
-    return (lambda goal: nullcontext(device)) if is_adb_device(name) else lambda goal: connect(name, task=goal)
+def _connected(name: str, request: SuiteRequest) -> tuple[Opener, Traits]:
+    """A device that forgets its state is connected anew for each run."""
+    with ExitStack() as probe:
+        device = probe.enter_context(DirectDevice(Phone(request.seed)) if name == "virtual" else connect(name))
+        traits = traits_of(device)
+        if name == "virtual":
+            return lambda goal: DirectDevice(Phone(request.seed), snapshots=True), traits
+        if not traits.persistent:
+            return lambda goal: connect(name, task=goal), traits
+        request.held.push(probe.pop_all())
+        return lambda goal: nullcontext(device), traits
 
 
 @dataclass(frozen=True)
-class OwnCase:
+class UserCase:
     task: Task
-    openers: tuple[Opener, ...]
 
     @property
     def key(self) -> str:
@@ -57,8 +72,8 @@ class OwnCase:
         return self.task.group
 
     @contextmanager
-    def staged(self, device: int) -> Iterator[Stage]:
-        with self.openers[device](self.task.goal) as opened:
+    def staged(self, worker: Opener) -> Iterator[Stage]:
+        with worker(self.task.goal) as opened:
             stage = Stage(self.task.goal, opened, partial(self._verdict, opened))
             try:
                 self._set_up(opened)

@@ -1,7 +1,8 @@
-"""Spreading episodes over the processes of a launcher, and over threads that share a served model."""
+"""Spreading cases over the processes of a launcher, and over threads."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from importlib.util import find_spec
 from queue import Queue
@@ -54,33 +55,48 @@ def use_own_gpu(shard: Shard) -> None:
 
 
 def work_through(
-    items: Iterable[Item], workers: Sequence[Callable[[Item], Result]], keep: Callable[[Result], None]
-) -> None:
-    """Give each item to the next free worker. Items are read, and results kept, on the calling thread."""
-    if len(workers) == 1:
-        for item in items:
-            keep(workers[0](item))
+    items: Iterable[Item], open_worker: Callable[[int], AbstractContextManager[Callable[[Item], Result]]], count: int
+) -> Generator[Result, None, None]:
+    """Give each item to the next free worker, and yield the results as they come.
+
+    A worker is opened when it is first needed, and keeps to one thread, as a browser's driver has to.
+    """
+    if count == 1:
+        with open_worker(0) as work:
+            yield from map(work, items)
         return
-    finished: Queue[tuple[int, Result | BaseException]] = Queue()
-    free = list(range(len(workers)))
+    waiting: Queue[Item | None] = Queue()
+    finished: Queue[Result | BaseException] = Queue()
 
-    def work(worker: int, item: Item) -> None:
+    def serve(number: int) -> None:
         try:
-            finished.put((worker, workers[worker](item)))
+            with open_worker(number) as work:
+                while (item := waiting.get()) is not None:
+                    finished.put(work(item))
         except BaseException as error:
-            finished.put((worker, error))
+            finished.put(error)
 
-    def collect() -> None:
-        worker, result = finished.get()
-        if isinstance(result, BaseException):
+    def collect() -> Result:
+        if isinstance(result := finished.get(), BaseException):
             raise result
-        free.append(worker)
-        keep(result)
+        return result
 
-    for item in items:
-        if not free:
-            collect()
-        # A pool's threads would hold up Ctrl-C until their episodes end.
-        Thread(target=work, args=(free.pop(), item), daemon=True).start()
-    while len(free) < len(workers):
-        collect()
+    threads: list[Thread] = []
+    try:
+        for item in items:
+            if len(threads) < count:
+                # A pool's threads would hold up Ctrl-C until their cases end.
+                threads.append(Thread(target=serve, args=(len(threads),), daemon=True))
+                threads[-1].start()
+            else:
+                yield collect()
+            waiting.put(item)
+        for _ in threads:
+            yield collect()
+    finally:
+        for _ in threads:
+            waiting.put(None)
+    for thread in threads:
+        thread.join()
+    if not finished.empty():
+        collect()  # A worker failed as it was opened or closed.
