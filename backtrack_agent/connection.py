@@ -17,14 +17,17 @@ if TYPE_CHECKING:
     from backtrack_agent.phone.wire.device import VirtualDevice
     from backtrack_agent.phone.wire.faults import WireFaults
 
+_BROWSER_KINDS = ("web", "mobilegym")
+
 
 def connect(
     device: str | None = None, *, task: str | None = None, browser: "BrowserSettings | None" = None
 ) -> "Device":
     """Connect to a device. Close it afterwards, or use it in a `with` statement.
 
-    `device` is an adb serial, `HOST:PORT`, `virtual`, `virtual:SEED` or `recorded:DIR`. Left out, it is
-    `ANDROID_SERIAL`, or else the only device attached. `task` picks the first page of a recorded app.
+    `device` is an adb serial, `HOST:PORT`, `virtual`, `virtual:SEED`, `recorded:DIR`, `web:URL` or `mobilegym:URL`.
+    Left out, it is `ANDROID_SERIAL`, or else the only device attached. `task` picks the first page of a recorded app.
+    `browser` is a config's section of that name, for the last two kinds.
     """
     if device is not None and not device.strip():
         raise InputError("The device's name is empty. Give a serial, `virtual` or `recorded:DIR`, or leave it out.")
@@ -37,6 +40,8 @@ def connect(
         from backtrack_agent.datasets.recordings import open_recording
 
         return open_recording(Path(argument).expanduser(), task and from_system(task, "The task"))
+    if kind in _BROWSER_KINDS:
+        return _connect_browser(kind, argument, browser)
 
     server = AdbServer.from_environment()
     from backtrack_agent.devices.android.adb import find_serial
@@ -47,7 +52,11 @@ def connect(
 
 def is_adb_device(device: str | None) -> bool:
     """Whether `connect` would look for this device on an adb server."""
-    return (device or "").partition(":")[0] not in ("virtual", "recorded", "web", "mobilegym")
+    return (device or "").partition(":")[0] not in ("virtual", "recorded", *_BROWSER_KINDS)
+
+
+def is_browser_device(device: str | None) -> bool:
+    return (device or "").partition(":")[0] in _BROWSER_KINDS
 
 
 def connect_phone(
@@ -68,3 +77,14 @@ def _connect_virtual(seed: str) -> "Device":
     from backtrack_agent.phone.system import Phone
 
     return connect_phone(Phone(int(seed), RealClock()))
+
+
+def _connect_browser(kind: str, url: str, settings: "BrowserSettings | None") -> "Device":
+    from backtrack_agent.devices.browser.chromium import require_playwright
+
+    require_playwright()
+    from backtrack_agent.devices.browser.mobilegym import MobileGymDevice
+    from backtrack_agent.devices.browser.settings import BrowserSettings
+    from backtrack_agent.devices.browser.web import WebDevice
+
+    return (WebDevice if kind == "web" else MobileGymDevice)(url, settings or BrowserSettings())

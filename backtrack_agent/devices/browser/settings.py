@@ -24,3 +24,5 @@ class BrowserSettings(BaseModel):
     """Screenshot pixels to a CSS pixel."""
     headless: bool = True
     """False shows the window, so that a person can watch or log in."""
+    sandbox: bool = True
+    """Chromium's own protection. Some containers cannot run it, and it is always off for root."""

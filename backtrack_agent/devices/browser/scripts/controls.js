@@ -1,0 +1,54 @@
+// A control with what is inside it.
+
+const holdsControls = (nodes) => nodes.some((node) => [...below(node)].some((part) => part.tappable || part.role === "list"));
+const textsIn = (nodes) => nodes.flatMap((node) => [...below(node)]).filter((part) => part.role === "text");
+const takesLongPress = (events) => events.has("contextmenu") || (events.has("pointerdown") && events.has("pointercancel"));
+
+function controlOf(node, stated, events, children) {
+  const { element } = node;
+  const [first, ...others] = textsIn(children);
+  if (others.length && isInitial(first)) Object.assign(first, { role: "image", text: "" });
+  const texts = textsIn(children);
+  const name = statedName(element);
+  return {
+    ...node,
+    role: node.role === "button" && texts.length > 1 ? "row" : node.role,
+    checked: ["switch", "radio"].includes(node.role) && (isChecked(element) ?? false),
+    // A name such as "Open Clock" adds nothing to the word "Clock" on the screen.
+    name: /\p{L}/u.test(texts[0]?.text ?? "") && name.includes(texts[0].text) ? "" : name,
+    selected: isSelected(element),
+    // A component library's buttons listen to every event, for their ripple.
+    long: takesLongPress(events) && !(stated && events.has("mousedown")),
+    children,
+  };
+}
+
+// A letter in a circle stands for a picture of a person, and does not name its row.
+function isInitial(text) {
+  const isRound = (element) => {
+    const box = boxOf(element);
+    const isSquare = Math.abs(width(box) - height(box)) < 2 && width(box) >= 20;
+    return isSquare && parseFloat(getComputedStyle(element).borderTopLeftRadius) >= width(box) * 0.4;
+  };
+  const holders = [text.element, parentOf(text.element)].filter((element) => squeezed(element.textContent) === text.text);
+  return [...text.text].length === 1 && holders.some(isRound);
+}
+
+// A container can have handlers without being a control: it watches for gestures, closes a menu, or listens on behalf
+// of its rows. Then this gives what stands in its place, and otherwise null.
+function rowsServedBy(container, events, children, screen) {
+  if (holdsControls(children)) {
+    const onlyWatches = events.size > 0 && !events.has("click") && (!events.has("pointerup") || takesLongPress(events));
+    if (!onlyWatches && area(boxOf(container.element)) < area(screen) * 0.5) return null;
+    const row = children.find((child) => child.tappable && area(child.box) > area(container.box) * 0.3);
+    if (row && takesLongPress(events)) row.long = true;
+    return children;
+  }
+  const items = [...container.element.children].filter((child) => child.matches("li, tr"));
+  if (items.length < 2) return null;
+  return items.flatMap((element) => {
+    const inside = children.filter((child) => holds(element, child.element));
+    const box = clipped(boxOf(element), container.box);
+    return inside.length ? [{ element, role: "row", box, tappable: true, children: inside }] : [];
+  });
+}
