@@ -1,0 +1,1 @@
+"""Benchmarks on MobileGym: its own tasks, and recovery from wrong actions."""
