@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Literal
 
 from PIL import Image
 
-from backtrack_agent.connection import connect, is_adb_device
+from backtrack_agent.connection import connect, is_adb_device, is_browser_device
 from backtrack_agent.devices.android.server import AdbServer
+from backtrack_agent.devices.browser import chromium
 from backtrack_agent.devices.protocol import Device
-from backtrack_agent.errors import BacktrackError, InputError
+from backtrack_agent.errors import BacktrackError, InputError, missing_extra
 from backtrack_agent.screen.page import Page
 
 if TYPE_CHECKING:
@@ -40,9 +41,12 @@ def run_checks(device: str | None = None, model: str | None = None, base_url: st
     yield _check("libraries", _libraries)
     yield _check("local extra", _local_extra)
     adb = _check("adb", _adb) if is_adb_device(device) else Check("adb", "skipped", "This device needs no adb.")
-    yield adb
-    if adb.status == "failed":
-        yield from _skipped(("device", *_ON_DEVICE), "It needs adb.")
+    needs = [adb]
+    if is_browser_device(device):
+        needs += [_check("web extra", _web_extra), _check("browser", _browser)]
+    yield from needs
+    if missing := [need.name for need in needs if need.status == "failed"]:
+        yield from _skipped(("device", *_ON_DEVICE), f"It needs the {missing[0]} check to pass.")
     else:
         yield from _device_checks(device)
     yield _check("model", partial(_model, model, base_url))
@@ -71,17 +75,23 @@ def _libraries() -> _Finding:
     try:
         return "ok", f"Python {sys.version.split()[0]}, {_versions(('uiautomator2', 'adbutils'))}"
     except metadata.PackageNotFoundError as error:
-        return "failed", f"{error.name} is missing. Run: pip install backtrack-agent"
+        return "failed", f"{error.name} is missing. Install backtrack-agent again, with its dependencies."
 
 
 def _local_extra() -> _Finding:
     try:
         return "ok", _versions(_LOCAL_EXTRA)
     except metadata.PackageNotFoundError as error:
-        return (
-            "warning",
-            f"{error.name} is missing, so only served models work. In the clone, run: pip install '.[local]'",
-        )
+        return "warning", f"{error.name} is missing, so only served models work. {missing_extra('local', 'Any other')}"
+
+
+def _web_extra() -> _Finding:
+    chromium.require_playwright()
+    return "ok", _versions(("playwright",))
+
+
+def _browser() -> _Finding:
+    return "ok", chromium.find_chromium()
 
 
 def _adb() -> _Finding:
@@ -126,16 +136,20 @@ def _tree(page: Page) -> _Finding:
 
 
 def _driver_checks(device: Device) -> Iterator[Check]:
-    if device.kind == "recorded":
-        yield from _skipped(_ON_DEVICE[2:], "A recorded app has no driver.")
-        return
     from backtrack_agent.devices.android.driver import AndroidDevice
 
-    assert isinstance(device, AndroidDevice)
-    yield _check("input", partial(_input, device))
-    yield _check("typing", partial(_typing, device))
+    if isinstance(device, AndroidDevice):
+        yield _check("input", partial(_input, device))
+        yield _check("typing", partial(_typing, device))
+    else:
+        yield from _skipped(("input", "typing"), "Only Android can refuse these.")
     yield _check("apps", lambda: ("ok", f"{len(device.apps())} apps can be opened."))
-    yield _check("snapshots", partial(_snapshots, device))
+    if isinstance(device, AndroidDevice):
+        yield _check("snapshots", partial(_snapshots, device))
+    elif device.snapshots:
+        yield Check("snapshots", "ok", "This device can save and load its state.")
+    else:
+        yield Check("snapshots", "skipped", "This device has no snapshots. Undo works without them.")
 
 
 def _input(device: "AndroidDevice") -> _Finding:

@@ -12,13 +12,16 @@ _STYLES = {"ok": "green", "warning": "yellow", "failed": "red", "skipped": "dim"
 
 def doctor(
     device: Annotated[
-        str | None, typer.Option(metavar="SERIAL|virtual|recorded:DIR", help="By default, the only device attached.")
+        str | None,
+        typer.Option(
+            metavar="SERIAL|virtual|recorded:DIR|web:URL|mobilegym:URL", help="By default, the only device attached."
+        ),
     ] = None,
     model: ModelFlag = None,
     base_url: BaseUrlFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Check adb, the device and the model, and say how to fix what fails."""
+    """Check adb or the browser, the device and the model, and say how to fix what fails."""
     from backtrack_agent.checks import run_checks
 
     checks = []

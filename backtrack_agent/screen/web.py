@@ -19,6 +19,7 @@ _ROLES: dict[str, Role] = {
     "web.list": "list",
     "web.carousel": "list",
     "web.text": "text",
+    "web.label": "text",
     "web.image": "image",
     "web.progress": "progress",
     "web.canvas": "image",

@@ -49,6 +49,8 @@ class _View(BaseModel):
     focused: bool = False
     password: bool = False
     sideways: bool = False
+    label: bool = False
+    """Of a text: it is the only one in a control, and so says nothing of the page."""
 
 
 class _Report(BaseModel):
@@ -123,7 +125,7 @@ def _node(view: _View, placing: _Placing, package: str, framed: Mapping[int, tup
         children = framed.get(view.frame, ())
         role = "group" if children else "canvas"
     return Node(
-        web.PREFIX + ("carousel" if view.sideways else role),
+        web.PREFIX + ("carousel" if view.sideways else "label" if view.label else role),
         bounds,
         children,
         text=view.text,

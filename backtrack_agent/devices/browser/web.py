@@ -17,7 +17,8 @@ from backtrack_agent.screen.actions import Key, LongPress, Swipe, Tap
 
 # The tab shows its requests, transitions and timers, so a page with none of those under way has given its answer.
 _LIMITS = SettleLimits(brief=0.4, patience=1.0)
-_LONG_PRESS_SECONDS = 0.9
+# Chromium on a computer takes a whole second to see a long press.
+_LONG_PRESS_SECONDS = 1.2
 _DRAG_SECONDS = 1.0
 _MOVES = 12
 # Chromium ignores the first 15 CSS pixels of a drag, and Android, which undoing a scroll is tuned to, about 7.
@@ -29,6 +30,10 @@ _SET_IF_DATE = f"""(text) => {{
   Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(field, text);
   for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, {{ bubbles: true, composed: true }}));
   return true;
+}}"""
+_HOLDS_LINES = f"""() => {{
+  const field = {HELPERS}.focusedElement();
+  return field.localName === "textarea" || field.isContentEditable;
 }}"""
 
 
@@ -129,6 +134,9 @@ class WebDevice(BrowserDevice):
             return
         await keyboard.press("ControlOrMeta+A")
         await keyboard.press("Delete" if clear else "ArrowRight")
-        # As keys, a line break would send the form and a tab would leave the field.
+        # In a field of one line, even a pasted line break sends the form.
+        if not await page.evaluate(_HOLDS_LINES):
+            text = re.sub(r"[\r\n]+", " ", text)
+        # As keys, a line break would send a message and a tab would leave the field.
         for index, part in enumerate(re.split(r"([\x00-\x1f]+)", text)):
             await (keyboard.insert_text(part) if index % 2 else keyboard.type(part))

@@ -9,6 +9,7 @@ function controlOf(node, stated, events, children) {
   const [first, ...others] = textsIn(children);
   if (others.length && isInitial(first)) Object.assign(first, { role: "image", text: "" });
   const texts = textsIn(children);
+  if (texts.length === 1) texts[0].label = true;
   const name = statedName(element);
   return {
     ...node,

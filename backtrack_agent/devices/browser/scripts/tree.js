@@ -60,7 +60,7 @@ function headingOf(nodes, screen) {
 
 function visit(element, scope) {
   const { page, screen } = scope;
-  if (UNSEEN.has(element.localName) || page.skipped.has(element) || element.inert) return [];
+  if (page.skipped.has(element) || element.inert) return [];
   const style = getComputedStyle(element);
   // Styled controls often lie under a transparent input, which takes the touch.
   if (style.display === "none" || (style.opacity < 0.05 && !element.matches("input, select, textarea"))) return [];
@@ -160,7 +160,7 @@ function contentOf(element, scope) {
   for (const part of parts) {
     if (part.nodeType === Node.TEXT_NODE || (hasOwnWords && isEmphasis(part))) {
       run.push(part);
-    } else if (part.nodeType === Node.ELEMENT_NODE) {
+    } else if (part.nodeType === Node.ELEMENT_NODE && !UNSEEN.has(part.localName)) {
       endRun();
       nodes.push(...visit(part, scope));
     }
