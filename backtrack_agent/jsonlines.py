@@ -18,7 +18,7 @@ Record = TypeVar("Record")
 
 
 @contextmanager
-def writing_to(folder: Path) -> Iterator[None]:
+def writing_to(folder: Path | str) -> Iterator[None]:
     """Turn a full disk, an unwritable folder or a lock that is taken into an `InputError`."""
     try:
         yield

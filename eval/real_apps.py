@@ -21,7 +21,7 @@ from backtrack_agent.datasets.build.records import BuildSettings
 from backtrack_agent.datasets.sources import open_source
 from backtrack_agent.evaluate.modules import report
 from backtrack_agent.evaluate.modules.scoring import ModulesRequest, ScoredStep, score_modules
-from backtrack_agent.evaluate.provenance import hardware, versions
+from backtrack_agent.evaluate.provenance import environment
 from backtrack_agent.train.config import Recipe, load_recipe
 from backtrack_agent.train.stages import train_part
 
@@ -85,7 +85,7 @@ def main(
     sections |= judger(droidtask, recipe, work / "judger")
     if as_json:
         figures = {name: {k: v and asdict(v) for k, v in part.items()} for name, part in sections.items()}
-        print_json({"version": 1, **figures, "versions": versions(), "hardware": asdict(hardware())})
+        print_json({"version": 1, **figures, **environment()})
     else:
         for table in report.tables(sections):
             print_table(table.title, table.columns, table.text_rows())

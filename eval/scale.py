@@ -15,14 +15,13 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import asdict
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from backtrack_agent.datasets.readers.aitw import SUBSETS
-from backtrack_agent.evaluate.provenance import hardware, versions
+from backtrack_agent.evaluate.provenance import environment
 from backtrack_agent.textfiles import write_atomically
 from data import layouts
 
@@ -85,7 +84,7 @@ def main() -> None:
     for layout, steps in (*((layout, arguments.steps) for layout in WRITERS), ("tfrecord", arguments.steps * 10)):
         runs.append(measure(layout, steps))
         print(runs[-1], file=sys.stderr)
-    setup = {"load_at_start": round(load, 1), "versions": versions(), "hardware": asdict(hardware())}
+    setup = {"load_at_start": round(load, 1), **environment()}
     result = json.dumps({"command": f"python -m eval.scale --steps {arguments.steps}", "runs": runs, **setup}, indent=2)
     print(result)
     if arguments.out:

@@ -46,13 +46,13 @@ def _command(benchmark: str, summary: str) -> Callable[..., None]:
         as_json: JsonFlag = False,
     ) -> None:
         from backtrack_agent.evaluate.offline.benchmarks import BENCHMARKS
-        from backtrack_agent.evaluate.offline.evaluation import Request, score_agent, score_predictions
+        from backtrack_agent.evaluate.offline.evaluation import OfflineRequest, score_agent, score_predictions
         from backtrack_agent.evaluate.offline.report import offline_report
         from backtrack_agent.evaluate.workers import Shard, all_served, use_own_gpu
 
         if tasks and benchmark != "mobile3m":
             raise InputError(f"--tasks is for Mobile3M, and eval {benchmark} has its own goals. Leave it out.")
-        request = Request(BENCHMARKS[benchmark], data, tasks or (), split, limit, against, seed)
+        request = OfflineRequest(BENCHMARKS[benchmark], data, tasks or (), split, limit, against, seed)
         if predictions is not None:
             if any((model, base_url, dialect, config, ablation, workers)):
                 raise InputError("--predictions runs no model. Leave out either it or the flags that set up the agent.")

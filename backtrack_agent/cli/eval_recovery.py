@@ -38,6 +38,7 @@ def eval_recovery(
     from backtrack_agent.evaluate.recovery.report import recovery_report, save_cases
     from backtrack_agent.evaluate.request import SuiteRequest
     from backtrack_agent.evaluate.suites import open_recovery_suite
+    from backtrack_agent.jsonlines import writing_to
 
     settings = agent_config(config, model, base_url, dialect)
     if snapshots:
@@ -56,7 +57,8 @@ def eval_recovery(
     )
     with terminated_like_ctrl_c(), request.held:
         suite = open_recovery_suite(request)
-        folder = out or Path(request.held.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
+        with writing_to("the temporary folder"):
+            folder = out or Path(request.held.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
         rows = run_recovery(suite, folder, len(request.devices), progress, limit)
     show_report(recovery_report(suite, request, rows), out, as_json)
     if out:

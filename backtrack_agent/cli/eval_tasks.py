@@ -78,7 +78,11 @@ def eval_tasks(
     else:
         settings = agent_config(config, model, base_url, dialect)
         settings = driving.with_flags(settings, None, irreversible, None, snapshots)
-        devices, apps = _one_for_each_worker(device or ["virtual"], workers), tuple(app or ())
+        devices, apps = tuple(device or ["virtual"]), tuple(app or ())
+        if len(devices) == 1:
+            devices *= workers or 1
+        elif workers not in (None, len(devices)):
+            raise InputError(f"Each of the {len(devices)} devices is one worker. Leave out --workers.")
         request = SuiteRequest(
             devices, seed, limit, settings, tasks=tasks, split=split, bench=bench, apps=apps, language=language
         )
@@ -95,14 +99,3 @@ def eval_tasks(
     show_report(tasks_report(found), out, as_json)
     if not any(arm.tasks for arm in found.arms.values()):
         raise typer.Exit(3)
-
-
-def _one_for_each_worker(devices: list[str], workers: int | None) -> tuple[str, ...]:
-    from backtrack_agent.connection import is_adb_device
-
-    if workers and len(devices) not in (1, workers):
-        raise InputError(f"Each of the {len(devices)} devices is one worker. Leave out --workers.")
-    devices = devices * (workers or 1) if len(devices) == 1 else devices
-    if any(is_adb_device(name) and devices.count(name) > 1 for name in devices):
-        raise InputError("A phone is named twice or has several workers, but runs one task at a time. Name each once.")
-    return tuple(devices)

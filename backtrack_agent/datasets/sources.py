@@ -8,8 +8,8 @@ from pathlib import Path
 from backtrack_agent.datasets.build.records import is_built, read_card
 from backtrack_agent.datasets.episodes import Episode, Step
 from backtrack_agent.datasets.files import find, split_named
+from backtrack_agent.datasets.on_screen import check_on_screen
 from backtrack_agent.datasets.problems import Problems
-from backtrack_agent.datasets.reach import check_on_screen
 from backtrack_agent.datasets.readers import (
     aitz,
     auto_ui,

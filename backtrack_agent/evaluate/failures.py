@@ -5,11 +5,16 @@ A model that answers with nothing usable has failed the task. One that cannot be
 
 from collections.abc import Sequence
 
-from backtrack_agent.errors import BacktrackError, DeviceError, ModelError, UnreadableReply
+from backtrack_agent.errors import BacktrackError, DeviceError, InputError, ModelError, UnreadableReply
 from backtrack_agent.evaluate.journal import Entry
 
 _NAMED_IN_A_NOTE = 3
-_SOURCES = {"device": "for a device failure", "model": "for a model failure", "setup": "as they could not be set up"}
+_SOURCES = {
+    "device": "for a device failure",
+    "model": "for a model failure",
+    "setup": "as they could not be set up",
+    "data": "for a fault in the data",
+}
 
 
 class SetupFailed(BacktrackError):
@@ -30,6 +35,13 @@ def failure_notes(rows: Sequence[Entry]) -> list[str]:
             named = [f"{row.label}: {row.failure.partition(': ')[2]}" for row in failed]
             notes.append(counted(f"Cases left out {why}, to be tried again on resuming", len(failed), named))
     return notes
+
+
+def nothing_scored(failed: Entry) -> BacktrackError:
+    """The error for an evaluation whose every case failed."""
+    source, _, message = failed.failure.partition(": ")
+    kind = {"model": ModelError, "device": DeviceError}.get(source, InputError)
+    return kind(f"No case could be scored. The first problem: {failed.label}: {message}")
 
 
 def counted(what: str, count: int, named: Sequence[str]) -> str:

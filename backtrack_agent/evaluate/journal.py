@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 from filelock import FileLock
 from pydantic import BaseModel, ConfigDict
 
+from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.errors import InputError
 from backtrack_agent.jsonlines import JsonLinesWriter, read_json_lines, writing_to
 from backtrack_agent.textfiles import read_text, write_atomically
@@ -50,7 +51,7 @@ class Journal(JsonLinesWriter, Generic[Row]):
         super().__init__(folder / f"results-{shard}.jsonl")
 
     def add(self, row: Row) -> None:
-        self.append(row.model_dump())
+        self.append(row.model_dump(by_alias=True))
 
 
 def check_stamp(row: Entry, stored: int, folder: Path) -> None:
@@ -77,6 +78,9 @@ def _claim(folder: Path, settings: Mapping[str, object]) -> None:
         if not (folder / _SETTINGS).exists():
             write_atomically(folder / _SETTINGS, json.dumps({"version": VERSION, "settings": wanted}, indent=2))
     stored = read_settings(folder)
+    if "config" in stored:
+        # A setting that was added since the folder was written had its default then.
+        stored["config"] = AgentConfig().updated(stored["config"], str(folder / _SETTINGS)).model_dump(mode="json")
     if changed := [key for key in {**stored, **wanted} if stored.get(key) != wanted.get(key)]:
         raise InputError(
             f"{folder} holds an evaluation with a different {changed[0]}. Repeat its command, or name a new --out."

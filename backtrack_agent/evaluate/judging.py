@@ -3,17 +3,16 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from pydantic import BaseModel, ConfigDict
-
 from backtrack_agent.agent.config import AgentConfig, ModelConfig
 from backtrack_agent.agent.judger import ModelJudger, trained_outcome
 from backtrack_agent.agent.roles import Judger, Judgment
 from backtrack_agent.agent.team import load_configured
 from backtrack_agent.errors import InputError
-from backtrack_agent.evaluate.statistics import Estimate, auroc, clustered_rate, jackknife
+from backtrack_agent.evaluate.statistics import Estimate, auroc, jackknife, share_true
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.spans import shared_words
 from backtrack_agent.models.wording import said
+from backtrack_agent.runs.events import Record
 
 Figures = dict[str, Estimate | None]
 JUDGER, BLIND, OVERLAP = "judger", "blind_judger", "word_overlap"
@@ -21,10 +20,8 @@ CONFIDENCE = "confidence"
 UNBLENDED = {JUDGER: "unblended_judger", BLIND: "unblended_blind_judger"}
 
 
-class Verdicts(BaseModel):
+class Verdicts(Record):
     """One action, and what the judger and each baseline made of it."""
-
-    model_config = ConfigDict(frozen=True)
 
     right: bool
     scores: dict[str, float]
@@ -56,8 +53,8 @@ def verdicts_on(
     if attempt.confidence is not None:
         scores[CONFIDENCE] = attempt.confidence
         for name in UNBLENDED.keys() & judgments.keys():
-            own = judgments[name].unblended
-            scores[UNBLENDED[name]] = scores[name] if own is None else own
+            unblended = judgments[name].unblended
+            scores[UNBLENDED[name]] = scores[name] if unblended is None else unblended
     return Verdicts(right=right, scores=scores, rejected_by=tuple(n for n, j in judgments.items() if not j.accepted))
 
 
@@ -65,11 +62,8 @@ def detection(groups: Groups) -> Figures:
     """Precision and recall are those of catching mistakes. The parts of a blend are shown by themselves too."""
     figures: Figures = {}
     for name in _judges(groups):
-        caught = [sum(name in case.rejected_by and not case.right for case in group) for group in groups]
-        rejected = [sum(name in case.rejected_by for case in group) for group in groups]
-        wrong = [sum(not case.right for case in group) for group in groups]
-        figures[f"{name}_precision"] = clustered_rate(list(zip(caught, rejected, strict=True)))
-        figures[f"{name}_recall"] = clustered_rate(list(zip(caught, wrong, strict=True)))
+        figures[f"{name}_precision"] = share_true([not c.right for c in g if name in c.rejected_by] for g in groups)
+        figures[f"{name}_recall"] = share_true([name in c.rejected_by for c in g if not c.right] for g in groups)
         figures[f"{name}_auroc"] = jackknife(groups, partial(_auroc, name))
     for name in (*UNBLENDED.values(), CONFIDENCE):
         if _all_have(groups, name):

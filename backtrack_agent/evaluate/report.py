@@ -11,6 +11,8 @@ from urllib.parse import quote
 from jinja2 import Environment, StrictUndefined
 
 from backtrack_agent.evaluate import provenance
+from backtrack_agent.evaluate.failures import failure_notes
+from backtrack_agent.evaluate.journal import Entry
 from backtrack_agent.evaluate.statistics import Estimate
 from backtrack_agent.textfiles import write_atomically
 
@@ -56,8 +58,10 @@ class Report:
     setup: Mapping[str, object]
     """What was measured and how, for the JSON and the foot of the page."""
     tables: Sequence[Table]
-    notes: Sequence[str] = ()
+    remarks: Sequence[str] = ()
     """What a reader must know beside the figures."""
+    unscored: Sequence[Entry] = ()
+    """The rows that hold a failure in place of a score."""
     failed: Sequence[FailedCase] = ()
     published: Table | None = None
     """Other people's figures, shown apart."""
@@ -68,9 +72,14 @@ class Report:
     def filled_tables(self) -> list[Table]:
         return [table for table in self.tables if table.rows]
 
+    @property
+    def notes(self) -> list[str]:
+        return [*self.remarks, *failure_notes(self.unscored)]
+
     def as_json(self) -> dict[str, Any]:
         head = {"version": VERSION, "benchmark": self.benchmark}
-        whole = {**head, **self.figures, "notes": self.notes, **self.setup, **provenance.environment()}
+        caveats = {"unscored": [f"{row.key}: {row.failure}" for row in self.unscored], "notes": self.notes}
+        whole = {**head, **self.figures, **caveats, **self.setup, **provenance.environment()}
         return dict(json.loads(json.dumps(whole, default=asdict)))
 
     def save(self, folder: Path) -> Path:

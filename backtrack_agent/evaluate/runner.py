@@ -77,6 +77,8 @@ def run_evaluation(
             if fatal:
                 kind = ModelError if isinstance(fatal, ModelError) else DeviceError
                 raise kind(f"{fatal} Then run again with the same --out to resume.") from fatal
+    if kept := len(keys & journal.done.keys()):
+        progress(f"Cases that were already in {folder}, and were not run again: {kept:,}.")
     if shard.index:
         return iter(())
     if shard.count > 1:

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from statistics import fmean, pvariance
@@ -37,8 +37,8 @@ def score_interval(rate: float, size: float, count: int, z: float = _Z) -> Estim
     """The Wilson interval of a rate whose `count` cases are worth `size` independent ones."""
     weight = z**2 / size
     middle = (rate + weight / 2) / (1 + weight)
-    reach = math.sqrt(weight * rate * (1 - rate) + weight**2 / 4) / (1 + weight)
-    return Estimate(rate, 0.0 if rate == 0 else middle - reach, 1.0 if rate == 1 else middle + reach, count)
+    half_width = math.sqrt(weight * rate * (1 - rate) + weight**2 / 4) / (1 + weight)
+    return Estimate(rate, 0.0 if rate == 0 else middle - half_width, 1.0 if rate == 1 else middle + half_width, count)
 
 
 def clustered_rate(groups: Sequence[tuple[int, int]]) -> Estimate | None:
@@ -54,6 +54,11 @@ def clustered_rate(groups: Sequence[tuple[int, int]]) -> Estimate | None:
     spread = sum((right - rate * cases) ** 2 for right, cases in groups) * len(groups) / max(1, len(groups) - 1)
     effective = min(count, rate * (1 - rate) * count**2 / spread) if spread > 1e-9 else len(groups)
     return score_interval(rate, effective, count)
+
+
+def share_true(groups: Iterable[Sequence[object]]) -> Estimate | None:
+    """`clustered_rate` of groups that list their cases' outcomes."""
+    return clustered_rate([(sum(map(bool, group)), len(group)) for group in groups])
 
 
 def bootstrap(
@@ -124,8 +129,8 @@ def jackknife(
     known = [one for one in without if one is not None]
     if len(known) < folds or pvariance(known) < 1e-24:  # no spread is no evidence of precision
         return Estimate(value, lowest, 1.0, len(everything))
-    reach = _Z * math.sqrt((folds - 1) * pvariance(known))
-    return Estimate(value, max(lowest, value - reach), min(1.0, value + reach), len(everything))
+    half_width = _Z * math.sqrt((folds - 1) * pvariance(known))
+    return Estimate(value, max(lowest, value - half_width), min(1.0, value + half_width), len(everything))
 
 
 def auroc(cases: Sequence[tuple[float, bool]]) -> float | None:

@@ -71,4 +71,4 @@ def _own_actions(folder: Path, settings: dict[str, object]) -> Iterator[Verdicts
         runs = (run for run in read_results(folder, TaskResult) if run.arm == "full")
         yield from (decision.verdicts for run in runs for decision in run.decisions if decision.verdicts)
     else:
-        yield from (case for step in read_results(folder, modules.ScoredStep) for case in step.judged if case.own)
+        yield from (case for step in read_results(folder, modules.ScoredStep) for case in step.judged if case.proposed)

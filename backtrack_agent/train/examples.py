@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from backtrack_agent.agent.step import NO_HELP
-from backtrack_agent.datasets.build.corpus import Case
+from backtrack_agent.datasets.build.corpus import StepRows
 from backtrack_agent.datasets.build.pages import PageStore
 from backtrack_agent.datasets.build.records import JudgmentRow, ReflectionRow, read_action
 from backtrack_agent.datasets.build.rows import attempt_of, situation_of
@@ -66,7 +66,7 @@ class Examples:
         self._recipe, self._pages, self._roles = recipe, pages, roles
         self._dialect, self._version = dialect_named(recipe.dialect), version
 
-    def supervised(self, case: Case, random: Random) -> Iterator[Example]:
+    def supervised(self, case: StepRows, random: Random) -> Iterator[Example]:
         situation, step = situation_of(case.row, self._pages), case.row.step
         right = [read_action(action) for action in case.row.right]
         if "generator" in self._roles:
@@ -78,7 +78,7 @@ class Examples:
         for row in self._reflections(case, random):
             yield from self._reflecting(row, right)
 
-    def weighed(self, case: Case, costs: Sequence[float], random: Random) -> Iterator[Weigh]:
+    def weighed(self, case: StepRows, costs: Sequence[float], random: Random) -> Iterator[Weigh]:
         """The reward stage's examples, given the cost of each of the case's judgments."""
         priced = [(read_action(row.action), cost) for row, cost in zip(case.judgments, costs, strict=True)]
         if "generator" in self._roles:
@@ -94,7 +94,7 @@ class Examples:
             prompt = writing_prompts.judger_prompt(self._dialect, situation, attempt, self._recipe.outcome)
         return Judge(row.step, prompt, row.helped, row.predicted, shared_words(row.task, said(attempt.action)))
 
-    def _reflections(self, case: Case, random: Random) -> list[ReflectionRow]:
+    def _reflections(self, case: StepRows, random: Random) -> list[ReflectionRow]:
         rows = case.reflections if "reflector" in self._roles else []
         share = self._recipe.reflection_share
         return [row for row in rows if (row.predicted and not row.easy) or random.random() < share]
@@ -182,7 +182,7 @@ class Examples:
             return None
 
 
-def only_finishes_judged(case: Case) -> Case:
+def only_finishes_judged(case: StepRows) -> StepRows:
     """A finish has no outcome page, so it is cheap to judge, and a false one costs the task."""
     return replace(case, judgments=[row for row in case.judgments if isinstance(read_action(row.action), Finish)])
 

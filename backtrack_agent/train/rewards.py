@@ -7,7 +7,7 @@ from pathlib import Path
 from accelerate import Accelerator
 from accelerate.utils import gather_object
 
-from backtrack_agent.datasets.build.corpus import Case, Corpus
+from backtrack_agent.datasets.build.corpus import Corpus, StepRows
 from backtrack_agent.datasets.files import read_json
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.local.manifest import read_manifest
@@ -39,7 +39,7 @@ def judge_steps(recipe: Recipe, corpus: Corpus, steps: Sequence[str], path: Path
     return doubts
 
 
-def costs_of(case: Case, doubts: Doubts, rewards: Rewards) -> list[float]:
+def costs_of(case: StepRows, doubts: Doubts, rewards: Rewards) -> list[float]:
     """The paper's two terms. An action that the verifier rejects never reaches the judger, and pays both."""
     return [
         rewards.verifier_weight * bool(row.objection) + rewards.judger_weight * doubt

@@ -1,5 +1,6 @@
 import pytest
 
+from backtrack_agent import AgentConfig
 from backtrack_agent.errors import InputError
 from backtrack_agent.evaluate.journal import Entry, Journal, read_results
 
@@ -20,6 +21,13 @@ def test_a_line_cut_by_a_kill_is_dropped_and_a_failure_is_run_again(tmp_path):
 def test_results_of_other_settings_are_never_mixed_in(tmp_path):
     with Journal(tmp_path, Entry, {"seed": 1}), pytest.raises(InputError, match="different seed"):
         Journal(tmp_path, Entry, {"seed": 2}, shard=1)
+
+
+def test_a_setting_that_the_folder_predates_counts_as_its_default(tmp_path):
+    (tmp_path / "evaluation.json").write_text('{"version": 1, "settings": {"config": {"apps": []}}}', encoding="utf-8")
+    Journal(tmp_path, Entry, {"config": AgentConfig().model_dump()}).close()
+    with pytest.raises(InputError, match="different config"):
+        Journal(tmp_path, Entry, {"config": AgentConfig(screenshots=False).model_dump()})
 
 
 def test_one_shard_has_one_writer(tmp_path):

@@ -62,6 +62,10 @@ def test_it_resumes_after_an_outage_to_the_same_figures(evaluate, models, tmp_pa
     assert sound.usage.calls == 2 * calls - 2
 
 
+def test_workers_give_the_same_figures(evaluate, tmp_path):
+    assert evaluate("--workers", 3) | {"out": ""} == evaluate("--out", tmp_path / "alone") | {"out": ""}
+
+
 @pytest.mark.parametrize(
     ("flags", "words"),
     [(("--split", "dev"), "Unknown split"), (("--split", "test"), "no test split"), (("--data", "."), "data build")],

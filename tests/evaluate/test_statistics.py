@@ -1,13 +1,16 @@
 from random import Random
 from statistics import fmean
 
+import numpy as np
 import pytest
+from scipy import stats
 
 from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.evaluate.provenance import public_config
 from backtrack_agent.evaluate.statistics import (
     auroc,
     bootstrap,
+    clustered_gain,
     clustered_rate,
     jackknife,
     mean_gain,
@@ -17,10 +20,52 @@ from backtrack_agent.evaluate.statistics import (
 )
 
 
-def test_wilson_agrees_with_a_textbook_case():
-    rate = wilson(81, 263)
-    assert (rate.low, rate.high) == pytest.approx((0.2553, 0.3662), abs=1e-4)
-    assert (wilson(0, 5).low, wilson(5, 5).high, wilson(0, 0)) == (0, 1, None)
+def ends(estimate):
+    return estimate.low, estimate.high
+
+
+@pytest.mark.parametrize("count", [1, 2, 7, 60, 263])
+def test_wilson_agrees_with_scipy(count):
+    for successes in range(count + 1):
+        theirs = stats.binomtest(successes, count).proportion_ci(method="wilson")
+        assert ends(wilson(successes, count)) == pytest.approx(tuple(theirs), abs=1e-12)
+    assert (wilson(0, count).low, wilson(count, count).high, wilson(0, 0)) == (0, 1, None)
+
+
+def test_a_clustered_rate_has_the_standard_error_of_its_groups():
+    draw = Random(0)
+    groups = [(draw.choice((0, 1, 5, 9, 10)), 10) for _ in range(4000)]
+    rates = [right / cases for right, cases in groups]
+    theirs = stats.norm.interval(0.95, fmean(rates), stats.sem(rates))
+    assert ends(clustered_rate(groups)) == pytest.approx(theirs, abs=2e-5)
+
+
+def test_resampled_intervals_agree_with_scipy():
+    def percentile_interval(samples, statistic):
+        options = {"paired": True, "method": "percentile", "random_state": 0}
+        return tuple(stats.bootstrap(samples, statistic, **options).confidence_interval)
+
+    draw = Random(0)
+    ours, theirs = [draw.random() ** 2 for _ in range(80)], [draw.random() for _ in range(80)]
+    expected = percentile_interval((ours, theirs), lambda a, b, axis: np.mean(a - b, axis))
+    assert ends(paired_difference(ours, theirs)) == pytest.approx(expected, abs=0.007)
+    sizes = [draw.randint(1, 9) for _ in range(80)]
+    gains = [draw.randint(-1, size) for size in sizes]
+    expected = percentile_interval((gains, sizes), lambda gain, size, axis: gain.sum(axis) / size.sum(axis))
+    assert ends(clustered_gain(list(zip(gains, sizes, strict=True)))) == pytest.approx(expected, abs=0.007)
+
+
+def test_the_jackknife_of_a_mean_is_scipy_s_normal_interval():
+    values = [Random(seed).uniform(0.3, 0.7) for seed in range(12)]
+    theirs = stats.norm.interval(0.95, fmean(values), stats.sem(values))
+    assert ends(jackknife([[value] for value in values], fmean)) == pytest.approx(theirs)
+
+
+def test_auroc_is_the_mann_whitney_statistic():
+    draw = Random(0)
+    right, wrong = [draw.randint(2, 9) for _ in range(40)], [draw.randint(0, 7) for _ in range(25)]
+    cases = [(score, True) for score in right] + [(score, False) for score in wrong]
+    assert auroc(cases) == pytest.approx(stats.mannwhitneyu(right, wrong).statistic / (40 * 25))
 
 
 def test_steps_that_fail_together_count_as_little_more_than_their_episodes():

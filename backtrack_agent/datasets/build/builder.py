@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from random import Random
@@ -13,8 +13,8 @@ import yaml
 from backtrack_agent.agent.generator import ModelGenerator
 from backtrack_agent.agent.judger import ModelJudger, trained_outcome
 from backtrack_agent.datasets.build import records
-from backtrack_agent.datasets.build.courses import Assignment
 from backtrack_agent.datasets.build.folders import claimed
+from backtrack_agent.datasets.build.labelling import EpisodeToBuild
 from backtrack_agent.datasets.build.pages import PageStore
 from backtrack_agent.datasets.build.records import SETS, SPLITS, UNFINISHED, Basis, BuildSettings, Card, Record, Split
 from backtrack_agent.datasets.build.rows import RowWriter
@@ -22,6 +22,7 @@ from backtrack_agent.datasets.build.walking import walk
 from backtrack_agent.datasets.files import read_json
 from backtrack_agent.datasets.problems import Problems
 from backtrack_agent.errors import InputError, PageError
+from backtrack_agent.jsonlines import JsonLinesWriter, read_json_lines, writing_to
 from backtrack_agent.models.protocol import Model
 from backtrack_agent.textfiles import validate, write_atomically
 
@@ -31,6 +32,7 @@ VIRTUAL = "virtual"
 class _Part(Record):
     """One episode's rows, as lines."""
 
+    name: str
     split: Split
     lines: dict[str, list[str]]
     labels: dict[Basis, int]
@@ -45,7 +47,7 @@ def build(
 ) -> Card:
     """Build a data set, or finish one that was interrupted. `report` is told how many episodes are done."""
     problems = Problems()
-    assignments = _assignments(settings, problems)
+    episodes = _episodes(settings, problems)
     with claimed(out, (records.CARD_FILE, UNFINISHED), "data set"):
         if (earlier := _earlier_settings(out)) not in (None, settings):
             raise InputError(
@@ -55,36 +57,49 @@ def build(
             return records.read_card(out)
         write_atomically(out / UNFINISHED / "settings.json", settings.model_dump_json())
         writer = RowWriter(settings, PageStore(out, settings.picture_side), guide)
-        parts = []
-        for assignment in assignments:
-            name = hashlib.sha256(assignment.key.encode("utf-8", "replace")).hexdigest()[:16]
-            path = out / UNFINISHED / f"{name}.json"
-            try:
-                if not path.is_file():
-                    write_atomically(path, _part(assignment, name, settings, writer, generator).model_dump_json())
-                parts.append(path)
-            except PageError as error:
-                problems.add(assignment.key, str(error))
-            report(len(parts))
-        if not parts:
+        names: set[str] = set()
+        with JsonLinesWriter(out / UNFINISHED / "episodes.jsonl") as journal:
+            done = {part.name for part in _read_parts(journal.path)}
+            for episode in episodes:
+                name = hashlib.sha256(episode.key.encode("utf-8", "replace")).hexdigest()[:16]
+                try:
+                    if name not in done and name not in names:
+                        part = _kept_by_0_1_0(out, name) or _part(episode, name, settings, writer, generator)
+                        journal.append(part.model_dump())
+                    names.add(name)
+                except PageError as error:
+                    problems.add(episode.key, str(error))
+                report(len(names))
+        if not names:
             shutil.rmtree(out / UNFINISHED)
             why = f" ({problems.named[0]})" if problems.named else ""
             raise InputError(f"{settings.source} holds no usable episode{why}. See `backtrack data inspect`.")
-        card = _join(list(dict.fromkeys(parts)), out, settings, problems)
+        with writing_to(out):
+            card = _join((part for part in _read_parts(journal.path) if part.name in names), out, settings, problems)
         shutil.rmtree(out / UNFINISHED)
         return card
 
 
-def _assignments(settings: BuildSettings, problems: Problems) -> Iterator[Assignment]:
+def _episodes(settings: BuildSettings, problems: Problems) -> Iterator[EpisodeToBuild]:
     if settings.source == VIRTUAL:
-        from backtrack_agent.datasets.build.virtual import virtual_assignments
+        from backtrack_agent.datasets.build.virtual import virtual_episodes
 
-        return virtual_assignments(settings)
+        return virtual_episodes(settings)
     if settings.favored:
         raise InputError("Only the virtual phone has task templates. Leave out --favor.")
-    from backtrack_agent.datasets.build.recorded import recorded_assignments
+    from backtrack_agent.datasets.build.recorded import recorded_episodes
 
-    return recorded_assignments(settings, problems)
+    return recorded_episodes(settings, problems)
+
+
+def _read_parts(path: Path) -> Iterator[_Part]:
+    return read_json_lines(path, _Part.model_validate, "an episode")
+
+
+def _kept_by_0_1_0(out: Path, name: str) -> _Part | None:
+    """That version keeps each finished episode of an interrupted build in a file of its own."""
+    path = out / UNFINISHED / f"{name}.json"
+    return validate(_Part, {**read_json(path), "name": name}, str(path)) if path.is_file() else None
 
 
 def _earlier_settings(out: Path) -> BuildSettings | None:
@@ -98,19 +113,19 @@ def _differences(earlier: BuildSettings | None, settings: BuildSettings) -> str:
     return ", ".join(f"{key}: {value}" for key, value in earlier or () if getattr(settings, key) != value)
 
 
-def _part(assignment: Assignment, name: str, settings: BuildSettings, writer: RowWriter, model: Model | None) -> _Part:
+def _part(episode: EpisodeToBuild, name: str, settings: BuildSettings, writer: RowWriter, model: Model | None) -> _Part:
     # Each episode has a generator of its own, so that a resumed build draws what an unbroken one does.
     random = Random(f"{settings.seed} {name}")
     generator = ModelGenerator(model) if model else None
     judger = ModelJudger(model) if model and trained_outcome(model) else None
-    decisions = walk(assignment.start(), settings, generator, random, assignment.split, judger)
-    rows = [row for at, d in enumerate(decisions) for row in writer.rows(d, f"{name}-{at}", assignment.group, random)]
+    decisions = walk(episode.start(), settings, generator, random, episode.split, judger)
+    rows = [row for at, d in enumerate(decisions) for row in writer.rows(d, f"{name}-{at}", episode.group, random)]
     lines = {key: [row.model_dump_json() for row in rows if type(row) is kind] for key, kind in SETS.items()}
     labels = Counter(row.basis for row in rows if type(row) is records.JudgmentRow)
-    return _Part(split=assignment.split, lines=lines, labels=labels)
+    return _Part(name=name, split=episode.split, lines=lines, labels=labels)
 
 
-def _join(parts: list[Path], out: Path, settings: BuildSettings, problems: Problems) -> Card:
+def _join(parts: Iterable[_Part], out: Path, settings: BuildSettings, problems: Problems) -> Card:
     rows = {name: dict.fromkeys(SPLITS, 0) for name in SETS}
     episodes = dict.fromkeys(SPLITS, 0)
     labels: Counter[Basis] = Counter()
@@ -119,8 +134,7 @@ def _join(parts: list[Path], out: Path, settings: BuildSettings, problems: Probl
         for name in SETS:
             (out / name).mkdir(exist_ok=True)
         files = {(n, s): stack.enter_context(records.rows_file(out, n, s).open("wb")) for n in SETS for s in SPLITS}
-        for path in parts:
-            part = validate(_Part, read_json(path), str(path))
+        for part in parts:
             episodes[part.split] += 1
             labels.update(part.labels)
             for name, lines in part.lines.items():

@@ -29,7 +29,7 @@ Pack = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Case:
+class StepRows:
     """All rows about one step."""
 
     row: StepRow
@@ -45,8 +45,8 @@ class Corpus:
         self._offsets = {name: _index(path, counts.get(name, {}).get(split, 0)) for name, path in self._files.items()}
         self.steps = [s for s in self._offsets["generator"] if self._is_used(s, after_mistake_share, easy_share)]
 
-    def case(self, step: str) -> Case:
-        return Case(
+    def case(self, step: str) -> StepRows:
+        return StepRows(
             self._rows("generator", StepRow, step)[0],
             self._rows("judgment", JudgmentRow, step),
             self._rows("reflection", ReflectionRow, step),

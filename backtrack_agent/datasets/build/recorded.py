@@ -1,4 +1,4 @@
-"""Recorded episodes as courses. Outcomes come from the page graph where there is one."""
+"""Labelling actions on recorded episodes. Outcomes come from the page graph where there is one."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from backtrack_agent.datasets.build.courses import Assignment, Label
+from backtrack_agent.datasets.build.labelling import EpisodeToBuild, Label
 from backtrack_agent.datasets.build.records import BuildSettings, Split
 from backtrack_agent.datasets.build.splits import Splitter
 from backtrack_agent.datasets.episodes import Episode
@@ -25,16 +25,16 @@ _BACK = Key("back")
 _MOST_PAGES = 300
 
 
-def recorded_assignments(settings: BuildSettings, problems: Problems) -> Iterator[Assignment]:
+def recorded_episodes(settings: BuildSettings, problems: Problems) -> Iterator[EpisodeToBuild]:
     """The source is read twice: once for its apps and goals, which decide the splits, and once for its pages."""
     splitter = Splitter(open_source(settings.source).episodes(), settings)
     source = replace(open_source(settings.source), problems=problems)
-    return _assign(source.episodes(), splitter, settings, problems)
+    return _in_splits(source.episodes(), splitter, settings, problems)
 
 
-def _assign(
+def _in_splits(
     episodes: Iterator[Episode], splitter: Splitter, settings: BuildSettings, problems: Problems
-) -> Iterator[Assignment]:
+) -> Iterator[EpisodeToBuild]:
     counts: Counter[Split] = Counter()
     for episode in episodes:
         split = splitter.split_of(episode)
@@ -42,10 +42,10 @@ def _assign(
             problems.add(episode.key, "left out, since its goal is also in a held-out split")
         elif episode.steps and counts[split] != settings.most_episodes(split):
             counts[split] += 1
-            yield Assignment(episode.key, split, episode.app or episode.subset, partial(RecordedCourse, episode))
+            yield EpisodeToBuild(episode.key, split, episode.app or episode.subset, partial(RecordedTask, episode))
 
 
-class RecordedCourse:
+class RecordedTask:
     apps: tuple[str, ...] = ()
     branches = False
 

@@ -1,11 +1,11 @@
-"""The virtual phone's tasks as courses. Every action is really executed, and its expert gives the labels."""
+"""Labelling actions on the virtual phone. Every action is really executed, and its expert gives the labels."""
 
 from collections.abc import Iterator
 from functools import partial
 from random import Random
 
 from backtrack_agent.datasets.build import splits
-from backtrack_agent.datasets.build.courses import Assignment, Label
+from backtrack_agent.datasets.build.labelling import EpisodeToBuild, Label
 from backtrack_agent.datasets.build.records import SPLITS, BuildSettings
 from backtrack_agent.errors import ActionRefused, InputError
 from backtrack_agent.phone.direct import DirectDevice
@@ -18,17 +18,17 @@ _EPISODES = {"train": 400, "validation": 40, "test": 40}
 _FAVORED_TURNS = 8
 
 
-def virtual_assignments(settings: BuildSettings) -> Iterator[Assignment]:
+def virtual_episodes(settings: BuildSettings) -> Iterator[EpisodeToBuild]:
     """Training and validation take turns through the trained templates. The test split has all of them."""
     if settings.split_by != "auto" or settings.test_apps:
         raise InputError("The virtual phone has fixed splits. Leave out --split-by and --test-app.")
     trained = splits.template_names("trained")
     if unknown := set(settings.favored) - set(trained):
         raise InputError(f"--favor {min(unknown)} is no template of the training split. Use: {', '.join(trained)}.")
-    return _assign(settings)
+    return _in_splits(settings)
 
 
-def _assign(settings: BuildSettings) -> Iterator[Assignment]:
+def _in_splits(settings: BuildSettings) -> Iterator[EpisodeToBuild]:
     trained = splits.template_names("trained")
     every = (*trained, *splits.template_names("held_out_templates"), *splits.template_names("held_out_apps"))
     for split in SPLITS:
@@ -38,10 +38,10 @@ def _assign(settings: BuildSettings) -> Iterator[Assignment]:
         for index in range(_EPISODES[split] if most is None else most):
             name, seed = names[index % len(names)], splits.instance_seed(split, settings.seed, index)
             hidden = () if split == "test" else splits.HELD_OUT_APPS
-            yield Assignment(f"{name} {seed}", split, name, partial(VirtualCourse, name, seed, hidden))
+            yield EpisodeToBuild(f"{name} {seed}", split, name, partial(VirtualTask, name, seed, hidden))
 
 
-class VirtualCourse:
+class VirtualTask:
     branches = True
 
     def __init__(self, template: str, seed: int, hidden_apps: tuple[str, ...] = ()) -> None:

@@ -1,4 +1,4 @@
-"""Following a course: on each page, try right and wrong actions and label what they do."""
+"""Following a task: on each page, try right and wrong actions and label what they do."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from random import Random
 from backtrack_agent.agent.roles import Generator, Judger, Proposal
 from backtrack_agent.agent.verifier import RuleVerifier
 from backtrack_agent.datasets.build import mistakes
-from backtrack_agent.datasets.build.courses import Course, Label
+from backtrack_agent.datasets.build.labelling import Label, LabelledTask
 from backtrack_agent.datasets.build.records import BuildSettings, Origin, Split
 from backtrack_agent.models import spans
 from backtrack_agent.models.situation import Attempt, Situation
@@ -44,7 +44,7 @@ class Decision:
 
 
 def walk(
-    course: Course,
+    labelled: LabelledTask,
     settings: BuildSettings,
     generator: Generator | None,
     random: Random,
@@ -52,12 +52,12 @@ def walk(
     judger: Judger | None = None,
 ) -> Iterator[Decision]:
     """With a `judger`, a step on which it doubts the generator's right action is not easy."""
-    situation = Situation(course.task, course.page(), apps=course.apps)
+    situation = Situation(labelled.task, labelled.page(), apps=labelled.apps)
     detours = 0
-    while len(situation.history) < _MOST_STEPS and (right := course.right()):
+    while len(situation.history) < _MOST_STEPS and (right := labelled.right()):
         proposal = generator.propose(situation) if generator else None
-        right = _in_any_order(right, proposal, random) if course.branches else right
-        trials = _Trier(course, situation, settings, random, split).trials(right, generator, proposal)
+        right = _in_any_order(right, proposal, random) if labelled.branches else right
+        trials = _Trier(labelled, situation, settings, random, split).trials(right, generator, proposal)
         easy = _is_sure(proposal) and any(_passes(trial, situation, judger) for trial in trials if trial.predicted)
         also_right = (t.attempt.action for t in trials if t.label.helped and t.origin != "gold")
         yield Decision(situation, (*right, *also_right), _as_the_agent_meets(trials, situation), detours > 0, easy)
@@ -65,22 +65,22 @@ def walk(
         has_erred = any(trial.predicted and not trial.label.helped for trial in trials)
         may_stray = detours < _MOST_DETOURS and random.random() < settings.detours * (_OWN_DETOURS if has_erred else 1)
         wrong = (t.attempt.action for t in trials if not t.label.helped and t.attempt.diff and not t.attempt.objection)
-        action = next((a for a in wrong if may_stray and isinstance(a, DeviceAction) and course.advance(a)), None)
+        action = next((a for a in wrong if may_stray and isinstance(a, DeviceAction) and labelled.advance(a)), None)
         if action is not None:
             detours += 1
-        elif isinstance(right[0], DeviceAction) and course.advance(right[0]):
+        elif isinstance(right[0], DeviceAction) and labelled.advance(right[0]):
             action = right[0]
         else:
             return
         seen = spans.remember(situation.seen, situation.page)
-        situation = replace(situation, page=course.page(), history=(*situation.history, action), seen=seen)
+        situation = replace(situation, page=labelled.page(), history=(*situation.history, action), seen=seen)
 
 
 class _Trier:
     def __init__(
-        self, course: Course, situation: Situation, settings: BuildSettings, random: Random, split: Split
+        self, labelled: LabelledTask, situation: Situation, settings: BuildSettings, random: Random, split: Split
     ) -> None:
-        self._course, self._situation, self._settings, self._random = course, situation, settings, random
+        self._labelled, self._situation, self._settings, self._random = labelled, situation, settings, random
         self._for_training = split == "train"
         self._trials: list[Trial] = []
 
@@ -106,7 +106,7 @@ class _Trier:
         """Those with a real outcome go first. One that the verifier catches teaches the judger nothing."""
         drawn = mistakes.siblings(self._situation, self._random, self._for_training)
         others = [a for a in drawn if not _among(a, right)]
-        others.sort(key=lambda action: not self._course.has_outcome(action))
+        others.sort(key=lambda action: not self._labelled.has_outcome(action))
         for action in others[: self._settings.siblings + _SPARE_SIBLINGS]:
             if sum(not t.label.helped and not t.attempt.objection for t in self._trials) >= self._settings.siblings:
                 return
@@ -123,7 +123,7 @@ class _Trier:
         if _among(action, tuple(trial.attempt.action for trial in self._trials)):
             return
         attempt = self._execute(action)
-        label = self._course.label(action, None if attempt.simulated else attempt.outcome)
+        label = self._labelled.label(action, None if attempt.simulated else attempt.outcome)
         if label and attempt.objection and origin != "gold":
             label = Label(False, "failed_verifier")
         if label:
@@ -135,7 +135,7 @@ class _Trier:
             return Attempt(action, objection=objection)
         if not isinstance(action, DeviceAction):
             return Attempt(action)
-        if (outcome := self._course.outcome(action)) is None:
+        if (outcome := self._labelled.outcome(action)) is None:
             return _simulated(self._situation, action)
         attempt = Attempt(action, outcome, compare(page, outcome))
         return replace(attempt, objection=verifier.after(self._situation, attempt) or "")

@@ -64,7 +64,7 @@ def run_tasks(
             yield score
 
     # A task's arms follow one another: they start on the same pages, which the model's caches still hold.
-    runs = [_Run(case, arm) for case in plan.suite.cases for arm in plan.arms]
+    runs = [_Run(case, arm, order) for case in plan.suite.cases for order, arm in enumerate(plan.arms)]
     evaluation = Evaluation(plan.settings(), TaskResult, runs, _Run.blank, open_worker, plan.workers, _line, len(runs))
     run_evaluation(evaluation, folder, progress)
 
@@ -73,9 +73,11 @@ def run_tasks(
 class _Run:
     case: TaskCase
     arm: str
+    order: int
 
     def blank(self) -> TaskResult:
-        return TaskResult(key=f"{self.arm}/{self.case.key}", task=self.case.key, arm=self.arm, group=self.case.group)
+        task, group = self.case.key, self.case.group
+        return TaskResult(key=f"{self.arm}/{task}", task=task, arm=self.arm, arm_order=self.order, group=group)
 
 
 def _line(result: TaskResult) -> str:

@@ -3,18 +3,10 @@
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
-from backtrack_agent.evaluate import judging
+from backtrack_agent.evaluate import judging, statistics
 from backtrack_agent.evaluate.judging import Figures
 from backtrack_agent.evaluate.live.results import Decision, TaskResult
-from backtrack_agent.evaluate.statistics import (
-    Estimate,
-    bootstrap,
-    clustered_rate,
-    mean_gain,
-    paired_difference,
-    share_removed,
-    wilson,
-)
+from backtrack_agent.evaluate.statistics import Estimate
 
 Runs = Sequence[TaskResult]
 Test = Callable[[Decision], object]
@@ -24,21 +16,20 @@ def outcomes(runs: Runs) -> Figures:
     known = [run for run in runs if run.side_effects is not None]
     return {
         "success": success(runs),
-        "success_and_completed": wilson(sum(r.success and r.status == "completed" for r in runs), len(runs)),
-        "false_finishes": wilson(sum(not r.success and r.status == "completed" for r in runs), len(runs)),
-        "checklist_progress": bootstrap([run.progress for run in runs if run.progress is not None], fmean),
-        "side_effects": wilson(sum(bool(run.side_effects) for run in known), len(known)),
+        "success_and_completed": statistics.wilson(sum(r.success and r.status == "completed" for r in runs), len(runs)),
+        "false_finishes": statistics.wilson(sum(not r.success and r.status == "completed" for r in runs), len(runs)),
+        "checklist_progress": statistics.bootstrap([run.progress for run in runs if run.progress is not None], fmean),
+        "side_effects": statistics.wilson(sum(bool(run.side_effects) for run in known), len(known)),
     }
 
 
 def success(runs: Runs) -> Estimate | None:
-    return wilson(sum(run.success for run in runs), len(runs))
+    return statistics.wilson(sum(run.success for run in runs), len(runs))
 
 
 def backtracking(runs: Runs) -> Figures:
     def rate(hit: Test, among: Test) -> Estimate | None:
-        cases = [[bool(hit(d)) for d in run.decisions if among(d)] for run in runs]
-        return clustered_rate([(sum(hits), len(hits)) for hits in cases])
+        return statistics.share_true([hit(decision) for decision in run.decisions if among(decision)] for run in runs)
 
     return {
         "first_proposal_accuracy": rate(lambda d: d.right, lambda d: True),
@@ -49,7 +40,9 @@ def backtracking(runs: Runs) -> Figures:
         "repaired_by_reflector": rate(lambda d: d.reflector_right, lambda d: d.reflector_right is not None),
         "repaired_by_next_best": rate(lambda d: d.next_best_right, lambda d: d.next_best_right is not None),
         "right_actions_spoiled": rate(lambda d: not d.ended_right, lambda d: d.right),
-        "verified_recovery_rate": clustered_rate([(run.mishaps.recovered, run.mishaps.eligible) for run in runs]),
+        "verified_recovery_rate": statistics.clustered_rate(
+            [(run.mishaps.recovered, run.mishaps.eligible) for run in runs]
+        ),
     }
 
 
@@ -59,7 +52,7 @@ def margins(runs: Runs) -> Figures:
         [(d.reflector_right, bool(d.next_best_right)) for d in run.decisions if d.reflector_right is not None]
         for run in runs
     ]
-    return {**judging.margins(_judged(runs)), "reflector_over_next_best": mean_gain(repairs)}
+    return {**judging.margins(_judged(runs)), "reflector_over_next_best": statistics.mean_gain(repairs)}
 
 
 def _judged(runs: Runs) -> judging.Groups:
@@ -86,7 +79,7 @@ def differences(ours: Runs, theirs: Runs) -> Figures:
     pairs = [(run, by_task[run.task]) for run in ours if run.task in by_task]
     measured = [(a.progress, b.progress) for a, b in pairs if a.progress is not None and b.progress is not None]
     return {
-        "success": paired_difference([a.success for a, _ in pairs], [b.success for _, b in pairs]),
-        "checklist_progress": paired_difference([a for a, _ in measured], [b for _, b in measured]),
-        "failures_removed": share_removed([(a.success, b.success) for a, b in pairs]),
+        "success": statistics.paired_difference([a.success for a, _ in pairs], [b.success for _, b in pairs]),
+        "checklist_progress": statistics.paired_difference([a for a, _ in measured], [b for _, b in measured]),
+        "failures_removed": statistics.share_removed([(a.success, b.success) for a, b in pairs]),
     }

@@ -8,7 +8,7 @@ from itertools import groupby, zip_longest
 from pathlib import Path
 from random import Random
 
-from backtrack_agent.datasets.build.recorded import RecordedCourse
+from backtrack_agent.datasets.build.recorded import RecordedTask
 from backtrack_agent.datasets.episodes import Episode
 from backtrack_agent.datasets.recordings import is_replayable, reached_goal, replay
 from backtrack_agent.datasets.sources import open_source
@@ -71,7 +71,7 @@ class RecordedCase:
         return GroundTruth(here, _RoutePage(self.episode, steps[0]).is_right, steps[0] / len(self.episode.steps))
 
 
-class _RoutePage(RecordedCourse):
+class _RoutePage(RecordedTask):
     """Labels the actions of one page by the rule that labels the training data."""
 
     def __init__(self, episode: Episode, step: int) -> None:

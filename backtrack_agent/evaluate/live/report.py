@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from backtrack_agent.evaluate.failures import failure_notes
 from backtrack_agent.evaluate.judging import Figures
 from backtrack_agent.evaluate.live.results import TaskResult
 from backtrack_agent.evaluate.live.summary import ArmSummary, Summary
@@ -20,7 +19,6 @@ def tasks_report(summary: Summary) -> Report:
         "arm": summary.headline,
         "tasks": headline.tasks,
         "arms": summary.arms,
-        "unscored": [f"{result.key}: {result.failure}" for result in summary.results if result.failure],
     }
     setup = {
         "data": settings["task list"],
@@ -32,11 +30,12 @@ def tasks_report(summary: Summary) -> Report:
     }
     title = f"backtrack eval tasks: {settings['task list']['name']}"
     failed = [_failed_case(result) for result in summary.results if not result.success]
-    return Report(settings["benchmark"], title, figures, setup, _tables(summary), _notes(summary), failed)
+    unscored = [result for result in summary.results if result.failure]
+    return Report(settings["benchmark"], title, figures, setup, _tables(summary), _notes(summary), unscored, failed)
 
 
 def _notes(summary: Summary) -> list[str]:
-    said = [*summary.notes, *failure_notes(summary.results)]
+    said = list(summary.notes)
     if len({arm.tasks for arm in summary.arms.values()}) > 1:
         said.append("The arms have scored different tasks. Compare them by the paired differences.")
     return [*said, *dict.fromkeys(warning for result in summary.results for warning in result.warnings)]

@@ -33,6 +33,8 @@ class Mishaps(Record):
 class TaskResult(Entry):
     task: str
     arm: str
+    arm_order: int = 0
+    """The arm's place among those asked for. Workers can finish them in any order."""
     group: str = ""
     goal: str = ""
     models: dict[str, str] = Field(default_factory=dict)

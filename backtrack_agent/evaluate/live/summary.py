@@ -60,7 +60,7 @@ def summarize(
     """Of some arms and tasks, or of all that the folder holds."""
     settings = read_settings(folder, BENCHMARK)
     stored = [r for r in read_results(folder, TaskResult) if tasks is None or r.task in tasks]
-    arms = arms or tuple(dict.fromkeys(result.arm for result in stored))
+    arms = arms or tuple(dict.fromkeys(r.arm for r in sorted(stored, key=lambda r: r.arm_order)))
     # Sorted, so that neither the number of workers nor a stop on the way changes an interval.
     results = sorted((result for result in stored if result.arm in arms), key=lambda result: result.key)
     if not results:

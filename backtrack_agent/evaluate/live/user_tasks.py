@@ -33,7 +33,9 @@ def user_suite(request: SuiteRequest) -> TaskSuite:
     for name in dict.fromkeys(names):
         _, traits = connected[name] = _connected(name, request)
         if names.count(name) > 1 and (traits.persistent or traits.consequential):
-            raise InputError(f"{name} can run only one task at a time. Name each device once, and leave out --workers.")
+            raise InputError(
+                f"{name} is named twice or has several workers, but runs one task at a time. Name it once."
+            )
     content = hashlib.sha256(repr([task.model_dump(exclude_defaults=True) for task in tasks]).encode()).hexdigest()
     # Real devices can be swapped on resuming. Simulated ones decide the result.
     simulated = [name for name, (_, traits) in connected.items() if not traits.consequential]

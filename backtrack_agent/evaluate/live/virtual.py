@@ -8,7 +8,7 @@ from random import Random
 
 from backtrack_agent.datasets.build.records import Split
 from backtrack_agent.datasets.build.splits import TemplateGroup, instance_seed, template_names
-from backtrack_agent.datasets.build.virtual import VirtualCourse
+from backtrack_agent.datasets.build.virtual import VirtualTask
 from backtrack_agent.errors import InputError
 from backtrack_agent.evaluate.live.cases import GroundTruth, Stage, TaskSuite, Verdict
 from backtrack_agent.evaluate.request import SuiteRequest
@@ -82,7 +82,7 @@ class _AuditedPhone(DirectDevice):
                 self.unasked.append(f"unasked {act.kind}: {act.description}")
 
 
-class _Twin(VirtualCourse):
+class _Twin(VirtualTask):
     """A second phone on which actions are tried and labelled, by the rule that labels the training data."""
 
     _at: PhoneSnapshot | None = None

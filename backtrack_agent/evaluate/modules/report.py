@@ -4,18 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 
 from backtrack_agent.datasets.build.corpus import episode_of
-from backtrack_agent.errors import ModelError
 from backtrack_agent.evaluate import judging
-from backtrack_agent.evaluate.failures import failure_notes
+from backtrack_agent.evaluate.failures import nothing_scored
 from backtrack_agent.evaluate.judging import Figures
-from backtrack_agent.evaluate.modules.scoring import BENCHMARK, Judged, ScoredStep
+from backtrack_agent.evaluate.modules.scoring import BENCHMARK, JudgedAction, ScoredStep
 from backtrack_agent.evaluate.report import Report, Table
-from backtrack_agent.evaluate.statistics import Estimate, clustered_rate, mean_gain
+from backtrack_agent.evaluate.statistics import Estimate, mean_gain, share_true
 
-_CASES: dict[str, Callable[[Judged], bool]] = {
+_CASES: dict[str, Callable[[JudgedAction], bool]] = {
     "all_actions": lambda case: True,
     "real_outcomes": lambda case: case.ran,
-    "own_actions": lambda case: case.own,
+    "own_actions": lambda case: case.proposed,
 }
 _OWN = "judger_on_own_actions"
 _ENOUGH_STORED = 0.8
@@ -28,7 +27,7 @@ def measure(results: Sequence[ScoredStep]) -> Sections:
     episodes = [list(steps) for _, steps in groupby(scored, key=lambda result: episode_of(result.key))]
 
     def top_1(among: Callable[[ScoredStep], bool]) -> Estimate | None:
-        return _rate([[step.generator_right for step in steps if among(step)] for steps in episodes])
+        return share_true([[step.generator_right for step in steps if among(step)] for steps in episodes])
 
     sections = {
         "generator": {
@@ -40,19 +39,15 @@ def measure(results: Sequence[ScoredStep]) -> Sections:
     for name, counts in _CASES.items():
         groups = [[case for step in steps for case in step.judged if counts(case)] for steps in episodes]
         sections[f"judger_on_{name}"] = judging.detection(groups) | judging.margins(groups)
-    stored = _rate([[step.own_action_stored for step in steps if not step.generator_right] for steps in episodes])
+    stored = share_true([[step.own_action_stored for step in steps if not step.generator_right] for steps in episodes])
     sections[_OWN]["own_mistakes_stored"] = stored
     repairs = [[step.repaired for step in steps if step.repaired] for steps in episodes]
     sections["reflector"] = {
-        "repaired_by_reflector": _rate([[ours for ours, _ in pairs] for pairs in repairs]),
-        "repaired_by_next_best": _rate([[theirs for _, theirs in pairs] for pairs in repairs]),
+        "repaired_by_reflector": share_true([[ours for ours, _ in pairs] for pairs in repairs]),
+        "repaired_by_next_best": share_true([[theirs for _, theirs in pairs] for pairs in repairs]),
         "reflector_over_next_best": mean_gain(repairs),
     }
     return sections
-
-
-def _rate(groups: Sequence[Sequence[bool]]) -> Estimate | None:
-    return clustered_rate([(sum(hits), len(hits)) for hits in groups])
 
 
 def _notes(sections: Sections) -> list[str]:
@@ -66,13 +61,11 @@ def _notes(sections: Sections) -> list[str]:
 
 
 def modules_report(results: Sequence[ScoredStep], settings: Mapping[str, object]) -> Report:
-    if all(result.failure for result in results):
-        raise ModelError(f"No step could be scored. The first failure was this. {results[0].failure}")
-    sections = measure(results)
-    figures = {**sections, "unscored": [f"{result.key}: {result.failure}" for result in results if result.failure]}
+    sections, unscored = measure(results), [result for result in results if result.failure]
+    if len(unscored) == len(results):
+        raise nothing_scored(unscored[0])
     setup = {"data": settings["data"], "blind_judger": settings["blind judger"], "config": settings["config"]}
-    notes = [*_notes(sections), *failure_notes(results)]
-    return Report(BENCHMARK, "backtrack eval modules", figures, setup, tables(sections), notes)
+    return Report(BENCHMARK, "backtrack eval modules", sections, setup, tables(sections), _notes(sections), unscored)
 
 
 def tables(sections: Sections) -> list[Table]:

@@ -5,11 +5,13 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pydantic import AliasChoices, Field
+
 from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.agent.roles import Judger, Proposal
 from backtrack_agent.agent.step import NO_HELP
 from backtrack_agent.agent.team import Team, build_team
-from backtrack_agent.datasets.build.corpus import Case, Corpus, episode_of
+from backtrack_agent.datasets.build.corpus import Corpus, StepRows, episode_of
 from backtrack_agent.datasets.build.pages import PageStore
 from backtrack_agent.datasets.build.records import SPLITS, Split, read_action, read_card
 from backtrack_agent.datasets.build.rows import attempt_of, situation_of
@@ -27,8 +29,8 @@ from backtrack_agent.screen.actions import Action, Finish
 BENCHMARK = "modules"
 
 
-class Judged(Verdicts):
-    own: bool
+class JudgedAction(Verdicts):
+    proposed: bool = Field(validation_alias=AliasChoices("proposed", "own"), serialization_alias="own")
     """The generator chose this action."""
     ran: bool
     """It has a real outcome page."""
@@ -41,7 +43,7 @@ class ScoredStep(Entry):
     generator_right: bool = False
     own_action_stored: bool = False
     """The data set has the outcome of the generator's choice. It does if it was built with the same model."""
-    judged: tuple[Judged, ...] = ()
+    judged: tuple[JudgedAction, ...] = ()
     repaired: tuple[bool, bool] | None = None
     """After a caught mistake of the generator's: whether the reflector was right, and whether the next best was."""
 
@@ -97,7 +99,7 @@ def score_modules(
     return sorted(run_evaluation(evaluation, folder, progress), key=lambda result: result.key)
 
 
-def _score(case: Case, pages: PageStore, goals: set[str], team: Team, blind: Judger | None) -> ScoredStep:
+def _score(case: StepRows, pages: PageStore, goals: set[str], team: Team, blind: Judger | None) -> ScoredStep:
     situation = situation_of(case.row, pages)
     right = [read_action(action) for action in case.row.right]
 
@@ -108,16 +110,16 @@ def _score(case: Case, pages: PageStore, goals: set[str], team: Team, blind: Jud
     judged, mistake, is_stored = [], None, False
     for row in case.judgments:
         attempt = attempt_of(row, pages)
-        own = _agrees(situation, proposal, attempt.action)
-        attempt = replace(attempt, confidence=proposal.confidence if proposal and own else None)
+        proposed = _agrees(situation, proposal, attempt.action)
+        attempt = replace(attempt, confidence=proposal.confidence if proposal and proposed else None)
         # In a run, the judger never sees what the verifier has rejected.
         if team.judger and not row.objection:
             judgment = team.judger.judge(situation, attempt)
             verdicts = verdicts_on(situation, attempt, row.helped, judgment, blind)
-            judged.append(Judged(**dict(verdicts), own=own, ran=attempt.diff is not None))
+            judged.append(JudgedAction(**dict(verdicts), proposed=proposed, ran=attempt.diff is not None))
             attempt = replace(attempt, score=judgment.score, objection="" if judgment.accepted else NO_HELP)
-        is_stored |= own
-        if own and attempt.objection and not row.helped:
+        is_stored |= proposed
+        if proposed and attempt.objection and not row.helped:
             mistake = mistake or attempt
     return ScoredStep(
         key=case.row.step,

@@ -11,14 +11,15 @@ from backtrack_agent.agent.team import Team, build_team
 from backtrack_agent.datasets.episodes import Episode
 from backtrack_agent.datasets.problems import Problems
 from backtrack_agent.datasets.sources import Source, open_source
-from backtrack_agent.errors import InputError, ModelError
+from backtrack_agent.errors import InputError
+from backtrack_agent.evaluate.failures import nothing_scored
 from backtrack_agent.evaluate.journal import check_stamp
 from backtrack_agent.evaluate.offline.agent_scoring import AgentScorer
 from backtrack_agent.evaluate.offline.benchmarks import Benchmark
 from backtrack_agent.evaluate.offline.comparison import differences, marks_of, read_marks
 from backtrack_agent.evaluate.offline.predictions import Predictions
 from backtrack_agent.evaluate.offline.results import EpisodeResult, blank_result
-from backtrack_agent.evaluate.offline.summary import Summary
+from backtrack_agent.evaluate.offline.summary import EpisodeTotals
 from backtrack_agent.evaluate.provenance import agent_settings
 from backtrack_agent.evaluate.runner import Evaluation, Progress, quiet, run_evaluation
 from backtrack_agent.evaluate.statistics import Estimate
@@ -26,7 +27,7 @@ from backtrack_agent.evaluate.workers import Shard
 
 
 @dataclass(frozen=True)
-class Request:
+class OfflineRequest:
     benchmark: Benchmark
     data: str
     tasks: Sequence[Path] = ()
@@ -39,10 +40,10 @@ class Request:
 
 
 @dataclass
-class Outcome:
-    request: Request
+class OfflineResults:
+    request: OfflineRequest
     source: Source
-    summary: Summary
+    summary: EpisodeTotals
     config: AgentConfig | None = None
     models: dict[str, str] = field(default_factory=dict)
     prediction_problems: dict[str, Problems] = field(default_factory=dict)
@@ -52,7 +53,7 @@ class Outcome:
 class _Data:
     """The episodes asked for. It checks the request before anything slow is begun."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: OfflineRequest) -> None:
         self.request = request
         self.source = open_source(request.data, request.benchmark.formats, request.tasks)
         self.splits = _splits(request.split, self.source)
@@ -66,21 +67,21 @@ class _Data:
         data, tasks = Path(self.request.data).resolve(), [task.name for task in self.request.tasks]
         return {"benchmark": self.request.benchmark.name, "data": data.name, "tasks": tasks, "split": self.splits}
 
-    def outcome(self, results: Iterable[EpisodeResult]) -> Outcome:
-        summary, ours = Summary(self.request.benchmark), {}
+    def outcome(self, results: Iterable[EpisodeResult]) -> OfflineResults:
+        summary, ours = EpisodeTotals(self.request.benchmark), {}
         for result in results:
             summary.add(result)
             if self.request.against and not result.failure and (theirs := self._theirs.get(result.key)):
                 check_stamp(result, theirs.stamp, self.request.against)
                 ours[result.key] = marks_of(result)
-        summary.unscored.sort()
+        summary.unscored.sort(key=lambda result: result.key)
         if not summary.overall().episodes:
-            reason = next(iter((*summary.unscored, *self.source.problems.named)), None)
-            advice = f"The first problem: {reason}" if reason else "Try --split all."
-            error = ModelError if reason and ": model: " in reason else InputError
-            raise error(f"No episode of {self.request.data} could be scored. {advice}")
+            if summary.unscored:
+                raise nothing_scored(summary.unscored[0])
+            advice = f"The first problem: {named[0]}" if (named := self.source.problems.named) else "Try --split all."
+            raise InputError(f"No episode of {self.request.data} could be scored. {advice}")
         gains = differences(ours, self._theirs, self.request.seed) if self.request.against else {}
-        return Outcome(self.request, self.source, summary, differences=gains)
+        return OfflineResults(self.request, self.source, summary, differences=gains)
 
 
 def _splits(asked: str | None, source: Source) -> list[str] | None:
@@ -95,7 +96,7 @@ def _splits(asked: str | None, source: Source) -> list[str] | None:
 
 
 def score_agent(
-    request: Request,
+    request: OfflineRequest,
     config: AgentConfig,
     folder: Path,
     *,
@@ -103,7 +104,7 @@ def score_agent(
     shard: Shard | None = None,
     make_team: Callable[[AgentConfig], Team] = build_team,
     progress: Progress = quiet,
-) -> Outcome | None:
+) -> OfflineResults | None:
     """Score this shard's episodes that `folder` lacks. The first shard waits for the others and gives the outcome."""
     data = _Data(request)
     # On a graph a snapshot costs nothing, and is how the paper returns to an earlier page.
@@ -124,7 +125,7 @@ def score_agent(
     return replace(data.outcome(results), config=config, models={role: model.name for role, model in teams[0].models})
 
 
-def score_predictions(request: Request, path: Path, folder: Path | None = None) -> Outcome:
+def score_predictions(request: OfflineRequest, path: Path, folder: Path | None = None) -> OfflineResults:
     data, predictions = _Data(request), Predictions(path, request.benchmark)
 
     def scored() -> Iterator[EpisodeResult]:

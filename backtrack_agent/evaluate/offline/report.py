@@ -1,7 +1,7 @@
 """An offline evaluation's outcome as JSON, as tables and as a page."""
 
 from backtrack_agent.evaluate.failures import counted
-from backtrack_agent.evaluate.offline.evaluation import Outcome
+from backtrack_agent.evaluate.offline.evaluation import OfflineResults
 from backtrack_agent.evaluate.offline.summary import Scores
 from backtrack_agent.evaluate.provenance import public_config, public_name
 from backtrack_agent.evaluate.report import Cell, Report, Table
@@ -15,7 +15,7 @@ _PREDICTION_PROBLEMS = {
 }
 
 
-def offline_report(outcome: Outcome) -> Report:
+def offline_report(outcome: OfflineResults) -> Report:
     request, summary, problems = outcome.request, outcome.summary, outcome.source.problems
     overall = summary.overall()
     headlines = {measure: summary.headline(measure) for measure in request.benchmark.measures}
@@ -36,7 +36,6 @@ def offline_report(outcome: Outcome) -> Report:
         "difference": outcome.differences,
         "unreadable_steps": summary.counts["unreadable"],
         "predictions": outcome.prediction_problems,
-        "unscored": summary.unscored,
         "skipped": problems,
         "published": [
             dict(zip(("system", "measure", "value"), row, strict=True)) for row in request.benchmark.published
@@ -50,16 +49,13 @@ def offline_report(outcome: Outcome) -> Report:
         "seed": request.seed,
     }
     title = f"backtrack eval {request.benchmark.name}: {data}"
-    tables, notes, published = _tables(outcome), _notes(outcome), _published_table(outcome)
-    return Report(request.benchmark.name, title, figures, setup, tables, notes, summary.failed, published)
+    parts = _tables(outcome), _notes(outcome), summary.unscored, summary.failed, _published_table(outcome)
+    return Report(request.benchmark.name, title, figures, setup, *parts)
 
 
-def _notes(outcome: Outcome) -> list[str]:
+def _notes(outcome: OfflineResults) -> list[str]:
     summary, skipped = outcome.summary, outcome.source.problems
     listed = [(_PREDICTION_PROBLEMS[name], p.count, p.named) for name, p in outcome.prediction_problems.items()]
-    listed.append(
-        ("Episodes not scored, for a failure of the model or the data", len(summary.unscored), summary.unscored)
-    )
     listed.append(("Records of the data that were skipped", skipped.count, skipped.named))
     said = [counted(what, count, named) for what, count, named in listed if count]
     if outcome.config and (count := summary.counts["unreadable"]):
@@ -73,7 +69,7 @@ def _notes(outcome: Outcome) -> list[str]:
     return [*said, *outcome.source.notes]
 
 
-def _tables(outcome: Outcome) -> list[Table]:
+def _tables(outcome: OfflineResults) -> list[Table]:
     summary, benchmark = outcome.summary, outcome.request.benchmark
     groups = summary.by_group()
     groups = (
@@ -119,7 +115,7 @@ def _effort_table(effort: dict[str, dict[str, float]]) -> Table:
     return Table("Effort in all", ("On", *(name.replace("_", " ") for name in names)), rows)
 
 
-def _published_table(outcome: Outcome) -> Table | None:
+def _published_table(outcome: OfflineResults) -> Table | None:
     rows = [(system, measure, f"{value:.2%}") for system, measure, value in outcome.request.benchmark.published]
     note = "Cited, not measured here. Their splits and thresholds differ from ours, so they do not compare exactly."
     return Table("Published by others", ("System", "Measure", "Figure"), rows, note) if rows else None

@@ -59,12 +59,12 @@ class _Tally:
         )
 
 
-class Summary:
+class EpisodeTotals:
     def __init__(self, benchmark: Benchmark) -> None:
         self.benchmark = benchmark
         self.failed: list[FailedCase] = []
         """The first few episodes that had a wrong step or missed their goal."""
-        self.unscored: list[str] = []
+        self.unscored: list[EpisodeResult] = []
         self.counts: Counter[str] = Counter()
         self._overall = _Tally()
         self._groups: defaultdict[str, _Tally] = defaultdict(_Tally)
@@ -74,7 +74,7 @@ class Summary:
 
     def add(self, result: EpisodeResult) -> None:
         if result.failure:
-            self.unscored.append(f"{result.key}: {result.failure}")
+            self.unscored.append(result)
             return
         for tally in (self._overall, self._groups[result.group]):
             tally.add(self.benchmark.measures, list(result.steps), result.walk)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from backtrack_agent.evaluate.provenance import versions
 from backtrack_agent.evaluate.recovery.results import CaseResult
 from backtrack_agent.evaluate.report import Table
 from backtrack_agent.evaluate.runner import Evaluation, Progress, quiet, run_evaluation
@@ -53,7 +54,7 @@ def run_recovery(
     def blank(case: tuple[int, Any]) -> CaseResult:
         return suite.row(key=str(case[0]))
 
-    settings = {"benchmark": "recovery", "device": suite.device, **suite.identity}
+    settings = {"benchmark": "recovery", "versions": versions(), "device": suite.device, **suite.identity}
     evaluation = Evaluation(settings, suite.row, enumerate(suite.cases), blank, open_worker, workers, total=total)
     # This benchmark takes any --out, whatever it holds. So each set of settings has a journal of its own in there.
     digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:12]

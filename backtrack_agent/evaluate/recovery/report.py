@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from backtrack_agent.errors import DeviceError, InputError
-from backtrack_agent.evaluate.failures import failure_notes
+from backtrack_agent.errors import InputError
+from backtrack_agent.evaluate.failures import nothing_scored
 from backtrack_agent.evaluate.journal import Entry
 from backtrack_agent.evaluate.recovery.evaluation import RecoverySuite
 from backtrack_agent.evaluate.recovery.results import OURS, ArmSummary, CaseResult, Rates, summarize
@@ -22,7 +22,7 @@ def recovery_report(suite: RecoverySuite, request: SuiteRequest, rows: Sequence[
     if not rows:
         raise InputError(f"{suite.device} holds no action that leads to another page. Give a larger recording.")
     if not results:
-        raise DeviceError(f"No case could be measured. The first failure was this. {rows[0].failure}")
+        raise nothing_scored(rows[0])
     arms = {arm: summarize(results, arm) for arm in results[0].arms}
     ours, additions = arms[OURS], suite.additions(results)
     verified, false = ours.headline.verified_recovery, ours.headline.false_restore
@@ -36,7 +36,6 @@ def recovery_report(suite: RecoverySuite, request: SuiteRequest, rows: Sequence[
         "turned_into_saved_edits": 0,
         "models": [],
         "arms": arms,
-        "unscored": [f"{row.key}: {row.failure}" for row in rows if row.failure],
         **additions.figures,
     }
     setup = {
@@ -52,7 +51,8 @@ def recovery_report(suite: RecoverySuite, request: SuiteRequest, rows: Sequence[
         figures,
         setup,
         [*_tables(arms), *additions.tables],
-        [*additions.notes, *failure_notes(rows)],
+        additions.notes,
+        [row for row in rows if row.failure],
         [_failure(result) for result in results if not result.arms[OURS].verified],
         json_name="recovery.json",
         page_name="recovery.html",

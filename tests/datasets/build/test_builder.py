@@ -109,6 +109,21 @@ def test_a_resumed_build_equals_an_unbroken_one_and_a_seed_changes_it(tmp_path):
     assert build_from(episodes, tmp_path / "other", seed=1).digest != whole.digest
 
 
+def test_a_build_that_0_1_0_left_unfinished_keeps_its_episodes(tmp_path):
+    def interrupt(done):
+        raise KeyboardInterrupt
+
+    first, second, *_ = toy_episodes(2)
+    with pytest.raises(KeyboardInterrupt):
+        build_from([first, second], tmp_path / "old", report=interrupt)
+    journal = tmp_path / "old" / ".unfinished" / "episodes.jsonl"
+    part = json.loads(journal.read_bytes())
+    journal.with_name(f"{part.pop('name')}.json").write_text(json.dumps(part), encoding="utf-8")
+    journal.unlink()
+    resumed = build_from([replace(first, goal="Changed"), second], tmp_path / "old")
+    assert resumed.digest == build_from([first, second], tmp_path / "whole").digest
+
+
 def test_a_damaged_episode_is_skipped_and_named(tmp_path):
     def damaged():
         raise PageError("page.xml is cut short.")

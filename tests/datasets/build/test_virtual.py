@@ -5,9 +5,9 @@ import pytest
 
 from backtrack_agent.datasets.build import splits
 from backtrack_agent.datasets.build.builder import build
-from backtrack_agent.datasets.build.courses import Label
+from backtrack_agent.datasets.build.labelling import Label
 from backtrack_agent.datasets.build.records import BuildSettings, read_action
-from backtrack_agent.datasets.build.virtual import VirtualCourse, virtual_assignments
+from backtrack_agent.datasets.build.virtual import VirtualTask, virtual_episodes
 from backtrack_agent.datasets.build.walking import walk
 from backtrack_agent.errors import InputError
 from backtrack_agent.screen.actions import Finish, Key, OpenApp, describe
@@ -25,20 +25,20 @@ def test_a_build_follows_trained_tasks_to_their_end_and_repeats_itself(tmp_path)
 
 
 def test_trying_an_action_leaves_the_course_where_it_was():
-    course = VirtualCourse("dark_theme", 1, hidden_apps=("Files",))
-    start, right = course.page(), course.right()
-    assert course.label(OpenApp("Clock"), course.outcome(OpenApp("Clock"))) == Label(False, "not_expert")
-    assert course.label(OpenApp("Files"), course.outcome(OpenApp("Files"))) is None
-    assert course.label(Finish(), None) == Label(False, "not_expert")
-    assert compare(start, course.outcome(Key("back"))).same
-    assert course.advance(right[0])
-    assert course.page().package == "com.android.settings"
+    labelled = VirtualTask("dark_theme", 1, hidden_apps=("Files",))
+    start, right = labelled.page(), labelled.right()
+    assert labelled.label(OpenApp("Clock"), labelled.outcome(OpenApp("Clock"))) == Label(False, "not_expert")
+    assert labelled.label(OpenApp("Files"), labelled.outcome(OpenApp("Files"))) is None
+    assert labelled.label(Finish(), None) == Label(False, "not_expert")
+    assert compare(start, labelled.outcome(Key("back"))).same
+    assert labelled.advance(right[0])
+    assert labelled.page().package == "com.android.settings"
 
 
 def test_any_right_action_is_followed():
     def first_moves(seed):
-        course = VirtualCourse("add_contact", 0)
-        decisions = walk(course, BuildSettings(source="virtual", siblings=0, detours=0), None, Random(seed), "train")
+        labelled = VirtualTask("add_contact", 0)
+        decisions = walk(labelled, BuildSettings(source="virtual", siblings=0, detours=0), None, Random(seed), "train")
         return tuple(describe(decision.right[0]) for decision in decisions)
 
     routes = {first_moves(seed) for seed in range(4)}
@@ -49,7 +49,7 @@ def test_any_right_action_is_followed():
 def test_a_favored_template_gets_eight_turns_outside_the_test_split():
     trained = splits.template_names("trained")
     settings = BuildSettings(source="virtual", episodes=len(trained) + 7, favored=("volume",), test_episodes=54)
-    drawn = Counter((each.split, each.group) for each in virtual_assignments(settings))
+    drawn = Counter((each.split, each.group) for each in virtual_episodes(settings))
     assert (drawn["train", "volume"], drawn["train", "reply"], drawn["test", "volume"]) == (8, 1, 1)
 
 
@@ -61,6 +61,6 @@ def test_only_a_trained_template_can_be_favored(tmp_path, source, name):
 
 
 def test_a_row_that_barely_shows_may_be_tapped_or_scrolled_to():
-    course = VirtualCourse("buy_product", splits.instance_seed("validation", 21, 23))
-    course.advance(course.right()[0])
-    assert {'scroll down in "list"', 'tap "Kettle, $48"'} <= set(map(describe, course.right()))
+    labelled = VirtualTask("buy_product", splits.instance_seed("validation", 21, 23))
+    labelled.advance(labelled.right()[0])
+    assert {'scroll down in "list"', 'tap "Kettle, $48"'} <= set(map(describe, labelled.right()))

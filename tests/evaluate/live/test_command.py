@@ -6,9 +6,15 @@ import pytest
 from backtrack_agent import ScriptedModel
 from backtrack_agent.datasets.recordings import is_replayable
 from backtrack_agent.datasets.sources import open_source
+from backtrack_agent.devices.protocol import Traits
 from backtrack_agent.errors import InputError, ModelError
+from backtrack_agent.evaluate.failures import SetupFailed
 from backtrack_agent.evaluate.live.recorded import recorded_suite
+from backtrack_agent.evaluate.live.virtual import VirtualCase
 from backtrack_agent.evaluate.request import SuiteRequest
+from backtrack_agent.models.loading import DEFAULT_PHONE_MODEL
+from backtrack_agent.phone.direct import DirectDevice
+from backtrack_agent.phone.system import Phone
 from backtrack_agent.screen.actions import Finish
 
 ARMS = ("--ablation", "generator", "--ablation", "full")
@@ -47,9 +53,43 @@ def test_a_stopped_evaluation_is_summarised_and_resumes_to_the_same_numbers(comm
     command.make_model = sound
     resumed = command.json("--limit", 3, *ARMS)
     assert command.models[-1].usage.calls == 5
-    spread = command.json("--limit", 3, *ARMS, "--out", tmp_path / "b", "--device", "virtual", "--device", "virtual")
+    spread = command.json("--limit", 3, *ARMS, "--out", tmp_path / "b", "--workers", 2)
     assert all(model.usage.calls for model in command.models[-2:])
     assert figures(resumed) == figures(spread)
+
+
+def test_a_summary_keeps_the_order_of_the_arms_whichever_ended_first(command):
+    command.json("--limit", 1, *ARMS)
+    journal = command.folder / "results-0.jsonl"
+    journal.write_bytes(b"".join(reversed(journal.read_bytes().splitlines(keepends=True))))
+    assert list(command.json("--summary")["arms"]) == ["generator", "full"]
+
+
+def test_tasks_that_cannot_be_set_up_are_counted_and_named(command, monkeypatch):
+    def staged(case, worker):
+        if case.seed < 4:
+            raise SetupFailed("its app is missing")
+        return sound(case, worker)
+
+    sound = VirtualCase.staged
+    monkeypatch.setattr(VirtualCase, "staged", staged)
+    result = command.json("--limit", 5)
+    assert (result["tasks"], result["arms"]["full"]["setup_failures"], len(result["unscored"])) == (1, 4, 4)
+    assert "could not be set up" in result["notes"][0] and "its app is missing" in result["notes"][0]
+
+
+def test_a_device_that_is_no_phone_can_still_be_consequential(command, monkeypatch):
+    class Site(DirectDevice):
+        traits = Traits(persistent=False)
+
+    monkeypatch.setattr("backtrack_agent.evaluate.live.user_tasks.connect", lambda name, task=None: Site(Phone(0)))
+    tasks = command.folder.with_name("tasks.yaml")
+    tasks.write_text("version: 1\ntasks:\n- {id: a, goal: Wait, checks: [{shows: Clock}]}\n", encoding="utf-8")
+    flags = ("--tasks", tasks, "--device", "web:http://127.0.0.1:1")
+    for twice in (("--workers", 2), flags[2:]):
+        assert command.run(*flags, *twice) == 2
+        assert "one task at a time" in command.err
+    assert command.json(*flags)["config"]["model"]["name"] == DEFAULT_PHONE_MODEL
 
 
 def test_model_failures_are_counted_apart_and_run_again(command):
@@ -100,10 +140,11 @@ def test_a_model_that_cannot_be_loaded_does_not_claim_the_folder(command):
         (("--ablation", "none"), "Unknown ablation"),
         (("--split", "train"), "Unknown split"),
         (("--device", "emulator-1"), "--tasks FILE"),
-        (("--device", "a", "--device", "a"), "named twice"),
         (("--device", "virtual:3"), "--seed"),
         (("--device", "recorded:nowhere"), "does not exist"),
         (("--device", "recorded:a", "--split", "test"), "--split"),
+        (("--device", "a", "--device", "b", "--workers", "3"), "Leave out --workers"),
+        (("--bench", "."), "--bench does not go with virtual"),
         (("--summary",), "no readable"),
         (("--summary", "--limit", "2"), "--summary reads"),
     ],

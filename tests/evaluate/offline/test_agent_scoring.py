@@ -11,7 +11,7 @@ from backtrack_agent.agent.team import build_team
 from backtrack_agent.errors import InputError, ModelError
 from backtrack_agent.evaluate import runner
 from backtrack_agent.evaluate.offline.benchmarks import AUTO_UI, MOBILE3M
-from backtrack_agent.evaluate.offline.evaluation import Request, score_agent
+from backtrack_agent.evaluate.offline.evaluation import OfflineRequest, score_agent
 from backtrack_agent.evaluate.offline.report import offline_report
 from backtrack_agent.evaluate.workers import Shard
 from backtrack_agent.models.scripted import ScriptedModel
@@ -44,13 +44,13 @@ def numbers(outcome):
 @pytest.fixture
 def mobile3m(tmp_path):
     apps.write_mobile3m(tmp_path / "data")
-    return Request(MOBILE3M, str(tmp_path / "data"), limit=1)
+    return OfflineRequest(MOBILE3M, str(tmp_path / "data"), limit=1)
 
 
 @pytest.fixture
 def aitz(tmp_path):
     layouts.write_aitz(tmp_path / "data", "general", "test", layouts.made_up(4))
-    return Request(AUTO_UI, str(tmp_path / "data"))
+    return OfflineRequest(AUTO_UI, str(tmp_path / "data"))
 
 
 def test_steps_use_the_gold_history_and_the_walk_its_own(mobile3m, tmp_path):
@@ -107,7 +107,7 @@ def test_on_auto_ui_the_next_screenshot_is_never_shown(tmp_path, execution):
     replies = ['tap "item 1"', "scroll down", "type", "query 0", "press enter", "finish"]
     model = ScriptedModel(replies, ranks=True)
     config = AgentConfig().updated({"execution": execution})
-    result = as_json(evaluate(Request(AUTO_UI, str(tmp_path / "data")), tmp_path / "out", model, config))
+    result = as_json(evaluate(OfflineRequest(AUTO_UI, str(tmp_path / "data")), tmp_path / "out", model, config))
     assert result["measures"]["strict"]["step_accuracy"] >= 0.8
     step = 0
     for prompt in model.prompts:
@@ -186,7 +186,7 @@ def test_other_data_with_the_same_name_and_ids_is_neither_resumed_nor_paired(ait
     evaluate(aitz, tmp_path / "out", presses_enter())
     others = [replace(made, goal="Another goal") for made in layouts.made_up(4)]
     layouts.write_aitz(tmp_path / "b" / "data", "general", "test", others)
-    other = Request(AUTO_UI, str(tmp_path / "b" / "data"))
+    other = OfflineRequest(AUTO_UI, str(tmp_path / "b" / "data"))
     for request, folder in ((other, "out"), (replace(other, against=tmp_path / "out"), "new")):
         with pytest.raises(InputError, match="another episode with the id"):
             evaluate(request, tmp_path / folder, presses_enter())

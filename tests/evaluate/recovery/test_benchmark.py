@@ -55,14 +55,30 @@ def test_with_detection_only_a_noticed_mistake_is_recovered(reference, score, ve
     assert result.arms["ours"].model_calls > 0
 
 
-def test_the_command_covers_every_kind_and_repeats_itself(tmp_path):
-    command = ["eval", "recovery", "--limit", "8", "--seed", "3", "--json", "--out", str(tmp_path)]
-    first, second = (json.loads(CliRunner().invoke(app, command).stdout) for _ in range(2))
-    assert first == second
+def test_the_command_covers_every_kind_and_gives_the_same_after_a_stop_and_with_workers(tmp_path, monkeypatch):
+    def run(out, limit, *flags):
+        command = ["eval", "recovery", "--limit", limit, "--seed", "3", "--faults", "--json", "--out", str(out), *flags]
+        return json.loads(CliRunner().invoke(app, command).stdout) | {"out": ""}
+
+    first, measured, measure = run(tmp_path, "8"), [], RecoveryBenchmark.measure
+    monkeypatch.setattr(RecoveryBenchmark, "measure", lambda *given: measured.append(given) or measure(*given))
+    run(tmp_path / "stopped", "3")
+    assert run(tmp_path / "stopped", "8", "--workers", "3") == first
+    assert len(measured) == 8
+    assert (tmp_path / "stopped/recovery-cases.jsonl").read_bytes() == (tmp_path / "recovery-cases.jsonl").read_bytes()
     assert set(first["arms"]["ours"]["by_kind"]) == set(KINDS)
     assert first["verified_recovery_rate"] > first["arms"]["back_only"]["headline"]["verified_recovery"]["value"]
     assert first["arms"]["ours"]["headline"]["cases"] == 7
     assert "Recovery benchmark" in (tmp_path / "recovery.html").read_text(encoding="utf-8")
+
+
+def test_a_folder_with_other_results_is_taken_and_they_are_not_mixed_in(tmp_path):
+    (tmp_path / "recovery.json").write_text("{}", encoding="utf-8")
+    cases = set()
+    for seed in "12":
+        CliRunner().invoke(app, ["eval", "recovery", "--limit", "1", "--seed", seed, "--out", str(tmp_path)])
+        cases.add((tmp_path / "recovery-cases.jsonl").read_text(encoding="utf-8"))
+    assert len(cases) == 2
 
 
 def test_a_real_phone_is_refused():

@@ -14,8 +14,11 @@ class Label(NamedTuple):
     basis: Basis
 
 
-class Course(Protocol):
-    """One task under way. It knows the answers, so nothing of it but `task`, `apps` and pages reaches a prompt."""
+class LabelledTask(Protocol):
+    """A task under way, on which any action can be tried and labelled.
+
+    It knows the answers, so nothing of it but `task`, `apps` and pages reaches a prompt.
+    """
 
     task: str
     apps: tuple[str, ...]
@@ -25,13 +28,13 @@ class Course(Protocol):
     def page(self) -> Page: ...
 
     def right(self) -> tuple[Action, ...]:
-        """The right actions on the page, the best first. Empty if the course is over."""
+        """The right actions on the page, the best first. Empty if the task is over."""
 
     def has_outcome(self, action: DeviceAction) -> bool:
         """Whether `outcome` would give a page. This is cheap."""
 
     def outcome(self, action: DeviceAction) -> Page | None:
-        """The page that an action leads to, if that can be known. The course stays where it is."""
+        """The page that an action leads to, if that can be known. The task stays where it is."""
 
     def label(self, action: Action, outcome: Page | None) -> Label | None:
         """None if it cannot be told whether the action helps."""
@@ -41,10 +44,8 @@ class Course(Protocol):
 
 
 @dataclass(frozen=True)
-class Assignment:
-    """An episode to build."""
-
+class EpisodeToBuild:
     key: str
     split: Split
     group: str
-    start: Callable[[], Course]
+    start: Callable[[], LabelledTask]
