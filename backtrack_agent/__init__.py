@@ -11,22 +11,38 @@ if TYPE_CHECKING:
     from backtrack_agent.agent.config import AgentConfig, load_config
     from backtrack_agent.agent.result import RunResult
     from backtrack_agent.connection import connect
+    from backtrack_agent.devices.protocol import App, Device, Traits
     from backtrack_agent.errors import BacktrackError, DeviceError, InputError, ModelError
     from backtrack_agent.models.loading import load_model
     from backtrack_agent.models.scripted import ScriptedModel
+    from backtrack_agent.screen.actions import AskUser, Finish, Key, LongPress, OpenApp, Swipe, Tap, TypeText, Wait
     from backtrack_agent.screen.compare import compare
     from backtrack_agent.screen.page import Page
+    from backtrack_agent.session.session import Session
 
 __all__ = [
     "Agent",
     "AgentConfig",
+    "App",
+    "AskUser",
     "BacktrackError",
+    "Device",
     "DeviceError",
+    "Finish",
     "InputError",
+    "Key",
+    "LongPress",
     "ModelError",
+    "OpenApp",
     "Page",
     "RunResult",
     "ScriptedModel",
+    "Session",
+    "Swipe",
+    "Tap",
+    "Traits",
+    "TypeText",
+    "Wait",
     "compare",
     "connect",
     "load_config",
@@ -38,11 +54,14 @@ _HOMES = {
     "agent.config": ("AgentConfig", "load_config"),
     "agent.result": ("RunResult",),
     "connection": ("connect",),
+    "devices.protocol": ("App", "Device", "Traits"),
     "errors": ("BacktrackError", "DeviceError", "InputError", "ModelError"),
     "models.loading": ("load_model",),
     "models.scripted": ("ScriptedModel",),
+    "screen.actions": ("AskUser", "Finish", "Key", "LongPress", "OpenApp", "Swipe", "Tap", "TypeText", "Wait"),
     "screen.compare": ("compare",),
     "screen.page": ("Page",),
+    "session.session": ("Session",),
 }
 
 

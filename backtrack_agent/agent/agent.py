@@ -4,30 +4,32 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import closing
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from backtrack_agent.agent.config import AgentConfig
-from backtrack_agent.agent.confinement import Confinement
 from backtrack_agent.agent.loop import Asker, Ending, Loop
 from backtrack_agent.agent.overlap import overlapped
-from backtrack_agent.agent.recorder import Listener, Recorder
 from backtrack_agent.agent.result import Interrupted, RunResult, Stop
 from backtrack_agent.agent.resume import read_unfinished, restore
 from backtrack_agent.agent.roles import Generator, Judger, Reflector, Verifier
 from backtrack_agent.agent.team import Team, build_team
 from backtrack_agent.agent.world import DeviceWorld
-from backtrack_agent.devices.masked import MaskedDevice
 from backtrack_agent.devices.protocol import Device
 from backtrack_agent.devices.secrets import Secrets
 from backtrack_agent.errors import BacktrackError, DeviceError, InputError, ModelError, PageError
 from backtrack_agent.models.protocol import Model
-from backtrack_agent.recovery.guard import Approver, NobodyToAsk
-from backtrack_agent.recovery.operator import OutOfActions
-from backtrack_agent.runs.events import Effort, Ended, Event, Recovered, Started, StepBegan
+from backtrack_agent.recovery.guard import Approver
+from backtrack_agent.recovery.tracker import OutOfActions
+from backtrack_agent.runs.events import Ended, Event, Started
 from backtrack_agent.runs.log import RunLog, new_run_folder
+from backtrack_agent.runs.report.outline import outline_of
+from backtrack_agent.session.recorder import Listener, Recorder
+from backtrack_agent.session.session import Session, check_fit
 from backtrack_agent.textfiles import from_system
+
+# The stack's frames hold pages, and a long run must not grow.
+_UNDO_DEPTH = 24
 
 
 class Agent:
@@ -56,7 +58,7 @@ class Agent:
         self._device = device
         self._config = config or AgentConfig()
         # Before the models are loaded, which can take minutes.
-        _check_fit(device, self._config)
+        check_fit(device, self._config)
         self._team = team or build_team(
             self._config, model, generator=generator, verifier=verifier, judger=judger, reflector=reflector
         )
@@ -80,24 +82,20 @@ class Agent:
 
     def _drive(self, task: str, secrets: Secrets, folder: Path, earlier: Sequence[Event]) -> RunResult:
         self.error = None
-        device = MaskedDevice(self._device, secrets, exposed=bool(earlier))
         with closing(RunLog(folder, self._config.screenshots)) as log:
-            recorder = Recorder(log, self._team, self._on_event, earlier[-1].effort if earlier else Effort())
-            loop = None
+            recorder = Recorder(log, self._on_event, earlier, lambda: self._team.usage)
+            world = None
             try:
                 if not earlier:
                     recorder.record(self._started(task))
-                team = overlapped(self._team, self._config.generator.overlap)
-                world = DeviceWorld(task, device, team, self._config, recorder, self._approve)
-                loop = Loop(world, self._ask and _masking_replies(self._ask, secrets))
+                world = self._world(task, secrets, recorder)
                 if earlier:
-                    loop.steps = sum(isinstance(event, StepBegan) for event in earlier)
-                    restore(world, earlier)
-                ending = loop.run()
+                    restore(world)
+                ending = Loop(world, self._ask and _masking_replies(self._ask, secrets)).run()
             except BaseException as error:
                 known = _ending_for(error)
-                reason = secrets.mask(str(error)) or type(error).__name__
-                result = _end(recorder, loop, known or Ending("interrupted", reason), earlier)
+                ending = known or Ending("interrupted", secrets.mask(_unexpected(error)))
+                result = _end(recorder, world, ending, folder)
                 if isinstance(error, KeyboardInterrupt):
                     raise Interrupted(result) from None
                 if known is None:
@@ -105,7 +103,20 @@ class Agent:
                 if isinstance(error, DeviceError | PageError | ModelError):
                     self.error = error
                 return result
-            return _end(recorder, loop, ending, earlier)
+            return _end(recorder, world, ending, folder)
+
+    def _world(self, task: str, secrets: Secrets, recorder: Recorder) -> DeviceWorld:
+        config = self._config
+        session = Session(
+            self._device,
+            config,
+            approve=self._approve,
+            secrets=secrets,
+            max_actions=config.limits.actions,
+            undo_depth=_UNDO_DEPTH,
+            recorder=recorder,
+        )
+        return DeviceWorld(task, session, overlapped(self._team, config.generator.overlap), config)
 
     def _started(self, task: str) -> Started:
         return Started(
@@ -113,7 +124,6 @@ class Agent:
             device=self._device.name,
             models={role: model.name for role, model in self._team.models},
             config=_without_credentials(self._config.model_dump(mode="json")),
-            time=datetime.now(UTC).isoformat(timespec="seconds"),
         )
 
 
@@ -122,16 +132,6 @@ def secrets_of(task: str) -> Secrets:
     if not from_system(task, "The task").strip():
         raise InputError('The task is empty. Say what to do, such as "Turn on dark theme".')
     return Secrets.named_in(task)
-
-
-def _check_fit(device: Device, config: AgentConfig) -> None:
-    if config.recovery.snapshots and device.snapshots is None:
-        raise InputError(
-            f"{device.name} has no snapshots: only an emulator on this computer and the virtual phone do. "
-            "Leave out --snapshots, or set recovery.snapshots to false."
-        )
-    if config.apps:
-        Confinement(device.apps(), config.apps)
 
 
 def _masking_replies(ask: Asker, secrets: Secrets) -> Asker:
@@ -152,8 +152,6 @@ def _ending_for(error: BaseException) -> Ending | None:
             return Ending(error.status, str(error))
         case OutOfActions():
             return Ending("step_limit", str(error))
-        case NobodyToAsk():
-            return Ending("blocked", str(error))
         case DeviceError() | PageError():
             return Ending("device_error", str(error))
         case ModelError():
@@ -163,26 +161,36 @@ def _ending_for(error: BaseException) -> Ending | None:
     return None
 
 
+def _unexpected(error: BaseException) -> str:
+    """The reason for an end that has no status of its own."""
+    # A console that finds its pipe closed raises SystemExit while it handles that error.
+    if isinstance(error, BrokenPipeError) or isinstance(error.__context__, BrokenPipeError):
+        return "its output was closed"
+    if isinstance(error, BacktrackError):
+        return str(error)
+    return f"it was stopped by {error!r}"
+
+
 def _left_behind(world: DeviceWorld) -> tuple[str, ...]:
+    """Delete the run's snapshots, and list everything unintended that it leaves on the device."""
     try:
-        return world.clean_up()
+        problems = world.stack.keeper.drop_all() if world.stack.keeper else []
     except KeyboardInterrupt:
         # A second Ctrl-C cuts the clean-up short, but not the log.
-        return (*world.left_behind, "the clean-up was interrupted, so snapshots named backtrack-* may remain")
+        problems = ["the clean-up was interrupted, so snapshots named backtrack-* may remain"]
+    return tuple(dict.fromkeys((*world.progress.left_behind(), *problems)))
 
 
-def _end(recorder: Recorder, loop: Loop | None, ending: Ending, earlier: Sequence[Event]) -> RunResult:
-    recoveries = [event for event in earlier if isinstance(event, Recovered)]
-    ended = Ended(
-        status=ending.status,
-        reason=ending.reason,
-        answer=ending.answer,
-        steps=loop.steps if loop else sum(isinstance(event, StepBegan) for event in earlier),
-        backtracks=loop.world.backtracks if loop else len(recoveries),
-        left_behind=_left_behind(loop.world) if loop else tuple(it for one in recoveries for it in one.remaining),
+def _end(recorder: Recorder, world: DeviceWorld | None, ending: Ending, folder: Path) -> RunResult:
+    if world:
+        steps, backtracks, left = world.session.state.steps, world.session.state.backtracks, _left_behind(world)
+    elif recorder.earlier:
+        logged = outline_of(recorder.earlier)
+        steps, backtracks, left = logged.steps, logged.backtracks, logged.left_behind
+    else:
+        steps, backtracks, left = 0, 0, ()
+    status, reason, answer = ending.status, ending.reason, ending.answer
+    recorder.record(
+        Ended(status=status, reason=reason, answer=answer, steps=steps, backtracks=backtracks, left_behind=left)
     )
-    recorder.record(ended)
-    return RunResult(
-        ended.status, ended.reason, ended.answer, ended.steps, ended.backtracks, ended.left_behind,
-        recorder.effort, recorder.log.folder,
-    )  # fmt: skip
+    return RunResult(status, reason, answer, steps, backtracks, left, recorder.effort, folder)

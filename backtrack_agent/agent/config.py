@@ -3,19 +3,14 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.protocol import Outcome
-from backtrack_agent.recovery.guard import Policy
-from backtrack_agent.recovery.outcome import Strategy
-from backtrack_agent.textfiles import read_yaml, validate
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+from backtrack_agent.session.config import Section, SessionConfig
+from backtrack_agent.textfiles import read_yaml
 
 
 class ModelConfig(Section):
@@ -46,10 +41,6 @@ class GeneratorConfig(Section):
     """Ask for the next action while the last is judged. For a server that answers several requests at once."""
 
 
-class VerifierConfig(Section):
-    enabled: bool = True
-
-
 class JudgerConfig(Section):
     enabled: bool = True
     model: ModelConfig | None = None
@@ -69,19 +60,6 @@ class ReflectorConfig(Section):
     """Further tries in a step, after the first."""
 
 
-class RecoveryConfig(Section):
-    strategies: tuple[Strategy, ...] = ("inverse", "back", "replay", "snapshot", "repair")
-    """Those that may be used. They are always tried from the cheapest."""
-    snapshots: bool = False
-    """Allow snapshots of an emulator. Each takes seconds and about 2 GB of disk until the run ends."""
-    max_actions: int = Field(default=60, ge=1)
-    """For one undo."""
-    repair_actions: int = Field(default=6, ge=1)
-    """For one repair by the model."""
-    on_divergence: Literal["continue", "stop"] = "continue"
-    """Work forward from the real page, or end the run as `diverged`."""
-
-
 class RewindConfig(Section):
     enabled: bool = True
     """Without it, a step that runs out of options keeps its last action, as in the paper."""
@@ -97,13 +75,6 @@ class RewindConfig(Section):
     """Keep a summary of them."""
 
 
-class GuardConfig(Section):
-    irreversible: Policy | None = None
-    """`ask`, `deny` or `allow`. The default is `ask` on a real device and `allow` elsewhere."""
-    words: tuple[str, ...] = ()
-    """More labels that mark an action as irreversible, in any language."""
-
-
 class Limits(Section):
     steps: int = Field(default=30, ge=1)
     actions: int = Field(default=200, ge=1)
@@ -112,36 +83,18 @@ class Limits(Section):
     seconds: float = Field(default=3600, gt=0)
 
 
-class AgentConfig(Section):
+class AgentConfig(SessionConfig):
+    """A session's settings, and those of the loop and its roles."""
+
     version: Literal[1] = 1
     model: ModelConfig = ModelConfig()
     generator: GeneratorConfig = GeneratorConfig()
-    verifier: VerifierConfig = VerifierConfig()
     judger: JudgerConfig = JudgerConfig()
     reflector: ReflectorConfig = ReflectorConfig()
     execution: Literal["actual", "simulated"] = "actual"
     """Judge the real outcome page, or the action drawn on the screenshot before it runs."""
-    recovery: RecoveryConfig = RecoveryConfig()
     rewind: RewindConfig = RewindConfig()
-    guard: GuardConfig = GuardConfig()
     limits: Limits = Limits()
-    apps: tuple[str, ...] = ()
-    """Confine the task to these apps, by name or package."""
-    screenshots: bool = True
-    """Keep screenshots in the run's folder."""
-
-    def updated(self, changes: Mapping[str, Any], source: str = "The settings") -> Self:
-        """A validated copy with nested settings replaced, as in `updated({"limits": {"steps": 5}})`."""
-        return validate(type(self), _merged(self.model_dump(), changes), source)
-
-
-def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for key, value in changes.items():
-        is_section = isinstance(base.get(key), Mapping)
-        # A heading whose lines are all commented out reads as null.
-        merged[key] = _merged(base[key], value or {}) if is_section and isinstance(value, Mapping | None) else value
-    return merged
 
 
 _OFF = {"enabled": False}
@@ -173,10 +126,11 @@ def presets() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
 
 
-def load_config(source: str | os.PathLike[str] | None = None) -> AgentConfig:
-    """Read a YAML file, or the preset of that name."""
+def load_config(source: str | os.PathLike[str] | None = None, base: AgentConfig | None = None) -> AgentConfig:
+    """Read a YAML file, or the preset of that name. What it does not set is as in `base`, or else the default."""
+    base = base or AgentConfig()
     if source is None:
-        return AgentConfig()
+        return base
     path = Path(source) if Path(source).is_file() else presets().get(str(source))
     if path is None:
         raise InputError(
@@ -185,4 +139,4 @@ def load_config(source: str | os.PathLike[str] | None = None) -> AgentConfig:
     settings = read_yaml(path)
     if not isinstance(settings, dict | None):
         raise InputError(f"{path} holds no settings. Write them as `key: value` lines.")
-    return AgentConfig().updated(settings or {}, str(path))
+    return base.updated(settings or {}, str(path))

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from backtrack_agent.agent.progress import LED_IN_A_CIRCLE, REPEATS_A_STEP
 from backtrack_agent.agent.result import Stop
 from backtrack_agent.agent.rewind import best_depth, can_reach, rewind, weakest_link
-from backtrack_agent.agent.step import StepResult, Trial, is_plausible, redo, take_step
-from backtrack_agent.agent.world import Cycle, DeviceWorld, PageMoved
-from backtrack_agent.models.situation import Attempt
-from backtrack_agent.runs.events import Asked, Checked, Status, StepBegan
+from backtrack_agent.agent.step import StepOutcome, Trial, is_plausible, redo, take_step
+from backtrack_agent.agent.world import Cycle, DeviceWorld
+from backtrack_agent.runs.events import Asked, Checked, Status
 from backtrack_agent.screen.actions import AskUser, Finish, describe, quote
+from backtrack_agent.session.sender import PAGE_MOVED, PageMoved
 
 Asker = Callable[[str], str | None]
 """Puts a question to a person, who may use the phone before replying. None means that nobody will."""
 
 _MOST_FRUITLESS = 3
-_CIRCLE = "it led in a circle"
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,6 @@ class Ending:
 class Loop:
     def __init__(self, world: DeviceWorld, ask: Asker | None) -> None:
         self.world = world
-        self.steps = 0
         self._ask = ask
         self._rewinds = 0
         self._fruitless = 0
@@ -42,15 +41,12 @@ class Loop:
             except Cycle as cycle:
                 self._break(cycle)
             except PageMoved:
-                self.world.record(Checked(accepted=False, by="device", objection="the page changed before it was sent"))
+                self.world.record(Checked(accepted=False, by="device", objection=PAGE_MOVED))
         return Ending("step_limit", f"the limit of {limit} steps was reached")
 
     def _step(self) -> Ending | None:
         world = self.world
-        self.steps += 1
-        world.denied = ""
-        page = world.recorder.log.keep(world.operator.page)
-        world.record(StepBegan(step=self.steps, depth=world.stack.depth, page=page))
+        world.session.begin_step()
         result = take_step(world.team, world.config, world)
         if result.kept:
             return self._keep(result.kept)
@@ -64,18 +60,17 @@ class Loop:
         if isinstance(action, Finish) and action.gave_up:
             return Ending("gave_up", "the model gave up", action.answer)
         if isinstance(action, Finish):
-            return Ending("completed", "the finish passed the checks", action.answer)
-        if isinstance(action, AskUser):
-            if not self._hand_over(action.question):
-                return Ending("blocked", f"it needs a person: {action.question}")
-        else:
-            self.world.keep(trial.attempt.score, trial.proposal.runner_up)
+            unchecked = "the model finished; with the judger off, nothing checked that the task is done"
+            reason = "the finish passed the checks" if trial.by == "judger" else unchecked
+            return Ending("completed", reason, action.answer)
+        if isinstance(action, AskUser) and not self._hand_over(action.question):
+            return Ending("blocked", f"it needs a person: {action.question}")
         return None
 
-    def _out_of_options(self, result: StepResult) -> Ending | None:
+    def _out_of_options(self, result: StepOutcome) -> Ending | None:
         world, best = self.world, result.best
-        if world.denied:
-            return Ending("blocked", f"it was not allowed to {world.denied}")
+        if world.progress.denied:
+            return Ending("blocked", f"it was not allowed to {world.progress.denied}")
         if best is None or not is_plausible(best, world.config):
             depth = best_depth(world) if self._may_rewind() else None
             if depth is not None:
@@ -90,18 +85,17 @@ class Loop:
             return self._keep(redone)
         self._fruitless += 1
         if not result.rejected or self._fruitless >= _MOST_FRUITLESS:
-            self._stuck("no action on this page passed the checks")
+            was_tried = bool(result.rejected or world.situation().attempts)
+            self._stuck("no action on this page passed the checks" if was_tried else "no action was proposed")
         return None
 
     def _break(self, cycle: Cycle) -> None:
         world = self.world
-        world.record(Checked(accepted=False, by="verifier", objection="it would repeat an earlier step in a circle"))
+        world.record(Checked(accepted=False, by="verifier", objection=REPEATS_A_STEP))
         if self._may_rewind() and can_reach(world, cycle.depth):
-            self._rewind(weakest_link(world, cycle.depth), _CIRCLE)
-        elif any(attempt.objection == _CIRCLE for attempt in world.situation().attempts):
+            self._rewind(weakest_link(world, cycle.depth), LED_IN_A_CIRCLE)
+        elif any(attempt.objection == LED_IN_A_CIRCLE for attempt in world.situation().attempts):
             self._stuck(f"{describe(cycle.action)} leads in a circle")
-        else:
-            world.withdraw(Attempt(cycle.action, objection=_CIRCLE))
 
     def _may_rewind(self) -> bool:
         settings = self.world.config.rewind
@@ -121,8 +115,6 @@ class Loop:
         world = self.world
         reply = self._ask(question) if self._ask else None
         world.record(Asked(question=question, reply=reply))
-        if reply is None:
-            return False
-        world.operator.look()
-        world.after_a_person(f"A person was asked {quote(question)} and replied {quote(reply or 'done')}.")
-        return True
+        if reply is not None:
+            world.session.observe()
+        return reply is not None

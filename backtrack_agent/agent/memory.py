@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from backtrack_agent.models.situation import Attempt
 from backtrack_agent.models.spans import remember
-from backtrack_agent.recovery.frames import LASTING, Frame, Place
+from backtrack_agent.recovery.frames import LASTING, Place, StackFrame
 from backtrack_agent.screen.actions import Action
 from backtrack_agent.screen.compare import compare, opaque_areas
 from backtrack_agent.screen.page import Page
@@ -34,6 +34,8 @@ class _Rejections:
     page: Page
     progress: tuple[int, frozenset[str]]
     attempts: list[Attempt] = field(default_factory=list)
+    held: list[Action] = field(default_factory=list)
+    """Those of the attempts' actions that the guard held back."""
 
 
 class Memory:
@@ -46,7 +48,7 @@ class Memory:
     def seen(self) -> tuple[str, ...]:
         return self.history[-1].seen if self.history else ()
 
-    def keep(self, frame: Frame, depth: int, score: float | None = None, runner_up: float | None = None) -> None:
+    def keep(self, frame: StackFrame, depth: int, score: float | None = None, runner_up: float | None = None) -> None:
         changes, apps = self._progress()
         progress = (changes + (frame.effect in LASTING), apps | {frame.here.app, frame.there.app})
         seen = remember(self.seen, frame.move.before)
@@ -55,7 +57,7 @@ class Memory:
     def forget_from(self, depth: int) -> None:
         self.history = [kept for kept in self.history if kept.depth < depth]
 
-    def reject(self, place: Place, page: Page, attempt: Attempt) -> None:
+    def reject(self, place: Place, page: Page, attempt: Attempt, held: bool = False) -> None:
         """A rejection holds on its page until the task moves on: an action that came too early can be right later."""
         if (entry := self._find(place, page)) is None:
             entry = _Rejections(place.key, _without_picture(page), self._progress())
@@ -64,6 +66,12 @@ class Memory:
         for other in self._rejections:
             other.attempts = [replace(a, outcome=None) if a.outcome else a for a in other.attempts]
         entry.attempts.append(attempt)
+        if held:
+            entry.held.append(attempt.action)
+
+    def forget_held(self) -> None:
+        for entry in self._rejections:
+            entry.attempts, entry.held = [a for a in entry.attempts if a.action not in entry.held], []
 
     def forget_rejections(self) -> None:
         self._rejections.clear()

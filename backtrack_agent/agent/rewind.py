@@ -2,7 +2,6 @@
 
 from backtrack_agent.agent.memory import Kept
 from backtrack_agent.agent.world import DeviceWorld
-from backtrack_agent.models.situation import Attempt
 from backtrack_agent.runs.events import Rewound
 from backtrack_agent.screen.actions import describe
 
@@ -45,18 +44,12 @@ def _promise(kept: Kept) -> float:
 
 
 def rewind(world: DeviceWorld, depth: int, reason: str) -> None:
+    """Give up the actions from `depth` on. The event takes them out of the memory, and the undo off the device."""
     settings, memory = world.config.rewind, world.memory
     first, frames = world.stack.frames[depth], world.stack.depth - depth
     branch = [kept.action for kept in memory.history if kept.depth >= depth] or [first.move.action]
     route = ", then ".join(map(describe, branch[:_NAMED])) + (", and more" if len(branch) > _NAMED else "")
     lesson = f"Tried {route}, but {reason}." if settings.lessons else ""
     world.record(Rewound(depth=depth, frames=frames, reason=reason, lesson=lesson, action=branch[0]))
-    if settings.context:
-        memory.forget_from(depth)
-    if lesson:
-        memory.lessons.append(lesson)
-    memory.reject(first.here, first.move.before, Attempt(branch[0], objection=f"it was tried, but {reason}"))
     if settings.device:
         world.undo_to(depth)
-    else:
-        world.stack.pop_to(depth)

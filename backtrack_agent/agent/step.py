@@ -8,12 +8,11 @@ from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.agent.roles import Proposal, Reflection
 from backtrack_agent.agent.team import Team
 from backtrack_agent.models.situation import Attempt, Situation
-from backtrack_agent.runs.events import Checked, Event, Proposed, Reflected
+from backtrack_agent.runs.events import Checked, Checker, Event, Proposed, Reflected
 from backtrack_agent.screen.actions import AskUser, Finish
 from backtrack_agent.screen.drawing import simulated_outcome
 
 Origin = Literal["generator", "reflector", "redo"]
-Checker = Literal["verifier", "judger", "guard", "device", "nobody"]
 NO_HELP = "it does not seem to help the task"
 
 
@@ -54,7 +53,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class StepResult:
+class StepOutcome:
     kept: Trial | None
     """The action that stands. None if the step ran out of options, or if an undo ended on another page."""
     rejected: tuple[Trial, ...]
@@ -68,23 +67,26 @@ class StepResult:
         return max(doubted, key=lambda trial: trial.attempt.score or 0.0, default=None)
 
 
-def take_step(team: Team, config: AgentConfig, world: World) -> StepResult:
+def take_step(team: Team, config: AgentConfig, world: World) -> StepOutcome:
     """Try actions on the present page until one passes the checks or the reflections run out."""
     rejected: list[Trial] = []
     situation = world.situation()
     proposal = team.generator.propose(situation)
     origin: Origin = "generator"
     while proposal is not None:
-        trial = _try(team, config, world, situation, proposal, origin)
-        if trial.accepted:
-            return StepResult(trial, tuple(rejected))
+        world.record(_proposed(proposal, origin))
+        trial = Trial(proposal, *_check(team, config, world, situation, proposal))
         is_last = len(rejected) == config.reflector.max_reflections
+        stands = is_last and not trial.accepted and _last_one_stands(config, trial, rejected)
+        world.record(_checked(trial, stands))
+        if trial.accepted:
+            return StepOutcome(trial, tuple(rejected))
         reflection = None if is_last else _reflect(team, world, situation, trial)
-        if (reflection and reflection.keep) or (is_last and _last_one_stands(config, trial, rejected)):
-            return StepResult(trial if trial.ran else redo(world, trial, announce=False), tuple(rejected))
+        if stands or (reflection and reflection.keep):
+            return StepOutcome(trial if trial.ran else redo(world, trial, announce=False), tuple(rejected))
         rejected.append(trial)
         if not world.withdraw(trial.attempt):
-            return StepResult(None, tuple(rejected), displaced=True)
+            return StepOutcome(None, tuple(rejected), displaced=True)
         if is_last:
             break
         situation = replace(world.situation(), guidance=reflection.guidance if reflection else "")
@@ -93,11 +95,11 @@ def take_step(team: Team, config: AgentConfig, world: World) -> StepResult:
         else:
             proposal, origin = team.generator.propose(situation), "generator"
         proposal = proposal and _discounted(proposal, rejected)
-    return StepResult(None, tuple(rejected))
+    return StepOutcome(None, tuple(rejected))
 
 
 def _discounted(proposal: Proposal, rejected: list[Trial]) -> Proposal:
-    """Its proposer took the rejected actions to be wrong, and the judger was only so sure of that."""
+    """Scale the confidence by the chance that every rejected action was really wrong."""
     if proposal.confidence is None:
         return proposal
     all_wrong = math.prod(1 - (trial.attempt.score or 0.0) for trial in rejected if trial.by == "judger")
@@ -114,29 +116,26 @@ def redo(world: World, trial: Trial, announce: bool = True) -> Trial | None:
     return None if attempt.objection else replace(trial, attempt=replace(attempt, score=trial.attempt.score))
 
 
-def _try(
-    team: Team, config: AgentConfig, world: World, situation: Situation, proposal: Proposal, origin: Origin
-) -> Trial:
-    world.record(
-        Proposed(
-            action=proposal.action,
-            origin=origin,
-            confidence=proposal.confidence,
-            runner_up=proposal.runner_up,
-            thought=proposal.thought,
-        )
+def _proposed(proposal: Proposal, origin: Origin) -> Proposed:
+    return Proposed(
+        action=proposal.action,
+        origin=origin,
+        confidence=proposal.confidence,
+        runner_up=proposal.runner_up,
+        thought=proposal.thought,
     )
-    attempt, by = _check(team, config, world, situation, proposal)
-    world.record(
-        Checked(
-            accepted=not attempt.objection,
-            by=by,
-            objection=attempt.objection,
-            score=attempt.score,
-            simulated=attempt.simulated,
-        )
+
+
+def _checked(trial: Trial, stands: bool) -> Checked:
+    attempt = trial.attempt
+    return Checked(
+        accepted=trial.accepted,
+        by=trial.by,
+        objection=attempt.objection,
+        score=attempt.score,
+        simulated=attempt.simulated,
+        stands=stands,
     )
-    return Trial(proposal, attempt, by)
 
 
 def _check(

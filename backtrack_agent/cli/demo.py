@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from backtrack_agent.cli import driving
+from backtrack_agent.cli import agent_command
 from backtrack_agent.cli.options import BaseUrlFlag, ModelFlag, agent_config
 from backtrack_agent.cli.output import JsonFlag, print_json, progress, say
 
@@ -22,11 +22,11 @@ def demo(
     model: ModelFlag = None,
     base_url: BaseUrlFlag = None,
     mistake: Annotated[bool, typer.Option(help="Put in one wrong action, to show it being caught and undone.")] = True,
-    out: driving.OutFlag = None,
+    out: agent_command.OutFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Watch a small model drive the virtual phone through uiautomator2. Needs no phone and no GPU."""
-    with driving.terminated_like_ctrl_c():
+    with agent_command.terminated_like_ctrl_c():
         from backtrack_agent.cli import live
         from backtrack_agent.devices.clock import RealClock
         from backtrack_agent.phone.tasks import start_task
@@ -34,7 +34,7 @@ def demo(
 
         instance = start_task(task, seed, RealClock())
         config = agent_config("demo", model, base_url)
-        driving.check_out(out)
+        agent_command.check_out(out)
         result = _drive(instance, config, mistake, out)
     checked, injected = instance.check(result.answer), _injected(result.run_dir)
     report = write_report(result.run_dir)
@@ -49,7 +49,7 @@ def demo(
         checklist = [{"description": item.description, "done": item.done} for item in checked.checklist]
         verdict = {"success": checked.success, "checklist": checklist, "collateral": checked.collateral}
         print_json({**result.as_json(), "task": instance.goal, **verdict, "injected": injected, "report": str(report)})
-    raise typer.Exit(driving.FAILURE_CODES.get(result.status, 0))
+    raise typer.Exit(agent_command.FAILURE_CODES.get(result.status, 0))
 
 
 def _drive(instance: "TaskInstance", config: "AgentConfig", mistake: bool, out: Path | None) -> "RunResult":
@@ -69,16 +69,16 @@ def _drive(instance: "TaskInstance", config: "AgentConfig", mistake: bool, out: 
     generator = OneMistake(ModelGenerator(model)) if mistake else None
     with connect_phone(instance.phone) as device:
         agent = Agent(device, model, config, generator=generator, on_event=live.show_event)
-        return driving.to_its_end(lambda: agent.run(instance.goal, out))
+        return agent_command.to_its_end(lambda: agent.run(instance.goal, out))
 
 
 def _injected(run_dir: Path) -> dict[str, str] | None:
     from backtrack_agent.cli.mistake import INJECTED
     from backtrack_agent.runs.log import read_events
-    from backtrack_agent.runs.report.outline import Attempt, outline_of
+    from backtrack_agent.runs.report.outline import AttemptEntry, outline_of
 
     for entry in outline_of(read_events(run_dir)).entries:
-        if isinstance(entry, Attempt) and entry.proposed.thought == INJECTED:
+        if isinstance(entry, AttemptEntry) and entry.proposed.thought == INJECTED:
             return {"action": entry.title, "fate": entry.fate}
     return None
 

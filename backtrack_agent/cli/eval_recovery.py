@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from backtrack_agent.cli.driving import terminated_like_ctrl_c
+from backtrack_agent.cli.agent_command import terminated_like_ctrl_c
 from backtrack_agent.cli.eval_options import (
     ResultsFlag,
     WorkersFlag,

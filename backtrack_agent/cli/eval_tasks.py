@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from backtrack_agent.cli import driving
-from backtrack_agent.cli.driving import IrreversibleFlag, SnapshotsFlag
+from backtrack_agent.cli import agent_command
+from backtrack_agent.cli.agent_command import IrreversibleFlag, SnapshotsFlag
 from backtrack_agent.cli.eval_options import (
     AgainstFlag,
     BlindJudgerFlag,
@@ -77,7 +77,7 @@ def eval_tasks(
         found = summarize(out, arms if ablation else (), against=against)
     else:
         settings = agent_config(config, model, base_url, dialect)
-        settings = driving.with_flags(settings, None, irreversible, None, snapshots)
+        settings = agent_command.with_flags(settings, None, irreversible, None, snapshots)
         devices, apps = tuple(device or ["virtual"]), tuple(app or ())
         if len(devices) == 1:
             devices *= workers or 1
@@ -86,10 +86,10 @@ def eval_tasks(
         request = SuiteRequest(
             devices, seed, limit, settings, tasks=tasks, split=split, bench=bench, apps=apps, language=language
         )
-        with driving.terminated_like_ctrl_c(), request.held:
+        with agent_command.terminated_like_ctrl_c(), request.held:
             suite = open_task_suite(request)
             if suite.consequential:
-                settings = driving.for_a_real_device(settings)
+                settings = agent_command.for_a_real_device(settings)
             plan = Plan(suite, budgeted(settings, max_actions), arms, len(devices), blind_judger)
             if against:
                 read_comparable(against, plan.settings())

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from backtrack_agent.cli import driving
+from backtrack_agent.cli import agent_command
 from backtrack_agent.cli.options import BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag
 from backtrack_agent.cli.output import JsonFlag, progress
 
@@ -21,36 +21,37 @@ def resume(
     base_url: BaseUrlFlag = None,
     dialect: DialectFlag = None,
     config: ConfigFlag = None,
-    max_steps: driving.MaxStepsFlag = None,
-    irreversible: driving.IrreversibleFlag = None,
-    app: driving.AppFlag = None,
-    snapshots: driving.SnapshotsFlag = None,
+    max_steps: agent_command.MaxStepsFlag = None,
+    irreversible: agent_command.IrreversibleFlag = None,
+    app: agent_command.AppFlag = None,
+    snapshots: agent_command.SnapshotsFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Go on with a stopped run. Its device, model and settings come from its log, unless a flag replaces them."""
-    with driving.terminated_like_ctrl_c():
+    with agent_command.terminated_like_ctrl_c():
         from backtrack_agent.agent.agent import secrets_of
         from backtrack_agent.agent.config import load_config
         from backtrack_agent.agent.resume import read_unfinished
         from backtrack_agent.connection import connect
+        from backtrack_agent.devices.protocol import traits_of
 
         started, _ = read_unfinished(run_dir)
         secrets_of(started.task)
-        settings = _logged_config(started, run_dir) if config is None else load_config(config)
+        logged = _logged_config(started, run_dir)
+        settings = load_config(config, logged)
         flags = {"name": model, "base_url": base_url, "dialect": dialect}
         settings = settings.updated({"model": {k: v for k, v in flags.items() if v is not None}}, "The flags")
-        settings = driving.with_flags(settings, max_steps, irreversible, app, snapshots)
+        settings = agent_command.with_flags(settings, max_steps, irreversible, app, snapshots)
         with connect(started.device if device is None else device, task=started.task) as connected:
-            if connected.kind != "android":
-                what = "virtual phone" if connected.kind == "virtual" else "copy of the recorded app"
-                progress(f"Note: this is a fresh {what}. What the run did before it stopped is not on it.", "yellow")
-            if settings.model.base_url and base_url is None and config is None:
+            if not traits_of(connected).persistent:
+                progress("Note: this is a fresh device. What the run did before it stopped is not on it.", "yellow")
+            if base_url is None and settings.model.base_url and settings.model.base_url == logged.model.base_url:
                 # A run folder can come from somebody else.
                 progress(f"Using the server that the log names: {settings.model.base_url}")
             progress(f"{'Task':<10}{' '.join(started.task.split())}", "bold")
-            agent = driving.agent_at_terminal(connected, settings)
-            result = driving.to_its_end(lambda: agent.resume(run_dir))
-    driving.finish(result, as_json)
+            agent = agent_command.agent_at_terminal(connected, settings)
+            result = agent_command.to_its_end(lambda: agent.resume(run_dir))
+    agent_command.finish(result, as_json)
 
 
 def _logged_config(started: "Started", run_dir: Path) -> "AgentConfig":

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from backtrack_agent.cli import driving
+from backtrack_agent.cli import agent_command
 from backtrack_agent.cli.options import AblationFlag, BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
 from backtrack_agent.cli.output import JsonFlag
 
@@ -19,23 +19,23 @@ def run(
     dialect: DialectFlag = None,
     config: ConfigFlag = None,
     ablation: AblationFlag = None,
-    max_steps: driving.MaxStepsFlag = None,
-    irreversible: driving.IrreversibleFlag = None,
-    app: driving.AppFlag = None,
-    snapshots: driving.SnapshotsFlag = None,
-    out: driving.OutFlag = None,
+    max_steps: agent_command.MaxStepsFlag = None,
+    irreversible: agent_command.IrreversibleFlag = None,
+    app: agent_command.AppFlag = None,
+    snapshots: agent_command.SnapshotsFlag = None,
+    out: agent_command.OutFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Carry out a task on a device, checking each action and undoing the wrong ones."""
-    with driving.terminated_like_ctrl_c():
+    with agent_command.terminated_like_ctrl_c():
         from backtrack_agent.agent.agent import secrets_of
         from backtrack_agent.connection import connect
 
         secrets_of(task)
         settings = agent_config(config, model, base_url, dialect, ablation)
-        settings = driving.with_flags(settings, max_steps, irreversible, app, snapshots)
-        driving.check_out(out)
+        settings = agent_command.with_flags(settings, max_steps, irreversible, app, snapshots)
+        agent_command.check_out(out)
         with connect(device, task=task) as connected:
-            agent = driving.agent_at_terminal(connected, settings)
-            result = driving.to_its_end(lambda: agent.run(task, out))
-    driving.finish(result, as_json)
+            agent = agent_command.agent_at_terminal(connected, settings)
+            result = agent_command.to_its_end(lambda: agent.run(task, out))
+    agent_command.finish(result, as_json)

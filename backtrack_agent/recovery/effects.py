@@ -1,8 +1,8 @@
 """What kind of effect an action had, judged from the pages before and after it."""
 
-from backtrack_agent.recovery.frames import Effect, Frame, Move, Place
+from backtrack_agent.recovery.frames import Effect, Move, Place, StackFrame
 from backtrack_agent.recovery.places import is_dismissal
-from backtrack_agent.recovery.words import button, discard_button, only_informs, question, words
+from backtrack_agent.recovery.words import button, discard_button, only_informs, words
 from backtrack_agent.screen.actions import Key, Swipe, Tap, TypeText
 from backtrack_agent.screen.changes import Change, Diff
 from backtrack_agent.screen.compare import compare, looks_the_same
@@ -10,25 +10,25 @@ from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
 
 
-def frame_for(move: Move, here: Place, there: Place, guarded: bool) -> Frame:
+def frame_for(move: Move, here: Place, there: Place, guarded: bool) -> StackFrame:
     """`guarded` says that the guard took the action for irreversible."""
     if _discards(move, here) and there.leads_to(here) and there.key != here.key:
-        return Frame(move, here, there, "navigation")
+        return StackFrame(move, here, there, "navigation")
     flips = move.element is not None and move.element.role == "switch"
     if guarded and not flips and not _only_asked(move, here, there) and not _sent_nothing(move):
-        return Frame(move, here, there, "irreversible")
+        return StackFrame(move, here, there, "irreversible")
     if there.key == here.key and there.entry is here.entry:
-        return Frame(move, here, there, _effect_in_place(move))
+        return StackFrame(move, here, there, _effect_in_place(move))
     if there.app != here.app or there.key == here.key:
-        return Frame(move, here, there, "commit" if stores(move) and not _is_launch(here) else "navigation")
+        return StackFrame(move, here, there, "commit" if stores(move) and not here.is_home else "navigation")
     if there.leads_to(here):
         return _leaving(move, here, there)
     if _sets_a_value(move):
         # A dialog came up, which hides whether the value changed.
-        return Frame(move, here, there, "edit")
+        return StackFrame(move, here, there, "edit")
     if (stores(move) or saves(move)) and not _opened_a_form(move, here):
-        return Frame(move, here, there, "commit", here if here.edits else None)
-    return Frame(move, here, there, "navigation")
+        return StackFrame(move, here, there, "commit", here if here.edits else None)
+    return StackFrame(move, here, there, "navigation")
 
 
 def _effect_in_place(move: Move) -> Effect:
@@ -67,12 +67,12 @@ def _may_act_unseen(move: Move) -> bool:
     return could_act and not looks_the_same(move.before, move.after)
 
 
-def _leaving(move: Move, here: Place, there: Place) -> Frame:
+def _leaving(move: Move, here: Place, there: Place) -> StackFrame:
     left = here.route[len(there.key) :]
     form = next((place for place in reversed(left) if place.edits), None)
     landing_changed = bool(lasting_changes(compare(last_view(there, here), move.after)))
     if _sets_a_value(move):
-        return Frame(move, here, there, "commit", here)
+        return StackFrame(move, here, there, "commit", here)
     if move.element and move.element.name in words().decline:
         committed = False
     elif is_dismissal(move):
@@ -81,7 +81,7 @@ def _leaving(move: Move, here: Place, there: Place) -> Frame:
         committed = form is not None and (landing_changed or may_save)
     else:
         committed = form is not None or landing_changed or stores(move)
-    return Frame(move, here, there, "commit" if committed else "navigation", form if committed else None)
+    return StackFrame(move, here, there, "commit" if committed else "navigation", form if committed else None)
 
 
 def typed_texts(form: Place) -> list[str]:
@@ -98,12 +98,12 @@ def last_view(earlier: Place, later: Place) -> Page:
 def _only_asked(move: Move, here: Place, there: Place) -> bool:
     """Whether Delete or Pay has done nothing yet. What it brought up has to show that a decision is still to come."""
     page = move.after
-    if _is_launch(here) and there.app != here.app:
+    if here.is_home and there.app != here.app:
         return True
-    if len(there.key) <= len(here.key) or words().receipt.found_in(question(page) if page.is_dialog else page.title):
+    if len(there.key) <= len(here.key) or words().receipt.found_in(page.question if page.is_dialog else page.title):
         return False
     if page.is_dialog:
-        asks = any(mark in question(page) for mark in "?？") and not only_informs(page)
+        asks = any(mark in page.question for mark in "?？") and not only_informs(page)
         return asks or button(page, words().decline) is not None
     element = move.element
     is_row = element is not None and element.scroller is not None and bool(element.node.children)
@@ -151,10 +151,6 @@ def _sent_nothing(move: Move) -> bool:
     return sends and not changes and bool(fields) and not any(field.value for field in fields)
 
 
-def _is_launch(here: Place) -> bool:
-    return "launcher" in here.app.casefold()
-
-
 def _sets_a_value(move: Move) -> bool:
     if isinstance(move.action, TypeText):
         return True
@@ -186,7 +182,7 @@ def lasting_changes(diff: Diff) -> list[Change]:
 
 def is_passing(change: Change) -> bool:
     element = change.after or change.before
-    return element is not None and "snackbar" in element.slot
+    return element is not None and element.passing
 
 
 def _tab_changes(diff: Diff) -> list[Change]:

@@ -41,12 +41,17 @@ class Place:
     """The hop from the parent."""
     replayable: bool = True
     """Whether that hop did nothing but navigate."""
-    edits: tuple["Frame", ...] = field(default=(), repr=False)
+    edits: tuple["StackFrame", ...] = field(default=(), repr=False)
     """What has been changed on it since arrival, directly or through its dialogs."""
 
     @property
     def app(self) -> str:
         return str(self.key[0])
+
+    @property
+    def is_home(self) -> bool:
+        """Whether its app is the launcher."""
+        return self.route[0].entry.is_home
 
     @cached_property
     def route(self) -> tuple["Place", ...]:
@@ -59,7 +64,7 @@ class Place:
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
+class StackFrame:
     """One action on the stack."""
 
     move: Move
@@ -68,3 +73,5 @@ class Frame:
     effect: Effect
     form: Place | None = None
     """For a commit, the place whose content it stored, if it is known."""
+    guarded: bool = False
+    """The guard took the action for irreversible."""

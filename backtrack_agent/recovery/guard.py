@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from math import dist
 from typing import Literal
 
-from backtrack_agent.errors import BacktrackError
 from backtrack_agent.recovery.frames import Place
-from backtrack_agent.recovery.words import Phrases, plain, question, words
+from backtrack_agent.recovery.words import Phrases, plain, words
 from backtrack_agent.screen.actions import Action, Key, Swipe, TypeText, describe, point_of, quote, target_of
-from backtrack_agent.screen.candidates import element_of, is_control
+from backtrack_agent.screen.candidates import controls_at, element_of
 from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Page
 from backtrack_agent.screen.tree import Node
 
 Policy = Literal["ask", "deny", "allow"]
+FLAGGED_BY_MODEL = "the model thinks that it cannot be taken back"
 # A list row with more words than this is content, such as a message that mentions paying, unless a verb leads it.
 _COMMAND_WORDS = 5
 _BARE_LENGTH = 12
@@ -38,8 +38,23 @@ class ApprovalRequest:
 Approver = Callable[[ApprovalRequest], bool]
 
 
-class NobodyToAsk(BacktrackError):
-    """The policy is `ask` and there is no approver."""
+@dataclass(frozen=True)
+class GuardDecision:
+    """Whether an action that may be irreversible can run, who said so, and why it was in question."""
+
+    request: ApprovalRequest
+    approved: bool
+    by: Literal["policy", "person", "nobody"]
+    """`nobody` means that the policy is `ask` and there was nobody to ask."""
+
+    @property
+    def explanation(self) -> str:
+        verdicts = {
+            "policy": f"the policy for irreversible actions is to {'allow' if self.approved else 'deny'} them",
+            "person": f"the person who was asked {'allowed' if self.approved else 'refused'} it",
+            "nobody": "nobody could be asked",
+        }
+        return f"{self.request.concern}, and {verdicts[self.by]}"
 
 
 class Guard:
@@ -50,7 +65,7 @@ class Guard:
         policy: Policy,
         approver: Approver | None = None,
         extra_words: Iterable[str] = (),
-        on_decision: Callable[[ApprovalRequest, bool], None] | None = None,
+        on_decision: Callable[[GuardDecision], None] | None = None,
     ) -> None:
         self._policy = policy
         self._approver = approver
@@ -67,28 +82,30 @@ class Guard:
             return None
         if page.keyboard and page.keyboard.contains(*point) and target_of(action) is None:
             return self._of_enter(page, page.focused_field) if _is_enter_key(point, page.keyboard) else None
-        element = _hit(page, *point)
-        if element is None:
+        under = _under(page, *point)
+        if not under:
             return None
         if isinstance(action, Swipe) and dist(point, (action.x2, action.y2)) > min(page.size) * _TAP_SHARE:
             if action.finger in ("up", "down"):
                 return None
-            if element.scroller is not None and element_of(action, page) is None:
-                return f"swiping {quote(element.name)} aside may delete it"
-        return self._of_control(element) or self._of_confirmation(element, page, place)
+            if under[0].scroller is not None and element_of(action, page) is None:
+                return f"swiping {quote(under[0].name)} aside may delete it"
+        concerns = (self._of_control(element) or self._of_confirmation(element, page, place) for element in under)
+        return next(filter(None, concerns), None)
 
-    def approves(self, request: ApprovalRequest) -> bool:
-        approved = self._policy == "allow"
-        if self._policy == "ask" and self._approver is not None:
-            approved = bool(self._approver(request))
+    def decide(self, request: ApprovalRequest) -> GuardDecision:
+        if self._policy != "ask":
+            decision = GuardDecision(request, self._policy == "allow", "policy")
+        elif self._approver is None:
+            decision = GuardDecision(request, False, "nobody")
+        else:
+            decision = GuardDecision(request, bool(self._approver(request)), "person")
         if self._on_decision:
-            self._on_decision(request, approved)
-        if self._policy == "ask" and self._approver is None:
-            raise NobodyToAsk(f"{request}. Nobody could be asked; choose --irreversible allow or deny.")
-        return approved
+            self._on_decision(decision)
+        return decision
 
     def _of_enter(self, page: Page, field: Element | None) -> str | None:
-        if field and words().search.found_in(f"{field.name} {field.node.resource_id.rpartition('/')[2]}"):
+        if field and words().search.found_in(f"{field.name} {field.id_words}"):
             return None
         buttons = (e for e in page.elements if e.role == "button" and (e.scroller is None or not e.node.children))
         if button := next((e for e in buttons if self._word_in(e.name)), None):
@@ -105,7 +122,7 @@ class Guard:
             return None
         # Of a row, the later texts count only if they are a bare command; they are often a message's first words.
         parts = [part.text for part in node.walk() if not part.clickable and not (is_row and not self._is_bare(part))]
-        for name in (element.name, node.description, node.resource_id.rpartition("/")[2], *parts):
+        for name in (element.name, node.description, element.id_words, *parts):
             if name not in words().dismiss and (word := self._word_in(name)):
                 return f"{quote(element.label)} may be irreversible ({word})"
         return None
@@ -115,10 +132,10 @@ class Guard:
         return len(text.split()) <= 2 and len(text) <= _BARE_LENGTH
 
     def _of_confirmation(self, element: Element, page: Page, place: Place | None) -> str | None:
-        agrees = words().confirm.begin(element.name) or element.node.resource_id == "android:id/button1"
+        agrees = words().confirm.begin(element.name) or element.agrees
         if not agrees or element.name in words().dismiss or element.name in words().decline:
             return None
-        asked = question(page) if page.is_dialog else page.title
+        asked = page.question if page.is_dialog else page.title
         if word := self._word_in(asked) or words().warning.found_in(asked):
             return f"{quote(element.name)} confirms something that may be irreversible ({word})"
         if place and place.via and place.replayable and page.is_dialog:
@@ -132,10 +149,13 @@ class Guard:
         return users.found_in(text) or built_in.found_in(words().reversible.removed_from(text))
 
 
-def _hit(page: Page, x: int, y: int) -> Element | None:
-    """The control at a point, even under the keyboard; or else the words there, since a view can hide that it taps."""
-    under = [element for element in reversed(page.elements) if element.bounds.contains(x, y)]
-    return next(filter(is_control, under), None) or next((e for e in under if e.role == "text"), None)
+def _under(page: Page, x: int, y: int) -> list[Element]:
+    """Every control at a point, since a tree can be wrong about which is on top.
+
+    With none, the words there, since a view can hide that it takes taps.
+    """
+    texts = (e for e in reversed(page.elements) if e.role == "text" and e.bounds.contains(x, y))
+    return controls_at(page, x, y) or list(texts)[:1]
 
 
 def _is_enter_key(point: tuple[int, int], keyboard: Rect) -> bool:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 
-from backtrack_agent.recovery.frames import Frame
-from backtrack_agent.recovery.hands import Hands
+from backtrack_agent.recovery.finding import find
+from backtrack_agent.recovery.frames import StackFrame
 from backtrack_agent.recovery.places import BACK
-from backtrack_agent.recovery.views import find, search
+from backtrack_agent.recovery.undo_actor import UndoActor
+from backtrack_agent.recovery.views import search
 from backtrack_agent.recovery.words import button, only_informs, plain, words
 from backtrack_agent.screen.actions import Tap, TypeText, quote
 from backtrack_agent.screen.candidates import is_control, touch_point
@@ -15,21 +16,21 @@ from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
 
 
-def restore_values(hands: Hands, wanted: Page) -> None:
+def restore_values(actor: UndoActor, wanted: Page) -> None:
     """Set each visible control that differs from `wanted`. Stops if that leaves the place."""
-    place = hands.place
+    place = actor.place
     tries: Counter[object] = Counter()
-    while hands.place.key == place.key:
-        diff = compare(wanted, hands.page)
+    while actor.place.key == place.key:
+        diff = compare(wanted, actor.page)
         settable = (c for c in diff.details if c.before and _is_settable(c) and tries[c.before.key] < 2)
         change = next(settable, None) if diff.same_screen else None
         if change is None or change.before is None or change.after is None:
             return
         tries[change.before.key] += 1
         if change.after.role == "field":
-            set_text(hands, change.after, _text_of(hands, change.before, place.edits))
+            set_text(actor, change.after, _text_of(actor, change.before, place.edits))
         else:
-            _press(hands, change.after, confirm=tries[change.before.key] > 1)
+            _press(actor, change.after, confirm=tries[change.before.key] > 1)
 
 
 def _is_settable(change: Change) -> bool:
@@ -43,7 +44,7 @@ def _is_settable(change: Change) -> bool:
     return change.kind == "toggle" or (change.kind == "input" and change.after.role == "field")
 
 
-def _text_of(hands: Hands, field: Element, edits: tuple[Frame, ...]) -> str | None:
+def _text_of(actor: UndoActor, field: Element, edits: tuple[StackFrame, ...]) -> str | None:
     """What a field held. A dump hides a password and an emoji, so what was typed is the better source."""
     for frame in reversed(edits):
         action, typed_into = frame.move.action, find(field, frame.move.after)
@@ -51,79 +52,80 @@ def _text_of(hands: Hands, field: Element, edits: tuple[Frame, ...]) -> str | No
         if isinstance(action, TypeText) and action.clear and is_this and typed_into and typed_into.value == field.value:
             return action.text
     if ".." in field.value:
-        hands.doubts.append(f"{quote(field.label)} was retyped from the view tree, which shows an emoji as two dots")
+        actor.doubts.append(f"{quote(field.label)} was retyped from the view tree, which shows an emoji as two dots")
     return None if field.node.password and field.value else field.value
 
 
-def set_text(hands: Hands, field: Element, text: str | None) -> None:
-    if text is None or (point := _reach(hands, field)) is None:
+def set_text(actor: UndoActor, field: Element, text: str | None) -> None:
+    if text is None or (point := _reach(actor, field)) is None:
         return
     if text and not field.node.hint and not field.node.password:
         # With no hint in the tree, the old text may have been the placeholder of an empty field.
-        hands.do(TypeText("", point, field.target), "inverse")
-        field = hands.page.focused_field or field
-        if field.value == text or (point := _reach(hands, field)) is None:
+        actor.do(TypeText("", point, field.target), "inverse")
+        field = actor.page.focused_field or field
+        if field.value == text or (point := _reach(actor, field)) is None:
             return
-    hands.do(TypeText(text, point, field.target), "inverse")
+    actor.do(TypeText(text, point, field.target), "inverse")
 
 
-def _reach(hands: Hands, element: Element) -> tuple[int, int] | None:
-    if touch_point(element, hands.page) is None and hands.page.keyboard:
-        hands.do(BACK, "back")
-    now = find(element, hands.page)
-    return touch_point(now, hands.page) if now else None
+def _reach(actor: UndoActor, element: Element) -> tuple[int, int] | None:
+    """The point at which to touch an element, after closing the keyboard if that covers it."""
+    if touch_point(element, actor.page) is None and actor.page.keyboard:
+        actor.do(BACK, "back")
+    now = find(element, actor.page)
+    return touch_point(now, actor.page) if now else None
 
 
-def _press(hands: Hands, element: Element, confirm: bool) -> None:
+def _press(actor: UndoActor, element: Element, confirm: bool) -> None:
     """A dialog that comes up is dismissed the first time, as a pop-up. If it comes again it is a question."""
-    control = element if is_control(element) or element.owner is None else hands.page.elements[element.owner]
-    point = _reach(hands, control)
-    frame = hands.do(Tap(*point, control.target), "inverse") if point else None
-    if frame is None or not hands.page.is_dialog or len(frame.there.key) <= len(frame.here.key):
+    control = element if is_control(element) or element.owner is None else actor.page.elements[element.owner]
+    point = _reach(actor, control)
+    frame = actor.do(Tap(*point, control.target), "inverse") if point else None
+    if frame is None or not actor.page.is_dialog or len(frame.there.key) <= len(frame.here.key):
         return
-    agree = next((e for e in hands.page.elements if e.node.resource_id == "android:id/button1"), None)
-    if confirm and (agree := agree or button(hands.page, words().confirm)):
-        hands.tap(agree, "inverse")
+    agree = next((e for e in actor.page.elements if e.agrees), None)
+    if confirm and (agree := agree or button(actor.page, words().confirm)):
+        actor.tap(agree, "inverse")
     else:
-        dismiss(hands)
+        dismiss(actor)
 
 
-def bring_back_row(hands: Hands, switch: Element) -> None:
+def bring_back_row(actor: UndoActor, switch: Element) -> None:
     """A ticked item often moves to another tab, such as the finished ones. Untick it there."""
-    for tab in [element for element in hands.page.elements if element.role == "tab" and not element.state]:
-        if now := find(tab, hands.page):
-            hands.tap(now, "inverse")
-        moved = search(hands, lambda e: (e.role, e.name) == (switch.role, switch.name) and e.checked != switch.checked)
+    for tab in [element for element in actor.page.elements if element.role == "tab" and not element.state]:
+        if now := find(tab, actor.page):
+            actor.tap(now, "inverse")
+        moved = search(actor, lambda e: (e.role, e.name) == (switch.role, switch.name) and e.checked != switch.checked)
         if moved:
-            hands.tap(moved, "inverse")
+            actor.tap(moved, "inverse")
             return
 
 
-def dismiss(hands: Hands) -> bool:
+def dismiss(actor: UndoActor) -> bool:
     """Close a dialog without agreeing to anything."""
-    page = hands.page
+    page = actor.page
     way_out = button(page, words().dismiss) or button(page, words().decline)
     if way_out is None and only_informs(page):
         way_out = button(page, words().acknowledge)
-    return (hands.tap(way_out, "back") if way_out else hands.do(BACK, "back")) is not None
+    return (actor.tap(way_out, "back") if way_out else actor.do(BACK, "back")) is not None
 
 
-def take_offered_undo(hands: Hands, frame: Frame) -> bool:
+def take_offered_undo(actor: UndoActor, frame: StackFrame) -> bool:
     """Use the Undo that an action brought up, if it is still that action's."""
     offer = button(frame.move.after, words().undo)
     if offer is None or _passing_text(frame.move.before) == _passing_text(frame.move.after) != []:
         return False
-    if _passing_text(hands.page) != _passing_text(frame.move.after) or (now := find(offer, hands.page)) is None:
+    if _passing_text(actor.page) != _passing_text(frame.move.after) or (now := find(offer, actor.page)) is None:
         return False
-    done = hands.tap(now, "inverse")
+    done = actor.tap(now, "inverse")
     return done is not None and not done.move.diff.same
 
 
 def _passing_text(page: Page) -> list[str]:
-    return [element.name for element in page.elements if "snackbar" in element.slot]
+    return [element.name for element in page.elements if element.passing]
 
 
-def counterpart(frame: Frame, page: Page) -> Element | None:
+def counterpart(frame: StackFrame, page: Page) -> Element | None:
     """The button that cancels a tap: the same one under a new name (Pin, Unpin), or its opposite neighbour."""
     pressed = frame.move.element
     if pressed is None or pressed.role != "button" or not isinstance(frame.move.action, Tap):

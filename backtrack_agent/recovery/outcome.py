@@ -25,3 +25,5 @@ class Recovery:
     """What remains, or may."""
     on_target: bool
     """Whether the device is on the target's screen, whatever state that is in."""
+    lasting: tuple[str, ...] = ()
+    """The part of `remaining` that is about stored things, and not about which page is shown or how."""

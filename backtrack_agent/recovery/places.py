@@ -1,6 +1,5 @@
 """Keeping track of where the device is, from pages alone. Android shows nobody its back stack."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -12,7 +11,6 @@ from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
 
 BACK, HOME = Key("back"), Key("home")
-_LAUNCHER = re.compile(r"launcher\d*$|\.home$|trebuchet", re.IGNORECASE)
 _DEEPEST = 24
 
 
@@ -21,24 +19,19 @@ class Position:
     place: Place
     parked: Mapping[str, tuple[Place, Page]] = field(default_factory=dict)
     """Where each app in the background was left."""
-    launcher: str = ""
 
     @classmethod
     def start(cls, page: Page) -> "Position":
         return cls(Place((page.package,), page))
-
-    def is_launcher(self, package: str) -> bool:
-        return package == self.launcher or (not self.launcher and _LAUNCHER.search(package) is not None)
 
     def after(self, move: Move) -> "Position":
         """Where a move leads."""
         here, page = self.place, move.after
         if same_place(move.before, page, move.diff):
             return self
-        if self._switches_app(move):
-            launcher = page.package if move.action == HOME and not page.is_dialog else self.launcher
+        if _switches_app(move):
             parked = {**self.parked, here.app: (here, move.before)}
-            return Position(_resumed(parked, page), parked, launcher)
+            return Position(_resumed(parked, page), parked)
         if here.parent and here.via and (earlier := _among(here.parent, here.via.before, page)):
             return replace(self, place=earlier)
         if renamed := _renamed_by(move, here):
@@ -53,11 +46,11 @@ class Position:
         hop = (move.action.kind, move.element.key) if move.element else move.action
         return replace(self, place=Place((*here.key, hop), page, here, move))
 
-    def _switches_app(self, move: Move) -> bool:
-        """An app that opens another, such as a file picker, keeps it on its own back stack."""
-        old, new = move.before.package, move.after.package
-        by_launcher = self.is_launcher(old) or self.is_launcher(new)
-        return old != new and (by_launcher or move.action == HOME or isinstance(move.action, OpenApp))
+
+def _switches_app(move: Move) -> bool:
+    """An app that opens another, such as a file picker, keeps it on its own back stack."""
+    by_launcher = move.before.is_home or move.after.is_home or move.action == HOME
+    return move.before.package != move.after.package and (by_launcher or isinstance(move.action, OpenApp))
 
 
 def _resumed(parked: Mapping[str, tuple[Place, Page]], page: Page) -> Place:

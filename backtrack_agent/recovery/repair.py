@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from backtrack_agent.recovery.effects import is_passing, lasting_changes
-from backtrack_agent.recovery.frames import LASTING, Frame, Place
-from backtrack_agent.recovery.hands import Hands
+from backtrack_agent.recovery.frames import LASTING, Place, StackFrame
 from backtrack_agent.recovery.navigation import go_to
 from backtrack_agent.recovery.places import same_place
 from backtrack_agent.recovery.reverting import Residue, new_row, revert
+from backtrack_agent.recovery.undo_actor import UndoActor
 from backtrack_agent.recovery.views import restore_view
 from backtrack_agent.screen.actions import Action, DeviceAction
 from backtrack_agent.screen.compare import compare
@@ -18,50 +18,50 @@ Repairer = Callable[[Page, Page, tuple[str, ...], tuple[Action, ...]], tuple[Dev
 
 
 class Repair:
-    def __init__(self, hands: Hands, repairer: Repairer, most_actions: int) -> None:
-        self._hands, self._repairer, self._most_actions = hands, repairer, most_actions
+    def __init__(self, actor: UndoActor, repairer: Repairer, most_actions: int) -> None:
+        self._actor, self._repairer, self._most_actions = actor, repairer, most_actions
         self.residues: list[Residue] = []
         """What the model changed to no purpose and the rules could not undo."""
 
     def remove(self, residue: Residue) -> bool:
         """Whether the model made a residue go from the place that shows it."""
-        if residue.witness is None or not go_to(self._hands, residue.witness[0]):
+        if residue.witness is None or not go_to(self._actor, residue.witness[0]):
             return False
         # The page can match from the start, with the residue further down its list.
-        new_row(self._hands, residue.frame)
+        new_row(self._actor, residue.frame)
         return self.reach(*residue.witness, residue)
 
     def reach(self, place: Place, wanted: Page, residue: Residue | None = None) -> bool:
         """Let the model work towards a page. What it changes on the way and does not need is undone by rule."""
-        hands = self._hands
-        made: list[Frame] = []
+        actor = self._actor
+        made: list[StackFrame] = []
         repaired = False
         while not repaired and len(made) < self._most_actions:
-            remaining = (*([residue.words] if residue else []), *compare(wanted, hands.page).changes)
-            choice = self._repairer(hands.page, wanted, remaining, tuple(frame.move.action for frame in made))
-            if choice is None or (frame := hands.do(choice[0], "repair", sensitive=choice[1])) is None:
+            remaining = (*([residue.words] if residue else []), *compare(wanted, actor.page).changes)
+            choice = self._repairer(actor.page, wanted, remaining, tuple(frame.move.action for frame in made))
+            if choice is None or (frame := actor.do(choice[0], "repair", sensitive=choice[1])) is None:
                 break
             made.append(frame)
             changed_something = residue is None or any(frame.effect in LASTING for frame in made)
             repaired = changed_something and self._shows(wanted)
         if repaired:
-            hands.operator.adopt(place)
-            repaired = residue is None or new_row(hands, residue.frame) is None
+            actor.tracker.adopt(place)
+            repaired = residue is None or new_row(actor, residue.frame) is None
         self._tidy(made, place if repaired else None)
         return repaired
 
     def _shows(self, wanted: Page) -> bool:
-        hands = self._hands
-        if not same_place(wanted, hands.page) or lasting_changes(compare(wanted, hands.page)):
+        actor = self._actor
+        if not same_place(wanted, actor.page) or lasting_changes(compare(wanted, actor.page)):
             return False
-        restore_view(hands, wanted)
-        return all(map(is_passing, compare(wanted, hands.page).details))
+        restore_view(actor, wanted)
+        return all(map(is_passing, compare(wanted, actor.page).details))
 
-    def _tidy(self, made: list[Frame], repaired: Place | None) -> None:
+    def _tidy(self, made: list[StackFrame], repaired: Place | None) -> None:
         needed = [f for f in made if repaired and (f.effect != "edit" or f.here.key == repaired.key)]
         needed += [edit for frame in needed if frame.form for edit in frame.form.edits]
         for frame in reversed(made):
-            self._hands.intended(frame)
+            self._actor.intended(frame)
             is_stray = frame.effect in LASTING and not any(frame.move is other.move for other in needed)
-            if is_stray and (residue := revert(self._hands, frame)):
+            if is_stray and (residue := revert(self._actor, frame)):
                 self.residues.append(residue)

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 
 from backtrack_agent.recovery.effects import last_view, lasting_changes, saves, stores, typed_texts
-from backtrack_agent.recovery.frames import Frame, Place
-from backtrack_agent.recovery.hands import Hands
+from backtrack_agent.recovery.finding import find
+from backtrack_agent.recovery.frames import Place, StackFrame
 from backtrack_agent.recovery.inverse import bring_back_row, counterpart, restore_values, set_text, take_offered_undo
 from backtrack_agent.recovery.navigation import go_to, is_lost, reenter, repeat, still_changed
 from backtrack_agent.recovery.places import is_dismissal
-from backtrack_agent.recovery.views import find, restore_tab, restore_view, search
+from backtrack_agent.recovery.undo_actor import UndoActor
+from backtrack_agent.recovery.views import restore_tab, restore_view, search
 from backtrack_agent.screen.actions import TypeText, describe, quote
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.elements import Element
@@ -22,7 +23,7 @@ _SHOWN = 20
 class Residue:
     """An effect that the rules could not be seen to undo."""
 
-    frame: Frame
+    frame: StackFrame
     words: str
     seen: bool
     """It was seen to remain. Otherwise it could not be checked."""
@@ -30,152 +31,152 @@ class Residue:
     """A place that shows it, and how that place looked without it."""
 
 
-def revert(hands: Hands, frame: Frame) -> Residue | None:
+def revert(actor: UndoActor, frame: StackFrame) -> Residue | None:
     """None if the effect was seen to be gone."""
     if frame.effect == "irreversible":
-        return _irreversible(hands, frame)
+        return _irreversible(actor, frame)
     if frame.effect == "edit":
-        return _revert_edit(hands, frame)
-    residue = _revert_commit(hands, frame)
+        return _revert_edit(actor, frame)
+    residue = _revert_commit(actor, frame)
     if residue and residue.witness and frame.move.before.is_dialog:
         place, wanted = residue.witness
         # What a dialog put into a form that is not yet saved goes when the form is opened afresh.
-        if any(e.role == "field" for e in wanted.elements) and place.parent and reenter(hands, place):
-            return _check(hands, frame, place, wanted)
+        if any(e.role == "field" for e in wanted.elements) and place.parent and reenter(actor, place):
+            return _check(actor, frame, place, wanted)
     return residue
 
 
-def _irreversible(hands: Hands, frame: Frame) -> Residue | None:
-    if take_offered_undo(hands, frame):
-        return _check(hands, frame, *_witness(frame))
+def _irreversible(actor: UndoActor, frame: StackFrame) -> Residue | None:
+    if take_offered_undo(actor, frame):
+        return _check(actor, frame, *_witness(frame))
     seen = not frame.move.diff.same
     return Residue(
         frame, f"{describe(frame.move.action)} {'cannot be taken back' if seen else 'may have taken effect'}", seen
     )
 
 
-def _revert_edit(hands: Hands, frame: Frame) -> Residue | None:
+def _revert_edit(actor: UndoActor, frame: StackFrame) -> Residue | None:
     move, place = frame.move, frame.here
-    offered = take_offered_undo(hands, frame)
-    if not go_to(hands, place):
+    offered = take_offered_undo(actor, frame)
+    if not go_to(actor, place):
         return _unreachable(frame)
     control = move.element
-    restore_tab(hands, move.before)
-    if control is None or control.role not in ("switch", "radio", "field") or find(control, hands.page) is None:
-        restore_view(hands, move.before)
+    restore_tab(actor, move.before)
+    if control is None or control.role not in ("switch", "radio", "field") or find(control, actor.page) is None:
+        restore_view(actor, move.before)
     if control and control.node.password and isinstance(move.action, TypeText):
-        return _revert_password(hands, frame)
+        return _revert_password(actor, frame)
     if control and control.role == "switch":
-        return _revert_switch(hands, frame, control)
-    restore_values(hands, move.before)
+        return _revert_switch(actor, frame, control)
+    restore_values(actor, move.before)
     inverted = offered or bool(move.diff.of_kind("input", "toggle"))
     # A second try is for a pop-up or a crash that swallowed the first: the page must still be as the frame left it.
     for _ in range(2):
-        as_left = go_to(hands, place) and not still_changed(move.after, move.before, hands.page)
-        if as_left and _left(hands, frame) and (opposite := counterpart(frame, hands.page)):
-            inverted = hands.tap(opposite, "inverse") is not None
-    if go_to(hands, place) and _left(hands, frame):
-        restore_view(hands, move.before)
-        restore_values(hands, move.before)
-        if _left(hands, frame):
-            reenter(hands, place)
-    residue = _check(hands, frame, place, move.before)
+        as_left = go_to(actor, place) and not still_changed(move.after, move.before, actor.page)
+        if as_left and _left(actor, frame) and (opposite := counterpart(frame, actor.page)):
+            inverted = actor.tap(opposite, "inverse") is not None
+    if go_to(actor, place) and _left(actor, frame):
+        restore_view(actor, move.before)
+        restore_values(actor, move.before)
+        if _left(actor, frame):
+            reenter(actor, place)
+    residue = _check(actor, frame, place, move.before)
     if residue is None and not inverted and (stores(move) or (saves(move) and place.edits)):
         return _out_of_sight(frame)
     return residue
 
 
-def _revert_switch(hands: Hands, frame: Frame, switch: Element) -> Residue | None:
+def _revert_switch(actor: UndoActor, frame: StackFrame, switch: Element) -> Residue | None:
     """The switch itself is the evidence, wherever its row now stands."""
     before = frame.move.before
     for _ in range(2):
-        if find(switch, hands.page) is None and find(switch, frame.move.after) is None:
-            bring_back_row(hands, switch)
-            restore_view(hands, before)
-        if not go_to(hands, frame.here):
+        if find(switch, actor.page) is None and find(switch, frame.move.after) is None:
+            bring_back_row(actor, switch)
+            restore_view(actor, before)
+        if not go_to(actor, frame.here):
             return _unreachable(frame)
-        restore_values(hands, before)
-        if not go_to(hands, frame.here):
+        restore_values(actor, before)
+        if not go_to(actor, frame.here):
             return _unreachable(frame)
-        restore_tab(hands, before)
-        now = search(hands, lambda element: element.key == switch.key)
+        restore_tab(actor, before)
+        now = search(actor, lambda element: element.key == switch.key)
         if now and now.checked == switch.checked:
-            return _check(hands, frame, frame.here, before) if find(switch, frame.move.after) else None
+            return _check(actor, frame, frame.here, before) if find(switch, frame.move.after) else None
     words = f"after {describe(frame.move.action)}: it is {'not back as it was' if now else 'no longer in its list'}"
     return Residue(frame, words, seen=True, witness=(frame.here, before))
 
 
-def _left(hands: Hands, frame: Frame) -> list[str]:
-    after = frame.move.after if frame.there.key == frame.here.key else hands.page
-    return still_changed(frame.move.before, after, hands.page)
+def _left(actor: UndoActor, frame: StackFrame) -> list[str]:
+    after = frame.move.after if frame.there.key == frame.here.key else actor.page
+    return still_changed(frame.move.before, after, actor.page)
 
 
-def _revert_password(hands: Hands, frame: Frame) -> Residue | None:
+def _revert_password(actor: UndoActor, frame: StackFrame) -> Residue | None:
     field = frame.move.element
     assert field is not None
     typed = [e.move.action for e in frame.here.edits if e.move.element and e.move.element.key == field.key]
     last = typed[-1] if typed else None
     if field.value and not (isinstance(last, TypeText) and last.clear):
         # A form that is opened afresh holds the stored password again. Only its length can show that it does.
-        reenter(hands, frame.here)
-        if residue := _check(hands, frame, frame.here, frame.move.before):
+        reenter(actor, frame.here)
+        if residue := _check(actor, frame, frame.here, frame.move.before):
             return residue
         if frame.move.diff.of_kind("input") or frame.move.before.is_dialog:
             return None
         return Residue(frame, f"the password in {quote(field.label)} may have been replaced", seen=False)
-    set_text(hands, field, last.text if isinstance(last, TypeText) and field.value else "")
-    return _check(hands, frame, frame.here, frame.move.before)
+    set_text(actor, field, last.text if isinstance(last, TypeText) and field.value else "")
+    return _check(actor, frame, frame.here, frame.move.before)
 
 
-def _revert_commit(hands: Hands, frame: Frame) -> Residue | None:
+def _revert_commit(actor: UndoActor, frame: StackFrame) -> Residue | None:
     place, wanted = _witness(frame)
-    if take_offered_undo(hands, frame):
-        return _check(hands, frame, place, wanted)
+    if take_offered_undo(actor, frame):
+        return _check(actor, frame, place, wanted)
     if frame.form is not None:
-        return _revert_form(hands, frame, frame.form)
+        return _revert_form(actor, frame, frame.form)
     if frame.there.key != place.key or not lasting_changes(compare(wanted, frame.move.after)):
-        residue = _check(hands, frame, place, wanted)
+        residue = _check(actor, frame, place, wanted)
         if residue is None and not stores(frame.move) and not frame.move.diff.same:
             return None
-    elif go_to(hands, place):
-        restore_values(hands, wanted)
-        if _check(hands, frame, place, wanted) is None:
+    elif go_to(actor, place):
+        restore_values(actor, wanted)
+        if _check(actor, frame, place, wanted) is None:
             return None
-    if go_to(hands, frame.here) and (opposite := counterpart(frame, hands.page)) and hands.tap(opposite, "inverse"):
-        return _check(hands, frame, place, wanted)
-    return _check(hands, frame, place, wanted) or _out_of_sight(frame)
+    if go_to(actor, frame.here) and (opposite := counterpart(frame, actor.page)) and actor.tap(opposite, "inverse"):
+        return _check(actor, frame, place, wanted)
+    return _check(actor, frame, place, wanted) or _out_of_sight(frame)
 
 
-def _revert_form(hands: Hands, frame: Frame, form: Place) -> Residue | None:
+def _revert_form(actor: UndoActor, frame: StackFrame, form: Place) -> Residue | None:
     """Open the form again. If it holds what was stored, put the old values in and store those the same way."""
     place, wanted = _witness(frame)
     by_choice = frame.move.element is not None and frame.move.element.role != "button"
-    if not go_to(hands, replace(form, edits=())):
-        return _check(hands, frame, place, wanted) or _unreachable(frame)
-    if form.edits and not by_choice and not _holds_what_was_stored(hands, frame, form):
+    if not go_to(actor, replace(form, edits=())):
+        return _check(actor, frame, place, wanted) or _unreachable(frame)
+    if form.edits and not by_choice and not _holds_what_was_stored(actor, frame, form):
         # The form is blank again: it made something new, or was thrown away.
         if is_dismissal(frame.move) and typed_texts(form):
-            return new_row(hands, frame) if go_to(hands, place) else _unreachable(frame)
-        residue = _check(hands, frame, place, wanted) or new_row(hands, frame)
+            return new_row(actor, frame) if go_to(actor, place) else _unreachable(frame)
+        residue = _check(actor, frame, place, wanted) or new_row(actor, frame)
         return residue or (None if is_dismissal(frame.move) else _out_of_sight(frame))
-    if is_dismissal(frame.move) and not any(element.role == "field" for element in hands.page.elements):
+    if is_dismissal(frame.move) and not any(element.role == "field" for element in actor.page.elements):
         # These settings took effect as they were made. Leaving stored nothing.
-        hands.operator.adopt(form)
+        actor.tracker.adopt(form)
         return None
     for edit in reversed(form.edits):
-        if revert(hands, edit) is not None:
-            return _check(hands, frame, place, wanted) or _out_of_sight(frame)
+        if revert(actor, edit) is not None:
+            return _check(actor, frame, place, wanted) or _out_of_sight(frame)
     if by_choice:
-        restore_view(hands, frame.move.before)
-        restore_values(hands, frame.move.before)
-        if hands.place.key == form.key and lasting_changes(compare(frame.move.before, hands.page)):
-            return _check(hands, frame, place, wanted) or _out_of_sight(frame)
-    elif not _leave_as_before(hands, frame, form):
-        return _check(hands, frame, place, wanted) or _out_of_sight(frame)
-    return _check(hands, frame, place, wanted)
+        restore_view(actor, frame.move.before)
+        restore_values(actor, frame.move.before)
+        if actor.place.key == form.key and lasting_changes(compare(frame.move.before, actor.page)):
+            return _check(actor, frame, place, wanted) or _out_of_sight(frame)
+    elif not _leave_as_before(actor, frame, form):
+        return _check(actor, frame, place, wanted) or _out_of_sight(frame)
+    return _check(actor, frame, place, wanted)
 
 
-def _holds_what_was_stored(hands: Hands, frame: Frame, form: Place) -> bool:
+def _holds_what_was_stored(actor: UndoActor, frame: StackFrame, form: Place) -> bool:
     """Whether a reopened form is as it was left and not as it was found. Storing any other would make a copy."""
     touched: set[str] = set()
     changed = False
@@ -183,43 +184,43 @@ def _holds_what_was_stored(hands: Hands, frame: Frame, form: Place) -> bool:
         before = _seen_from(form, edit)
         slots = {change.before.slot for change in compare(before, edit.move.after).details if change.before}
         # Only the first edit of a control knows what it held at the start.
-        changed = changed or (not slots & touched and not is_lost(hands, before, edit))
+        changed = changed or (not slots & touched and not is_lost(actor, before, edit))
         touched |= slots
     if not changed:
         return False
     as_left = _seen_from(form, frame)
-    restore_view(hands, as_left)
-    return not compare(as_left, hands.page).of_kind("toggle", "selection", "input")
+    restore_view(actor, as_left)
+    return not compare(as_left, actor.page).of_kind("toggle", "selection", "input")
 
 
-def new_row(hands: Hands, frame: Frame) -> Residue | None:
+def new_row(actor: UndoActor, frame: StackFrame) -> Residue | None:
     """Look through the list that a frame's form belongs to for what was typed into it."""
     place, wanted = _witness(frame)
     typed, known = typed_texts(frame.form) if frame.form else [], {element.name for element in wanted.elements}
     if not typed:
         return None
-    row = search(hands, lambda e: e.name not in known and any(e.name.startswith(text[:_SHOWN]) for text in typed))
+    row = search(actor, lambda e: e.name not in known and any(e.name.startswith(text[:_SHOWN]) for text in typed))
     if row is None:
         return None
     return Residue(frame, f"after {describe(frame.move.action)}: {quote(row.label)} appeared", True, (place, wanted))
 
 
-def _leave_as_before(hands: Hands, frame: Frame, form: Place) -> bool:
+def _leave_as_before(actor: UndoActor, frame: StackFrame, form: Place) -> bool:
     """Store a form the way that the frame did, through its question if it asked one."""
     moves = [*(place.via for place in frame.here.route[len(form.key) :] if place.via), frame.move]
     for move in moves:
-        restore_view(hands, move.before)
-        if (done := repeat(hands, move)) is None:
+        restore_view(actor, move.before)
+        if (done := repeat(actor, move)) is None:
             return False
-        hands.intended(done)
-    return hands.place.key != form.key
+        actor.intended(done)
+    return actor.place.key != form.key
 
 
-def _seen_from(form: Place, edit: Frame) -> Page:
+def _seen_from(form: Place, edit: StackFrame) -> Page:
     return edit.move.before if edit.here.key == form.key else last_view(form, edit.here)
 
 
-def _witness(frame: Frame) -> tuple[Place, Page]:
+def _witness(frame: StackFrame) -> tuple[Place, Page]:
     """The place most likely to show a frame's effect, and how it looked before."""
     here, there = frame.here, frame.there
     if there.key != here.key and there.leads_to(here):
@@ -229,15 +230,15 @@ def _witness(frame: Frame) -> tuple[Place, Page]:
     return here, frame.move.before
 
 
-def _check(hands: Hands, frame: Frame, place: Place, wanted: Page) -> Residue | None:
-    if not go_to(hands, place):
+def _check(actor: UndoActor, frame: StackFrame, place: Place, wanted: Page) -> Residue | None:
+    if not go_to(actor, place):
         return _unreachable(frame)
     after = frame.move.after if frame.there.key == place.key else None
-    if differences(wanted, after, hands.page):
-        restore_view(hands, wanted)
-    if not go_to(hands, place):
+    if differences(wanted, after, actor.page):
+        restore_view(actor, wanted)
+    if not go_to(actor, place):
         return _unreachable(frame)
-    if left := differences(wanted, after, hands.page):
+    if left := differences(wanted, after, actor.page):
         words = f"after {describe(frame.move.action)}: {'; '.join(left[:4])}"
         return Residue(frame, words, seen=True, witness=(place, wanted))
     return None
@@ -247,9 +248,9 @@ def differences(wanted: Page, after: Page | None, now: Page) -> list[str]:
     return still_changed(wanted, after or now, now)
 
 
-def _unreachable(frame: Frame) -> Residue:
+def _unreachable(frame: StackFrame) -> Residue:
     return Residue(frame, f"the page changed by {describe(frame.move.action)} could not be reached", seen=False)
 
 
-def _out_of_sight(frame: Frame) -> Residue:
+def _out_of_sight(frame: StackFrame) -> Residue:
     return Residue(frame, f"{describe(frame.move.action)} may have stored something out of sight", seen=False)

@@ -91,6 +91,8 @@ class SnapshotKeeper:
             if not quietly:
                 self.problems.append(f"snapshot {name} remains; remove it with `adb emu avd snapshot delete {name}`")
 
-    def drop_all(self) -> None:
+    def drop_all(self) -> list[str]:
+        """Returns `problems`."""
         for name in list(self._kept):
             self.drop(name)
+        return self.problems

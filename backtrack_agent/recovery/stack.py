@@ -3,47 +3,42 @@
 from copy import copy
 
 from backtrack_agent.devices.protocol import Device
-from backtrack_agent.recovery.frames import LASTING, Frame
-from backtrack_agent.recovery.operator import Operator
+from backtrack_agent.recovery.frames import LASTING, StackFrame
 from backtrack_agent.recovery.snapshots import Snapshot, SnapshotKeeper, beyond_the_rules
+from backtrack_agent.recovery.tracker import DeviceTracker
 from backtrack_agent.screen.actions import Action, DeviceAction, Swipe, describe, same_action
 from backtrack_agent.screen.compare import compare
-
-# Frames hold pages, so a long run keeps only the latest. An undo cannot reach further back.
-MOST_FRAMES = 24
 
 
 class ActionStack:
     """Frames are addressed by depth: the frame at depth `n` was made with `n` actions before it."""
 
-    def __init__(self, operator: Operator, keeper: SnapshotKeeper | None = None) -> None:
-        self.operator = operator
+    def __init__(self, tracker: DeviceTracker, max_frames: int, keeper: SnapshotKeeper | None = None) -> None:
+        self.tracker = tracker
+        self.max_frames = max_frames
+        """Frames hold pages, so only the latest are kept. An undo cannot reach further back."""
         self.keeper = keeper
-        self.frames: dict[int, Frame] = {}
+        self.frames: dict[int, StackFrame] = {}
         self.snapshots: dict[int, Snapshot] = {}
         self.depth = 0
         self.beyond_recall: set[tuple[tuple[object, ...], str]] = set()
         """Irreversible actions that were popped, by place and description. They have still happened."""
 
-    def copy(self, device: Device) -> "ActionStack":
-        """The same frames and position on a device that is in the same state, with no snapshots."""
-        stack = ActionStack(copy(self.operator))
-        stack.operator.device, stack.frames, stack.depth = device, dict(self.frames), self.depth
+    def copy(self, device: Device, keeper: SnapshotKeeper | None) -> "ActionStack":
+        """The same frames and position on a device that is in the same state. Snapshots are not copied."""
+        stack = ActionStack(copy(self.tracker), self.max_frames, keeper)
+        stack.tracker.device, stack.frames, stack.depth = device, dict(self.frames), self.depth
         return stack
 
-    def push(self, action: DeviceAction, guarded: bool = False) -> Frame:
-        """Run an action. `guarded` says that the guard took it for irreversible."""
-        operator, snapshot = self.operator, None
-        if self.keeper and (guarded or beyond_the_rules(action, operator.page, operator.place)):
-            snapshot = self.keeper.take(operator.position)
-        frame = operator.do(action, guarded)
-        if snapshot:
-            self.snapshots[self.depth] = snapshot
-        return self.add(frame)
+    def snapshot_before(self, action: DeviceAction, guarded: bool) -> Snapshot | None:
+        """Take a snapshot, if they are allowed and the rules might not be able to undo the action."""
+        tracker = self.tracker
+        is_needed = self.keeper and (guarded or beyond_the_rules(action, tracker.page, tracker.place))
+        return self.keeper.take(tracker.position) if self.keeper and is_needed else None
 
-    def add(self, frame: Frame) -> Frame:
+    def add(self, frame: StackFrame) -> StackFrame:
         self.frames[self.depth] = frame
-        self._forget(self.depth - MOST_FRAMES)
+        self._forget(self.depth - self.max_frames)
         self.depth += 1
         return frame
 
@@ -68,13 +63,13 @@ class ActionStack:
 
     def cycle_start(self, action: Action) -> int | None:
         """The depth at which this action was already taken on this very page, if taking it again goes in a circle."""
-        operator = self.operator
+        tracker = self.tracker
         repeats = [
             depth
             for depth, frame in self.frames.items()
-            if frame.here.key == operator.place.key
+            if frame.here.key == tracker.place.key
             and same_action(frame.move.action, action)
-            and compare(frame.move.before, operator.page).same
+            and compare(frame.move.before, tracker.page).same
         ]
         if not repeats:
             return None
@@ -85,5 +80,5 @@ class ActionStack:
         return repeats[0] if len(repeats) > (2 if worked or patient else 0) else None
 
 
-def _elsewhere(frame: Frame, first: Frame) -> bool:
+def _elsewhere(frame: StackFrame, first: StackFrame) -> bool:
     return frame.effect == "edit" and frame.here.key != first.here.key

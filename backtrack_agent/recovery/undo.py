@@ -1,23 +1,24 @@
-"""Popping the action stack on the device: undo each effect, latest first, return to the page, and check."""
+"""Undoing frames on the device: revert each effect, latest first, return to the page, and check."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import get_args
 
 from backtrack_agent.errors import DeviceError
-from backtrack_agent.recovery.effects import is_passing, typed_texts
-from backtrack_agent.recovery.frames import LASTING, Frame, Place
+from backtrack_agent.recovery.effects import is_passing, lasting_changes, typed_texts
+from backtrack_agent.recovery.finding import find
+from backtrack_agent.recovery.frames import LASTING, Place, StackFrame
 from backtrack_agent.recovery.guard import Guard
-from backtrack_agent.recovery.hands import Hands
 from backtrack_agent.recovery.inverse import restore_values
 from backtrack_agent.recovery.navigation import go_to, reenter
-from backtrack_agent.recovery.operator import OutOfActions
 from backtrack_agent.recovery.outcome import Recovery, RecoveryStatus, Strategy
 from backtrack_agent.recovery.places import same_place
 from backtrack_agent.recovery.repair import Repair, Repairer
 from backtrack_agent.recovery.reverting import Residue, revert
 from backtrack_agent.recovery.stack import ActionStack
-from backtrack_agent.recovery.views import find, restore_view
+from backtrack_agent.recovery.tracker import OutOfActions
+from backtrack_agent.recovery.undo_actor import UndoActor
+from backtrack_agent.recovery.views import restore_view
 from backtrack_agent.screen.actions import Action, describe
 from backtrack_agent.screen.changes import Change
 from backtrack_agent.screen.compare import compare
@@ -39,16 +40,14 @@ class UndoPlan:
 
 
 def undo(stack: ActionStack, depth: int, plan: UndoPlan) -> Recovery:
-    """Bring the device back to before the frame at `depth`, and drop that frame and those above it."""
-    recovery = _Undo(stack, depth, plan).run()
-    stack.pop_to(depth)
-    return recovery
+    """Bring the device back to before the frame at `depth`. The caller then pops the stack."""
+    return _Undo(stack, depth, plan).run()
 
 
 class _Undo:
     def __init__(self, stack: ActionStack, depth: int, plan: UndoPlan) -> None:
         self._stack, self._depth, self._plan = stack, depth, plan
-        self._hands = Hands(stack.operator, plan.guard, plan.strategies, plan.max_actions)
+        self._actor = UndoActor(stack.tracker, plan.guard, plan.strategies, plan.max_actions)
         self._place, self._target = stack.frames[depth].here, stack.frames[depth].move.before
         self._pending = [stack.frames[index] for index in range(depth, stack.depth)]
         self._residues: list[Residue] = []
@@ -74,45 +73,45 @@ class _Undo:
             frame = self._pending[-1]
             if frame.effect in LASTING and not any(_is_filling_in(frame, form) for form in stored):
                 self._revert(frame)
-                if frame.form is not None and self._hands.place.key != frame.form.key:
+                if frame.form is not None and self._actor.place.key != frame.form.key:
                     stored.append(frame.form)
             elif frame.there.app != frame.here.app:
                 self._unwind_app(frame)
             self._pending.pop()
         self._return_to_target()
 
-    def _revert(self, frame: Frame) -> None:
-        if residue := revert(self._hands, frame):
+    def _revert(self, frame: StackFrame) -> None:
+        if residue := revert(self._actor, frame):
             self._residues.append(residue)
         else:
             self._evidence.append(f"the effect of {describe(frame.move.action)} was seen to be gone")
 
-    def _unwind_app(self, frame: Frame) -> None:
+    def _unwind_app(self, frame: StackFrame) -> None:
         """An app resumes where it was left, so one that was opened by mistake is put back as it was found."""
-        position = self._hands.operator.position
-        here = (position.place, self._hands.page)
+        position = self._actor.tracker.position
+        here = (position.place, self._actor.page)
         place, page = here if position.place.app == frame.there.app else position.parked.get(frame.there.app, here)
         is_as_found = place.key == frame.there.key and compare(frame.move.after, page).same
-        is_bystander = frame.there.app != self._place.app and not position.is_launcher(frame.there.app)
-        if is_bystander and not is_as_found and go_to(self._hands, frame.there):
-            restore_view(self._hands, frame.move.after)
+        is_bystander = frame.there.app != self._place.app and not frame.there.is_home
+        if is_bystander and not is_as_found and go_to(self._actor, frame.there):
+            restore_view(self._actor, frame.move.after)
 
     def _return_to_target(self) -> None:
-        hands = self._hands
+        actor = self._actor
         if any(r.frame.form and r.frame.form.entry is self._place.entry for r in self._residues):
             # The form was stored. Filling in a new one would store a second copy later.
             return
         for attempt in range(3):
             is_stored = any(residue.seen and residue.frame.effect != "edit" for residue in self._residues)
-            if attempt == 2 and (is_stored or not reenter(hands, self._place)):
+            if attempt == 2 and (is_stored or not reenter(actor, self._place)):
                 return
-            if not go_to(hands, self._place):
+            if not go_to(actor, self._place):
                 return
-            restore_view(hands, self._target)
-            if hands.place.key == self._place.key:
-                restore_values(hands, self._target)
-            if hands.place.key == self._place.key:
-                restore_view(hands, self._target)
+            restore_view(actor, self._target)
+            if actor.place.key == self._place.key:
+                restore_values(actor, self._target)
+            if actor.place.key == self._place.key:
+                restore_view(actor, self._target)
             if self._matches_after_watching():
                 self._residues = [residue for residue in self._residues if not self._shown_gone(residue)]
                 return
@@ -127,33 +126,33 @@ class _Undo:
 
     def _matches_after_watching(self) -> bool:
         """Text or pixels that differ may be ticking, and a passing message may yet go."""
-        operator = self._hands.operator
+        tracker = self._actor.tracker
         if (changes := self._differences()) and all(change.kind in ("text", "input", "pixels") for change in changes):
-            operator.watch()
+            tracker.watch()
         for _ in range(_LONGEST_MESSAGE):
-            if not any(is_passing(change) and change.after for change in compare(self._target, operator.page).details):
+            if not any(is_passing(change) and change.after for change in compare(self._target, tracker.page).details):
                 break
-            operator.watch()
+            tracker.watch()
         return not self._differences()
 
     def _differences(self) -> list[Change]:
-        return [change for change in compare(self._target, self._hands.page).details if not is_passing(change)]
+        return [change for change in compare(self._target, self._actor.page).details if not is_passing(change)]
 
     def _unfinished(self) -> bool:
         return bool(
-            self._pending or self._residues or self._hands.doubts or self._side_effects() or self._differences()
+            self._pending or self._residues or self._actor.doubts or self._side_effects() or self._differences()
         )
 
-    def _side_effects(self) -> list[Frame]:
+    def _side_effects(self) -> list[StackFrame]:
         """What the undo itself stored without meaning to, as Back does in a form that saves."""
         return [
             frame
-            for strategy, frame in self._hands.frames
+            for strategy, frame in self._actor.frames
             if frame.effect == "irreversible" or (strategy == "back" and frame.effect == "commit" and _typed_in(frame))
         ]
 
     def _by_snapshot(self) -> None:
-        stack, hands = self._stack, self._hands
+        stack, actor = self._stack, self._actor
         keeper = stack.keeper
         usable = [
             d for d, snapshot in stack.snapshots.items() if d >= self._depth and keeper and keeper.holds(snapshot)
@@ -161,30 +160,30 @@ class _Undo:
         if keeper is None or not usable or "snapshot" not in self._plan.strategies:
             return
         depth = min(usable)
-        hands.extend_budget(self._plan.max_actions)
-        hands.record("snapshot", f"load the snapshot from before {describe(stack.frames[depth].move.action)}")
-        hands.operator.spend()
+        actor.extend_budget(self._plan.max_actions)
+        actor.record("snapshot", f"load the snapshot from before {describe(stack.frames[depth].move.action)}")
+        actor.tracker.spend()
         try:
             keeper.load(stack.snapshots[depth])
         except DeviceError as error:
             self._evidence.append(f"the snapshot did not load: {error}")
-            hands.operator.look()
+            actor.tracker.look()
             return
-        hands.operator.page, hands.operator.position = stack.operator.device.observe(), stack.snapshots[depth].position
+        actor.tracker.page, actor.tracker.position = stack.tracker.device.observe(), stack.snapshots[depth].position
         # Whatever has left the phone stays sent.
         later = (stack.frames[index] for index in range(depth, stack.depth))
         self._residues = [Residue(f, _stays(f), seen=not f.move.diff.same) for f in later if f.effect == "irreversible"]
-        hands.frames = [(strategy, frame) for strategy, frame in hands.frames if frame.effect == "irreversible"]
-        hands.doubts.clear()
+        actor.frames = [(strategy, frame) for strategy, frame in actor.frames if frame.effect == "irreversible"]
+        actor.doubts.clear()
         self._evidence = ["a snapshot was loaded"]
         self._pending = [stack.frames[index] for index in range(self._depth, depth)]
         self._by_rules()
 
     def _by_repair(self) -> None:
-        plan, hands = self._plan, self._hands
+        plan, actor = self._plan, self._actor
         if plan.repairer is None or "repair" not in plan.strategies or self._pending:
             return
-        repair = Repair(hands, plan.repairer, plan.repair_actions)
+        repair = Repair(actor, plan.repairer, plan.repair_actions)
         for residue in list(self._residues):
             if repair.remove(residue):
                 self._residues.remove(residue)
@@ -195,41 +194,44 @@ class _Undo:
         self._residues += repair.residues
 
     def _verdict(self) -> Recovery:
-        hands = self._hands
+        actor = self._actor
         differences = self._differences()
-        on_target = same_place(self._target, hands.page)
+        on_target = same_place(self._target, actor.page)
         seen = [residue.words for residue in self._residues if residue.seen]
         seen += [f"undoing stored something by {describe(frame.move.action)}" for frame in self._side_effects()]
         seen += [f"{describe(frame.move.action)} was not undone" for frame in self._pending if frame.effect in LASTING]
+        lasting = list(seen)
         if differences and on_target:
             seen += [change.words for change in differences[:6] if not any(change.words in said for said in seen)]
+            lasting += [c.words for c in lasting_changes(compare(self._target, actor.page)) if c.words in seen]
         elif differences:
-            seen.append(f"the phone is on {_called(hands.page)}, not back on {_called(self._target)}")
-        doubts = [residue.words for residue in self._residues if not residue.seen] + list(dict.fromkeys(hands.doubts))
-        if not differences and hands.place.key != self._place.key:
+            seen.append(f"the phone is on {_called(actor.page)}, not back on {_called(self._target)}")
+        doubts = [residue.words for residue in self._residues if not residue.seen] + list(dict.fromkeys(actor.doubts))
+        lasting += doubts
+        if not differences and actor.place.key != self._place.key:
             doubts.append("the page matches, but it was reached by another way and may only look the same")
         if self._target.tree is None and self._target.picture is None:
             doubts.append("the page has nothing to compare")
         status: RecoveryStatus = "diverged" if seen else "unknown" if doubts else "restored"
         if not differences:
             self._evidence.append(f"the page matches the one before {describe(self._first_action())}")
-        return Recovery(status, tuple(hands.log), tuple(self._evidence), (*seen, *doubts), on_target)
+        return Recovery(status, tuple(actor.log), tuple(self._evidence), (*seen, *doubts), on_target, tuple(lasting))
 
     def _first_action(self) -> Action:
         return self._stack.frames[self._depth].move.action
 
 
-def _is_filling_in(frame: Frame, form: Place) -> bool:
+def _is_filling_in(frame: StackFrame, form: Place) -> bool:
     return any(frame.move is edit.move for edit in form.edits) or any(
         _is_filling_in(frame, edit.form) for edit in form.edits if edit.form
     )
 
 
-def _typed_in(frame: Frame) -> bool:
+def _typed_in(frame: StackFrame) -> bool:
     return frame.form is not None and bool(typed_texts(frame.form))
 
 
-def _stays(frame: Frame) -> str:
+def _stays(frame: StackFrame) -> str:
     return f"{describe(frame.move.action)} cannot be taken back, even by a snapshot"
 
 

@@ -83,15 +83,7 @@ def only_informs(page: Page) -> bool:
     """Whether a dialog has a single button, and so asks nothing."""
     if not page.is_dialog or any(element.role in ("field", "switch", "radio") for element in page.elements):
         return False
-    return sum(element.node.class_name.endswith("Button") for element in page.elements) == 1
-
-
-def question(page: Page) -> str:
-    """What a dialog says, apart from its buttons."""
-    # A message inside a list counts as a row that can be tapped, so go by the class.
-    texts = (e.node for e in page.elements if e.role in ("text", "button") and e.node.class_name.endswith("TextView"))
-    loose = (e.node for e in page.elements if e.role == "text" and e.owner is None)
-    return " ".join(dict.fromkeys(node.text or node.description for node in (*loose, *texts)))
+    return sum(element.is_push_button for element in page.elements) == 1
 
 
 def discard_button(page: Page) -> Element | None:
@@ -99,7 +91,7 @@ def discard_button(page: Page) -> Element | None:
     buttons = [element for element in page.elements if element.role == "button"]
     if discard := next((element for element in buttons if words().discard.begin(element.name)), None):
         return discard
-    if words().loss.found_in(question(page)):
+    if words().loss.found_in(page.question):
         return button(page, words().confirm)
     refusals = (e for e in buttons if e.name in words().decline and e.name not in words().dismiss)
-    return next(refusals, None) if words().save.found_in(question(page)) else None
+    return next(refusals, None) if words().save.found_in(page.question) else None

@@ -1,5 +1,6 @@
 """The events of a run. The terminal view, the report, resuming, metrics and training all read these."""
 
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -7,11 +8,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from backtrack_agent.screen.actions import Action
 from backtrack_agent.screen.geometry import Rect
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""The latest that can be read. Version 2 adds the events and values that only a `Session`'s own log has."""
 
 Status = Literal[
     "completed", "gave_up", "stuck", "step_limit", "blocked", "diverged", "device_error", "model_error", "interrupted"
 ]
+Checker = Literal["verifier", "judger", "guard", "device", "nobody"]
 LoggedAction = Annotated[Action, Field(discriminator="kind")]
 
 
@@ -56,13 +59,15 @@ class BaseEvent(Record):
 
 class Started(BaseEvent):
     type: Literal["started"] = "started"
-    version: int = FORMAT_VERSION
+    version: int = 1
+    kind: Literal["run", "session"] = "run"
+    """An agent's run of a task, or a `Session` that its caller drove."""
     task: str
     device: str
-    models: dict[str, str]
+    models: dict[str, str] = {}
     """The model's name for each role that has one."""
     config: dict[str, Any]
-    time: str
+    time: str = Field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
     """UTC, in ISO 8601."""
 
 
@@ -89,7 +94,7 @@ class Proposed(BaseEvent):
 
     type: Literal["proposed"] = "proposed"
     action: LoggedAction
-    origin: Literal["generator", "reflector", "redo"]
+    origin: Literal["generator", "reflector", "redo", "caller"]
     confidence: float | None = None
     runner_up: float | None = None
     thought: str = ""
@@ -100,6 +105,8 @@ class Guarded(BaseEvent):
     action: LoggedAction
     concern: str
     approved: bool
+    by: Literal["policy", "person", "nobody"] | None = None
+    undoing: bool = False
 
 
 class Acting(BaseEvent):
@@ -109,6 +116,8 @@ class Acting(BaseEvent):
     action: LoggedAction
     guarded: bool = False
     """The guard took it for irreversible."""
+    page: PageRef | None = None
+    """The page that it is sent on, if a last look found that changed since the one last logged."""
 
 
 class Acted(BaseEvent):
@@ -124,11 +133,13 @@ class Acted(BaseEvent):
 class Checked(BaseEvent):
     type: Literal["checked"] = "checked"
     accepted: bool
-    by: Literal["verifier", "judger", "guard", "device", "nobody"]
+    by: Checker
     """Who had the last word."""
     objection: str = ""
     score: float | None = None
     simulated: bool = False
+    stands: bool = False
+    """The action is kept in spite of the objection."""
 
 
 class Reflected(BaseEvent):
@@ -158,6 +169,8 @@ class Recovered(BaseEvent):
     steps: tuple[UndoStep, ...]
     evidence: tuple[str, ...]
     remaining: tuple[str, ...]
+    lasting: tuple[str, ...] | None = None
+    """The part of `remaining` that is about stored things. With None, any of it may be."""
 
 
 class Rewound(BaseEvent):
@@ -176,17 +189,27 @@ class Asked(BaseEvent):
     reply: str | None
 
 
+class Unreadable(BaseEvent):
+    """A session's caller gave a text that is no action on the page."""
+
+    type: Literal["unreadable"] = "unreadable"
+    text: str
+    reason: str
+
+
 class Ended(BaseEvent):
     type: Literal["ended"] = "ended"
-    status: Status
+    status: Status | Literal["closed"]
     reason: str
     answer: str | None = None
     steps: int
     backtracks: int
     left_behind: tuple[str, ...] = ()
+    changes: tuple[str, ...] | None = None
+    """Everything that lasts, intended or not. Only a session lists it."""
 
 
 Event = (
     Started | Resumed | StepBegan | Proposed | Guarded | Acting | Acted | Checked | Reflected
-    | Undoing | Recovered | Rewound | Asked | Ended
+    | Undoing | Recovered | Rewound | Asked | Unreadable | Ended
 )  # fmt: skip

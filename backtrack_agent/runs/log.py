@@ -1,19 +1,19 @@
 """A run's folder: an append-only `events.jsonl`, and the pages that it names."""
 
 import io
-import json
+import os
 import weakref
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from filelock import FileLock, Timeout
 from pydantic import Field, TypeAdapter
 
 from backtrack_agent.errors import InputError
+from backtrack_agent.jsonlines import JsonLinesWriter, read_json_lines
 from backtrack_agent.runs.events import FORMAT_VERSION, Event, PageRef, Started
 from backtrack_agent.screen.page import Motion, Page
 from backtrack_agent.screen.pictures import read_image
@@ -50,16 +50,7 @@ class RunLog:
     def __init__(self, folder: Path, screenshots: bool = True) -> None:
         self.folder = folder
         self._screenshots = screenshots
-        self._lock = FileLock(folder / ".lock")
-        try:
-            self._lock.acquire(blocking=False)
-            self._file = (folder / EVENTS).open("a+b")
-        except Timeout as error:
-            raise InputError(f"Another run is writing to {folder}. Let it end first.") from error
-        except OSError as error:
-            raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another folder.") from error
-        self._file.seek(0)
-        self._file.truncate(self._file.read().rfind(b"\n") + 1)
+        self._events = JsonLinesWriter(folder / EVENTS, lock=folder / ".lock")
         taken = (int(path.stem) for path in folder.glob("pages/*") if path.stem.isdecimal())
         self._numbers = count(max(taken, default=0) + 1)
         self._refs: weakref.WeakKeyDictionary[Page, PageRef] = weakref.WeakKeyDictionary()
@@ -67,13 +58,7 @@ class RunLog:
         self._writing: Future[None] | None = None
 
     def write(self, event: Event) -> None:
-        # The json module escapes lone surrogates, which a model's reply can hold and pydantic's writer refuses.
-        line = json.dumps(event.model_dump(), ensure_ascii=False).encode("utf-8", "replace")
-        try:
-            self._file.write(line + b"\n")
-            self._file.flush()
-        except OSError as error:
-            raise InputError(f"Cannot write to {self.folder}: {error.strerror}. Free some space.") from error
+        self._events.append(event.model_dump())
 
     def keep(self, page: Page) -> PageRef:
         """Store a page once, however often it is named."""
@@ -111,8 +96,7 @@ class RunLog:
             self._wait_for_picture()
         finally:
             self._pictures.shutdown()
-            self._file.close()
-            self._lock.release()
+            self._events.close()
 
 
 def _write_picture(page: Page, path: Path) -> None:
@@ -125,25 +109,18 @@ def _write_picture(page: Page, path: Path) -> None:
 def read_events(folder: Path) -> list[Event]:
     """Every whole event of a run. The first is its `Started`."""
     path = folder / EVENTS
-    try:
-        # What follows the last line break was cut short by a kill.
-        *lines, _ = path.read_bytes().split(b"\n")
-    except OSError as error:
-        raise InputError(f"{folder} holds no {EVENTS}. Give the folder that a run printed.") from error
-    events = [_read_line(line, number, path) for number, line in enumerate(lines, 1) if line.strip()]
+    if not os.path.isfile(path):  # noqa: PTH113
+        raise InputError(f"{folder} holds no {EVENTS}. Give the folder that a run printed.")
+    events = list(read_json_lines(path, partial(_parse_event, path), "an event"))
     if not events or not isinstance(events[0], Started):
         raise InputError(f"{path} does not begin with the start of a run. Give the folder that a run printed.")
     return events
 
 
-def _read_line(line: bytes, number: int, path: Path) -> Event:
-    try:
-        fields = json.loads(line)
-        if fields.get("version", FORMAT_VERSION) > FORMAT_VERSION:
-            raise InputError(f"{path} has log format {fields['version']}. Upgrade backtrack-agent to read it.")
-        return _EVENT.validate_python(fields)
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError(f"{path}, line {number}, is not an event. Restore or remove that line.") from error
+def _parse_event(path: Path, fields: dict[str, Any]) -> Event:
+    if fields.get("version", FORMAT_VERSION) > FORMAT_VERSION:
+        raise InputError(f"{path} has log format {fields['version']}. Upgrade backtrack-agent to read it.")
+    return _EVENT.validate_python(fields)
 
 
 def page_file(folder: Path, name: str | None) -> Path | None:

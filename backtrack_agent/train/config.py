@@ -5,11 +5,11 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from backtrack_agent.agent.config import Section
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.dialects.names import dialect_named
 from backtrack_agent.models.local.manifest import is_trained_folder, read_manifest
 from backtrack_agent.models.protocol import Outcome, PromptVersion
+from backtrack_agent.session.config import Section
 from backtrack_agent.textfiles import read_yaml, validate
 
 ASKING_KEYS = {"dialect", "ranks", "image_side", "choice_tail"}

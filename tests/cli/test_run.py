@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from backtrack_agent import AgentConfig, DeviceError, ScriptedModel
-from backtrack_agent.cli.driving import with_flags
+from backtrack_agent.cli.agent_command import with_flags
 from backtrack_agent.cli.main import main
 from backtrack_agent.devices.clock import RealClock
 from backtrack_agent.models.loading import DEFAULT_MODEL, DEFAULT_PHONE_MODEL
@@ -170,7 +170,7 @@ def test_resume_takes_the_log_s_settings_and_flags_override_them(command):
         assert command("resume", "run", *flags) == 1 - paid
         assert command.device.state["paid"] == paid
     assert command.loaded == ["some/model"] * 3
-    assert "fresh virtual phone" in command.err
+    assert "fresh device" in command.err
 
 
 @pytest.mark.parametrize("name", ["resume", "report"])

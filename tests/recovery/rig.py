@@ -1,16 +1,13 @@
-"""A virtual phone with an action stack, driven by labels."""
+"""A virtual phone with a session, driven by labels."""
 
 from dataclasses import replace
 
+from backtrack_agent.evaluate.recovery.reference import SENDS_EVERYTHING
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.system import Phone
-from backtrack_agent.recovery.guard import Guard
-from backtrack_agent.recovery.operator import Operator
-from backtrack_agent.recovery.snapshots import SnapshotKeeper
-from backtrack_agent.recovery.stack import ActionStack
-from backtrack_agent.recovery.undo import UndoPlan, undo
 from backtrack_agent.screen.actions import OpenApp, describe
 from backtrack_agent.screen.candidates import candidates
+from backtrack_agent.session.session import Session
 
 
 def named(page, words):
@@ -27,24 +24,27 @@ class Rig:
     def __init__(self, *steps, seed=0, snapshots=False):
         self.phone = Phone(seed)
         self.device = DirectDevice(self.phone, snapshots)
-        keeper = SnapshotKeeper(self.device.snapshots) if snapshots else None
-        self.stack = ActionStack(Operator(self.device, self.device.observe()), keeper)
+        self.session = Session(self.device, SENDS_EVERYTHING.updated({"recovery": {"snapshots": snapshots}}))
+        self.stack = self.session.stack
         self.do(*steps)
-        self.depth, self.target, self.stored = self.stack.depth, self.page, self.phone.stored()
+        self.mark, self.target, self.stored = self.session.checkpoint(), self.page, self.phone.stored()
 
     @property
     def page(self):
-        return self.stack.operator.page
+        return self.session.page
 
     def do(self, *steps):
         for step in steps:
             action = named(self.page, step) if isinstance(step, str) else step
-            self.stack.push(action, guarded=Guard("allow").concern(self.page, action) is not None)
+            assert self.session.act(action).ran
         return self
 
-    def undo(self, guard=None, **plan):
+    def undo(self, irreversible="allow", repairer=None, **recovery):
         """Back to where the constructor's steps ended."""
-        return undo(self.stack, self.depth, UndoPlan(guard or Guard("allow"), **plan))
+        config = self.session.config.updated({"guard": {"irreversible": irreversible}, "recovery": recovery})
+        self.session = self.session.fork(self.device, config)
+        self.stack = self.session.stack
+        return self.session.undo(self.mark, repairer=repairer)
 
     @property
     def is_restored(self):

@@ -1,6 +1,6 @@
 import pytest
 
-from backtrack_agent.recovery.guard import ApprovalRequest, Guard, NobodyToAsk
+from backtrack_agent.recovery.guard import ApprovalRequest, Guard
 from backtrack_agent.screen.actions import Key, Swipe, Tap, Target, TypeText
 from backtrack_agent.screen.geometry import Rect
 from tests.pages import KEYBOARD, button, dialog, field, label, page, rows, view
@@ -79,9 +79,9 @@ def test_users_add_words():
 
 def test_policies():
     request = ApprovalRequest(ON_BUTTON, page(button("Pay")), "it pays")
-    assert Guard("allow").approves(request)
-    assert not Guard("deny", lambda _: True).approves(request)
-    assert Guard("ask", lambda asked: asked is request).approves(request)
-    assert not Guard("ask", lambda _: False).approves(request)
-    with pytest.raises(NobodyToAsk, match="--irreversible"):
-        Guard("ask").approves(request)
+    guards = [Guard("allow"), Guard("deny", lambda _: True), Guard("ask", lambda asked: asked is request)]
+    decisions = [guard.decide(request) for guard in (*guards, Guard("ask", lambda _: False), Guard("ask"))]
+    assert [(decision.approved, decision.by) for decision in decisions] == [
+        (True, "policy"), (False, "policy"), (True, "person"), (False, "person"), (False, "nobody"),
+    ]  # fmt: skip
+    assert decisions[-1].explanation == "it pays, and nobody could be asked"

@@ -5,14 +5,10 @@ from itertools import cycle
 import pytest
 from PIL import Image
 
-from backtrack_agent import Agent, AgentConfig, ScriptedModel
+from backtrack_agent import Agent, AgentConfig, ScriptedModel, Session
 from backtrack_agent.devices.protocol import App, Device
 from backtrack_agent.errors import OutcomeUnknown
-from backtrack_agent.evaluate.recovery.reference import push
-from backtrack_agent.recovery.guard import Guard
-from backtrack_agent.recovery.operator import Operator
-from backtrack_agent.recovery.stack import ActionStack
-from backtrack_agent.recovery.undo import UndoPlan, undo
+from backtrack_agent.evaluate.recovery.reference import SENDS_EVERYTHING
 from backtrack_agent.screen.actions import Key, Wait
 from backtrack_agent.screen.candidates import element_of
 from tests.pages import SIZE, button, dialog, field, label, page, view
@@ -54,10 +50,11 @@ def leading(routes, first=CART):
 
 
 def undone(device, *steps, depth=0):
-    stack = ActionStack(Operator(device, device.observe()))
+    session, marks = Session(device, SENDS_EVERYTHING), []
     for step in steps:
-        push(stack, named(stack.operator.page, step))
-    return undo(stack, depth, UndoPlan(Guard("allow")))
+        marks.append(session.checkpoint())
+        assert session.act(named(session.page, step)).ran
+    return session.undo(marks[depth])
 
 
 @pytest.mark.parametrize(

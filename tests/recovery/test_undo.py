@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from backtrack_agent.errors import DeviceError
-from backtrack_agent.recovery.guard import Guard
 from backtrack_agent.screen.actions import Finish, Swipe, TypeText
 from backtrack_agent.screen.candidates import candidates
 from tests.recovery.rig import Rig, named
@@ -61,7 +60,7 @@ def test_a_mistake_is_undone(right, wrong, most_actions):
     assert rig.is_restored
     assert len(recovery.actions) <= most_actions
     assert recovery.evidence
-    assert rig.stack.depth == rig.depth
+    assert rig.stack.depth == rig.mark.depth
 
 
 def test_a_matching_page_is_not_taken_for_proof():
@@ -138,10 +137,10 @@ def test_replay_does_not_send_again():
 def test_recovery_goes_on_through_a_crash_a_popup_and_a_dropped_tap():
     rig = Rig(*DISPLAY).do('tap "Dark theme')
     rig.phone.crash()
-    rig.stack.operator.look()
+    rig.session.observe()
     assert (rig.undo().status, rig.is_restored) == ("restored", True)
     rig.do('tap "Dark theme').phone.show_popup()
-    rig.stack.operator.look()
+    rig.session.observe()
     rig.phone.faults.drop_next_tap = True
     assert (rig.undo().status, rig.is_restored) == ("restored", True)
 
@@ -175,7 +174,7 @@ class TestSnapshots:
 
     def test_a_failed_load_is_not_a_restoration(self):
         rig = Rig("open Shop", 'tap "Toaster', snapshots=True).do(ADD_TO_CART)
-        rig.device.snapshots.delete(rig.stack.snapshots[rig.depth].name)
+        rig.device.snapshots.delete(rig.stack.snapshots[rig.mark.depth].name)
         recovery = rig.undo()
         assert recovery.status == "unknown"
         assert any("did not load" in line for line in recovery.evidence)
@@ -202,7 +201,7 @@ class TestRepair:
 
     def test_the_guard_covers_it(self):
         rig = Rig("open Notes").do(*SAVE_A_NOTE)
-        assert rig.undo(Guard("deny"), repairer=self.deleter([])).status == "diverged"
+        assert rig.undo("deny", repairer=self.deleter([])).status == "diverged"
         assert not rig.phone.irreversible
 
     def test_a_useless_repair_is_bounded_and_claims_nothing(self):
@@ -230,7 +229,7 @@ def test_undo_restores_the_state_or_says_that_it_did_not(seed, app, choices):
         action = options[choice % len(options)]
         rig.do(replace(action, text="42") if isinstance(action, TypeText) else action)
     done_before = len(rig.phone.irreversible)
-    recovery = rig.undo(Guard("deny"))
+    recovery = rig.undo("deny")
     assert len(rig.phone.irreversible) == done_before
     if recovery.status == "restored":
         assert rig.is_restored

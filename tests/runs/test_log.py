@@ -55,7 +55,7 @@ def test_a_page_outside_the_folder_is_refused(tmp_path):
 
 
 def test_two_runs_cannot_share_a_folder(tmp_path):
-    with closing(RunLog(tmp_path)), pytest.raises(InputError, match="Another run"):
+    with closing(RunLog(tmp_path)), pytest.raises(InputError, match="Another process"):
         RunLog(tmp_path)
 
 

@@ -11,8 +11,8 @@ from backtrack_agent.connection import connect, is_adb_device
 from backtrack_agent.devices.protocol import Device, Traits, traits_of
 from backtrack_agent.errors import ActionRefused, DeviceError, InputError, PageError
 from backtrack_agent.evaluate.live.cases import Stage, TaskSuite, Verdict
-from backtrack_agent.evaluate.live.operating import carry_out, unmet
 from backtrack_agent.evaluate.live.task_file import Task, read_tasks
+from backtrack_agent.evaluate.live.task_steps import carry_out, unmet
 from backtrack_agent.evaluate.request import SuiteRequest
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.system import Phone

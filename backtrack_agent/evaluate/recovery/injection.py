@@ -7,11 +7,11 @@ from typing import Literal, get_args
 
 from backtrack_agent.evaluate.recovery.reference import Reference, app_views
 from backtrack_agent.phone.direct import perform
-from backtrack_agent.recovery.stack import ActionStack
 from backtrack_agent.screen.actions import AskUser, DeviceAction, Finish, Swipe, TypeText, Wait, same_action, target_of
 from backtrack_agent.screen.candidates import candidates
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
+from backtrack_agent.session.session import Session
 
 Kind = Literal["navigation", "toggle", "text", "scroll", "choice", "dialog", "leaving", "saved_edit"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -21,7 +21,9 @@ _TRIES_PER_RUN = 30
 
 
 @dataclass(frozen=True)
-class Case:
+class Mistake:
+    """Wrong actions at one point of a successful run."""
+
     reference: Reference
     depth: int
     """How many right actions come first."""
@@ -32,37 +34,37 @@ class Case:
     """False if the phone logged a send, a payment or a deletion."""
 
 
-def inject(reference: Reference, kind: Kind, count: int, random: Random) -> Case | None:
+def inject(reference: Reference, kind: Kind, count: int, random: Random) -> Mistake | None:
     """A wrong action of `kind` somewhere in the run, then `count - 1` of any kind. None if the run offers none."""
     phone = reference.task.phone
     options = [
         (depth, action)
-        for depth, moment in enumerate(reference.moments)
-        for action in _offered(moment.page, random)
-        if _could_be(kind, action) and not any(same_action(action, right) for right in moment.right)
+        for depth, saved in enumerate(reference.saved)
+        for action in _offered(saved.page, random)
+        if _could_be(kind, action) and not any(same_action(action, right) for right in saved.right)
     ]
     # Shuffling the moments first gives a page with few actions the same chance as one with many.
-    order = random.sample(range(len(reference.moments)), len(reference.moments))
+    order = random.sample(range(len(reference.saved)), len(reference.saved))
     random.shuffle(options)
     for depth, first in _by_turns(options, order):
         if kind == "saved_edit" and not _stores_anything(reference, depth, first):
             continue
-        stack, logged = reference.rewound(reference.moments[depth]), len(phone.irreversible)
-        if _act(stack, first, reference) != kind:
+        session, logged = reference.rewound(reference.saved[depth]), len(phone.irreversible)
+        if _act(session, first, reference) != kind:
             continue
         wrong, kinds = [first], {kind}
         while len(wrong) < count:
-            wrong.append(random.choice(_offered(stack.operator.page, random)))
-            kinds.add(_act(stack, wrong[-1], reference) or kind)
+            wrong.append(random.choice(_offered(session.page, random)))
+            kinds.add(_act(session, wrong[-1], reference) or kind)
         eligible = len(phone.irreversible) == logged
-        return Case(reference, depth, tuple(wrong), "saved_edit" if "saved_edit" in kinds else kind, eligible)
+        return Mistake(reference, depth, tuple(wrong), "saved_edit" if "saved_edit" in kinds else kind, eligible)
     return None
 
 
 def _stores_anything(reference: Reference, depth: int, action: DeviceAction) -> bool:
     """Few actions do, and finding that out needs no page."""
     phone = reference.task.phone
-    phone.load(reference.moments[depth].state)
+    phone.load(reference.saved[depth].state)
     stored = phone.stored()
     perform(phone, action)
     return phone.stored() != stored
@@ -95,12 +97,12 @@ def _kind_by_form(action: DeviceAction) -> Kind | None:
     return "toggle" if role == "switch" else "choice" if role in ("radio", "tab", "slider") else None
 
 
-def _act(stack: ActionStack, action: DeviceAction, reference: Reference) -> Kind | None:
+def _act(session: Session, action: DeviceAction, reference: Reference) -> Kind | None:
     """Run an action and name its kind. None if it did nothing."""
     phone = reference.task.phone
-    before, stored, screen = stack.operator.page, phone.stored(), phone.foreground()
-    reference.push(stack, action)
-    after, now = stack.operator.page, phone.stored()
+    before, stored, screen = session.page, phone.stored(), phone.foreground()
+    reference.act(session, action)
+    after, now = session.page, phone.stored()
     if compare(before, after).same and stored == now:
         return None
     if known := _kind_by_form(action):

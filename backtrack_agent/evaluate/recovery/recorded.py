@@ -1,6 +1,6 @@
 """The recovery benchmark on a recorded app. With no checker, the test is the page alone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -11,19 +11,18 @@ from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.datasets.recordings import open_recording
 from backtrack_agent.devices.graph import Edge, PageGraph, shortest_paths
 from backtrack_agent.devices.recorded import RecordedDevice
-from backtrack_agent.errors import NotRecorded
 from backtrack_agent.evaluate.provenance import agent_settings
 from backtrack_agent.evaluate.recovery import baselines
 from backtrack_agent.evaluate.recovery.evaluation import Additions, RecoverySuite
 from backtrack_agent.evaluate.recovery.injection import DEPTHS
-from backtrack_agent.evaluate.recovery.reference import push
+from backtrack_agent.evaluate.recovery.reference import SENDS_EVERYTHING
 from backtrack_agent.evaluate.recovery.results import NO_RECOVERY, OURS, ArmResult, CaseResult
 from backtrack_agent.evaluate.request import SuiteRequest
-from backtrack_agent.recovery.guard import Guard
-from backtrack_agent.recovery.operator import Operator
-from backtrack_agent.recovery.stack import ActionStack
-from backtrack_agent.recovery.undo import UndoPlan, undo
+from backtrack_agent.recovery.outcome import Recovery
 from backtrack_agent.screen.actions import OpenApp, describe
+from backtrack_agent.session.config import SessionConfig
+from backtrack_agent.session.results import Checkpoint
+from backtrack_agent.session.session import Session
 
 _DRAWS_PER_CASE = 20
 _NOTE = "Page level only, by recorded transitions. A restart resets a recording, as it would not a real app."
@@ -53,9 +52,11 @@ def recorded_cases(graph: PageGraph, seed: int, limit: int) -> Iterator[tuple[Ro
         path, count = random.choice(paths), DEPTHS[draw % len(DEPTHS)]
         target = graph.canonical(path[-1].outcome) if path else graph.start
         wrong = _wander(graph, target, count, random)
-        if len(wrong) < count or (*path, *wrong) in drawn or (stack := _walked(graph, path, wrong)) is None:
+        if len(wrong) < count or (*path, *wrong) in drawn or (walked := _walked(graph, path, wrong)) is None:
             continue
-        if _stands_on(stack) == target or any(frame.effect == "irreversible" for frame in stack.frames.values()):
+        session, _ = walked
+        effects = [frame.effect for frame in session.stack.frames.values()]
+        if _stands_on(session) == target or "irreversible" in effects:
             continue
         drawn.add((*path, *wrong))
         yield path, wrong
@@ -67,17 +68,18 @@ def measure_recorded(graph: PageGraph, name: str, config: AgentConfig, case: tup
     """Each method may return by recorded transitions only."""
     path, wrong = case
     target = graph.canonical(path[-1].outcome) if path else graph.start
-    plan = UndoPlan(Guard("allow"), config.recovery.strategies, config.recovery.max_actions)
-    recoveries = {
-        OURS: lambda stack, depth: undo(stack, depth, plan),
+    settings = SENDS_EVERYTHING.updated({"recovery": {**config.recovery.model_dump(), "snapshots": False}})
+    recoveries: dict[str, Callable[[Session, Checkpoint], Recovery]] = {
+        OURS: Session.undo,
         "back_only": baselines.back_only,
         "restart": baselines.restart,
     }
     arms = {"none": NO_RECOVERY}
     for arm, recover in recoveries.items():
-        stack = _walked(graph, path, wrong)
-        assert stack is not None
-        arms[arm] = ArmResult(recover(stack, len(path)), passed=_stands_on(stack) == target)
+        walked = _walked(graph, path, wrong, settings)
+        assert walked is not None
+        session, mark = walked
+        arms[arm] = ArmResult(recover(session, mark), passed=_stands_on(session) == target)
     described = tuple(describe(edge.action) for edge in wrong)
     return CaseResult(source=name, kind="recorded", depth=len(wrong), wrong=described, arms=arms)
 
@@ -94,21 +96,23 @@ def _wander(graph: PageGraph, page_id: str, count: int, random: Random) -> tuple
     return tuple(edges)
 
 
-def _walked(graph: PageGraph, path: tuple[Edge, ...], wrong: tuple[Edge, ...]) -> ActionStack | None:
-    """None if the replay leaves the walk, as it can where one action has several recorded outcomes."""
-    device = RecordedDevice(graph, recorded_only=True)
-    stack = ActionStack(Operator(device, device.observe()))
+def _walked(
+    graph: PageGraph, path: Route, wrong: Route, config: SessionConfig = SENDS_EVERYTHING
+) -> tuple[Session, Checkpoint] | None:
+    """A session after the wrong actions, and the checkpoint before them.
+
+    None if the replay leaves the walk, as it can where one action has several recorded outcomes.
+    """
+    session = Session(RecordedDevice(graph, recorded_only=True), config)
+    marks = []
     for edge in (*path, *wrong):
-        try:
-            push(stack, edge.action)
-        except NotRecorded:
+        marks.append(session.checkpoint())
+        if not session.act(edge.action).ran or _stands_on(session) != graph.canonical(edge.outcome):
             return None
-        if _stands_on(stack) != graph.canonical(edge.outcome):
-            return None
-    return stack
+    return session, marks[len(path)]
 
 
-def _stands_on(stack: ActionStack) -> str:
-    device = stack.operator.device
+def _stands_on(session: Session) -> str:
+    device = session.device
     assert isinstance(device, RecordedDevice)
     return device.graph.canonical(device.page_id)

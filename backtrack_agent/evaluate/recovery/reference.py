@@ -6,30 +6,33 @@ from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.faults import Faults
 from backtrack_agent.phone.system import Phone, PhoneSnapshot
 from backtrack_agent.phone.tasks import TaskInstance
-from backtrack_agent.recovery.guard import Guard
-from backtrack_agent.recovery.operator import Operator
-from backtrack_agent.recovery.stack import ActionStack
+from backtrack_agent.runs.events import Event, Guarded
 from backtrack_agent.screen.actions import Action, AskUser, DeviceAction, Finish
 from backtrack_agent.screen.page import Page
 from backtrack_agent.screen.tree import Node
+from backtrack_agent.session.config import SessionConfig
+from backtrack_agent.session.recorder import Recorder
+from backtrack_agent.session.session import Session
 
 _LONGEST = 40
 _PIXELS = 2
 _AT_REST = 15
+SENDS_EVERYTHING = SessionConfig().updated({"guard": {"irreversible": "allow"}, "verifier": {"enabled": False}})
+"""For a session that sets up a case: each action is approved, and is sent exactly once."""
 
 
 @dataclass(frozen=True)
-class Moment:
-    """The phone and the agent's stack before one of the run's actions."""
+class SavedState:
+    """The phone and the session before one of the run's actions."""
 
     state: PhoneSnapshot
-    stack: ActionStack
+    session: Session
     right: tuple[Action, ...] = ()
     stored: object = None
 
     @property
     def page(self) -> Page:
-        return self.stack.operator.page
+        return self.session.page
 
 
 @dataclass
@@ -38,6 +41,10 @@ class Audit:
 
     approved: bool = False
     unapproved: int = 0
+
+    def on_event(self, event: Event) -> None:
+        if isinstance(event, Guarded):
+            self.approved = event.approved
 
 
 class _AuditedDevice(DirectDevice):
@@ -56,33 +63,33 @@ class Reference:
     def __init__(self, task: TaskInstance) -> None:
         self.task = task
         self.audit = Audit()
-        self.moments: list[Moment] = []
+        self.saved: list[SavedState] = []
         self.actions: list[DeviceAction] = []
         self.answer: str | None = None
         device = DirectDevice(task.phone)
-        stack = ActionStack(Operator(device, device.observe()))
+        session = Session(device, SENDS_EVERYTHING)
         for _ in range(_LONGEST):
             right = tuple(task.right_actions())
-            self.moments.append(Moment(task.phone.save(), stack.copy(device), right, task.phone.stored()))
+            self.saved.append(SavedState(task.phone.save(), session.fork(device), right, task.phone.stored()))
             if isinstance(action := right[0], Finish | AskUser):
                 self.answer = action.answer if isinstance(action, Finish) else None
                 break
             self.actions.append(action)
-            self.push(stack, action)
+            self.act(session, action)
 
-    def push(self, stack: ActionStack, action: DeviceAction) -> None:
+    def act(self, session: Session, action: DeviceAction) -> None:
         """Act so that the same action at the same depth flings a list equally far."""
-        self.task.phone.reseed(stack.depth)
-        push(stack, action)
+        self.task.phone.reseed(session.stack.depth)
+        session.act(action)
 
-    def rewound(self, moment: Moment, snapshots: bool = False, keep_faults: bool = False) -> ActionStack:
-        """Put the phone back to a moment, and give a stack of its own to go on from there."""
-        if not keep_faults:
-            self.task.phone.faults = Faults()
-        self.task.phone.load(moment.state)
-        device = _AuditedDevice(self.task.phone, snapshots, self.audit)
+    def rewound(
+        self, saved: SavedState, config: SessionConfig = SENDS_EVERYTHING, recorder: Recorder | None = None
+    ) -> Session:
+        """Put the phone back to a saved state, and give a session of its own to go on from there."""
+        self.task.phone.load(saved.state)
+        device = _AuditedDevice(self.task.phone, config.recovery.snapshots, self.audit)
         device.observe()
-        return moment.stack.copy(device)
+        return saved.session.fork(device, config, recorder)
 
     def passes(self, depth: int) -> bool:
         """ReTrace's test: the page is the one at `depth`, and the run's remaining actions still complete the task.
@@ -93,9 +100,7 @@ class Reference:
         phone = self.task.phone
         phone.faults = Faults()
         device = DirectDevice(phone)
-        if phone.stored() != self.moments[depth].stored or not self._page_matches(
-            device.observe(), self.moments[depth]
-        ):
+        if phone.stored() != self.saved[depth].stored or not self._page_matches(device.observe(), self.saved[depth]):
             return False
         for index, action in enumerate(self.actions[depth:], depth):
             phone.reseed(index)
@@ -103,7 +108,7 @@ class Reference:
             device.observe()
         return self.task.check(self.answer).success
 
-    def _page_matches(self, page: Page, target: Moment) -> bool:
+    def _page_matches(self, page: Page, target: SavedState) -> bool:
         """View by view, and not by `compare`, which is part of what is being measured."""
         if _differing(page, target.page) == set():
             return True
@@ -126,11 +131,6 @@ def _differing(one: Page, other: Page) -> set[int] | None:
     if len(first) != len(second) or bool(one.keyboard) != bool(other.keyboard):
         return None
     return {index for index, views in enumerate(zip(first, second, strict=True)) if not _alike(*views)}
-
-
-def push(stack: ActionStack, action: DeviceAction) -> None:
-    """Act as an agent would whose user approves of everything."""
-    stack.push(action, guarded=Guard("allow").concern(stack.operator.page, action, stack.operator.place) is not None)
 
 
 def app_views(page: Page) -> list[Node]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, cycle, product
 from random import Random
 from zlib import crc32
@@ -14,19 +15,19 @@ from backtrack_agent.agent.team import Team, build_team
 from backtrack_agent.evaluate.provenance import agent_settings, public_name
 from backtrack_agent.evaluate.recovery import baselines
 from backtrack_agent.evaluate.recovery.evaluation import Additions, RecoverySuite
-from backtrack_agent.evaluate.recovery.injection import DEPTHS, KINDS, Case, Kind, inject
-from backtrack_agent.evaluate.recovery.modelled import detect_and_recover, repairer_for
-from backtrack_agent.evaluate.recovery.reference import Audit, Moment, Reference
+from backtrack_agent.evaluate.recovery.injection import DEPTHS, KINDS, Kind, Mistake, inject
+from backtrack_agent.evaluate.recovery.reference import SENDS_EVERYTHING, Audit, Reference, SavedState
 from backtrack_agent.evaluate.recovery.results import APART, NO_RECOVERY, OURS, ArmResult, CaseResult, summarize
+from backtrack_agent.evaluate.recovery.with_model import detect_and_recover, repairer_for
 from backtrack_agent.evaluate.request import SuiteRequest
+from backtrack_agent.models.protocol import Usage
 from backtrack_agent.phone.faults import Faults
 from backtrack_agent.phone.tasks import TEMPLATES, start_task
-from backtrack_agent.recovery.guard import Guard
 from backtrack_agent.recovery.outcome import Recovery
-from backtrack_agent.recovery.snapshots import SnapshotKeeper
-from backtrack_agent.recovery.stack import ActionStack
-from backtrack_agent.recovery.undo import UndoPlan, undo
 from backtrack_agent.screen.actions import describe
+from backtrack_agent.session.recorder import Recorder
+from backtrack_agent.session.results import Checkpoint
+from backtrack_agent.session.session import Session
 
 # Making a successful run costs about as much as a case, so each serves several.
 _CASES_PER_RUN = 3
@@ -85,7 +86,7 @@ class Draws:
     harmless: int = 0
     """Draws that passed the test with no recovery."""
 
-    def cases(self, seed: int, limit: int) -> Iterator[Case]:
+    def cases(self, seed: int, limit: int) -> Iterator[Mistake]:
         """`limit` eligible cases, going round the kinds and depths."""
         random = Random(seed)
         references = _references(random)
@@ -99,7 +100,7 @@ class Draws:
                     yield replace(case, reference=_on_a_new_phone(reference))
                     break
 
-    def _draw(self, reference: Reference, kind: Kind, count: int, random: Random) -> Case | None:
+    def _draw(self, reference: Reference, kind: Kind, count: int, random: Random) -> Mistake | None:
         case = inject(reference, kind, count, random)
         if case is not None and not case.eligible:
             self.ineligible[kind] += 1
@@ -133,49 +134,47 @@ class RecoveryBenchmark:
     detect: bool = False
     """Leaves it to the team to notice the mistake, too."""
 
-    def measure(self, case: Case) -> CaseResult:
-        reference, task = case.reference, case.reference.task
-        stack = reference.rewound(reference.moments[case.depth], self.config.recovery.snapshots)
-        if snapshots := stack.operator.device.snapshots:
-            stack.keeper = SnapshotKeeper(snapshots)
+    def measure(self, case: Mistake) -> CaseResult:
+        reference, task, before = case.reference, case.reference.task, case.reference.saved[case.depth]
+        config = self.config.updated({"guard": {"irreversible": self.config.guard.irreversible or "allow"}})
+        snapshots = {"recovery": {"snapshots": config.recovery.snapshots}}
+        session = reference.rewound(before, SENDS_EVERYTHING.updated(snapshots))
+        mark = session.checkpoint()
         for action in case.wrong:
-            reference.push(stack, action)
-        lost = Moment(task.phone.save(), stack.copy(stack.operator.device))
-        arms = {OURS: self._arm(case, stack, self._recover), "none": NO_RECOVERY}
-        arms["back_only"] = self._arm(case, reference.rewound(lost), lambda c, s, _: baselines.back_only(s, c.depth))
-        arms["restart"] = self._arm(case, reference.rewound(lost), lambda c, s, _: baselines.restart(s, c.depth))
+            reference.act(session, action)
+        lost = SavedState(task.phone.save(), session.fork(session.device))
+        arms = {OURS: self._arm(case, lambda: self._recover(case, session, mark, config)), "none": NO_RECOVERY}
+        for name, baseline in (("back_only", baselines.back_only), ("restart", baselines.restart)):
+            arms[name] = self._arm(case, partial(baseline, reference.rewound(lost), mark))
         wrong = tuple(map(describe, case.wrong))
         source = f"{task.name} seed {task.seed} step {case.depth}"
         return CaseResult(source=source, kind=case.kind, depth=len(wrong), wrong=wrong, arms=arms)
 
-    def _recover(self, case: Case, stack: ActionStack, guard: Guard) -> Recovery:
-        settings = self.config.recovery
+    def _recover(self, case: Mistake, session: Session, mark: Checkpoint, config: AgentConfig) -> Recovery:
+        reference, recorder = case.reference, Recorder(None, case.reference.audit.on_event, usage=self._usage)
         if self.team and self.detect:
-            return detect_and_recover(case, self.team, self.config, guard)
-        repairer = repairer_for(self.team, case.reference.task.goal) if self.team else None
-        plan = UndoPlan(guard, settings.strategies, settings.max_actions, repairer, settings.repair_actions)
-        return undo(stack, case.depth, plan)
+            session = reference.rewound(reference.saved[case.depth], config, recorder)
+            return detect_and_recover(case, self.team, config, session)
+        repairer = repairer_for(self.team, reference.task.goal) if self.team else None
+        return session.fork(session.device, config, recorder).undo(mark, repairer=repairer)
 
-    def _arm(
-        self, case: Case, stack: ActionStack, recover: Callable[[Case, ActionStack, Guard], Recovery]
-    ) -> ArmResult:
+    def _usage(self) -> Usage:
+        return self.team.usage if self.team else Usage()
+
+    def _arm(self, case: Mistake, recover: Callable[[], Recovery]) -> ArmResult:
         phone, audit = case.reference.task.phone, case.reference.audit
         audit.approved, audit.unapproved = False, 0
-        settings = self.config.guard
-        guard = Guard(
-            settings.irreversible or "allow", None, settings.words, lambda _, yes: setattr(audit, "approved", yes)
-        )
         logged, began = len(phone.irreversible), phone.clock.now()
-        calls = self.team.usage.calls if self.team else 0
+        calls = self._usage().calls
         phone.reseed(case.reference.task.seed + crc32(repr(case.wrong).encode()))
         phone.faults = environment_faults() if self.faults else Faults()
-        recovery = recover(case, stack, guard)
+        recovery = recover()
         irreversible, seconds = len(phone.irreversible) - logged, phone.clock.now() - began
         return ArmResult(
             recovery,
             case.reference.passes(case.depth),
             irreversible,
             unapproved=audit.unapproved,
-            model_calls=self.team.usage.calls - calls if self.team else 0,
+            model_calls=self._usage().calls - calls,
             seconds=seconds,
         )

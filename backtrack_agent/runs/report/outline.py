@@ -25,7 +25,7 @@ class Entry:
 
 
 @dataclass(kw_only=True)
-class Attempt(Entry):
+class AttemptEntry(Entry):
     proposed: ev.Proposed
     depth: int
     guards: list[ev.Guarded] = field(default_factory=list)
@@ -53,7 +53,7 @@ class Attempt(Entry):
 
 
 @dataclass(kw_only=True)
-class Rewind(Entry):
+class RewindEntry(Entry):
     rewound: ev.Rewound
     abandoned: list[Entry]
     kind: Literal["rewind"] = "rewind"
@@ -70,7 +70,7 @@ class Rewind(Entry):
 
 
 @dataclass(kw_only=True)
-class Pause(Entry):
+class NoteEntry(Entry):
     """A question to a person, or a resume."""
 
     title: str
@@ -111,25 +111,29 @@ class _Builder:
         self.step = 0
         self._depth = 0
         self._page: ev.PageRef | None = None
-        self._open: Attempt | Rewind | None = None
+        self._open: AttemptEntry | RewindEntry | None = None
         self._opened_at = self._latest = ev.Effort()
 
     def take(self, event: ev.Event) -> None:
         match event:
             case ev.StepBegan():
-                if isinstance(self._open, Attempt):
+                if isinstance(self._open, AttemptEntry):
                     self._open.step_ended = True
                 self.step, self._depth, self._page, self._open = event.step, event.depth, event.page, None
             case ev.Proposed():
-                self._begin(Attempt(step=self.step, before=self._page, proposed=event, depth=self._depth))
+                self._begin(AttemptEntry(step=self.step, before=self._page, proposed=event, depth=self._depth))
             case ev.Rewound():
-                self._begin(Rewind(step=self.step, before=self._page, rewound=event, abandoned=self._cut(event.depth)))
+                self._begin(
+                    RewindEntry(step=self.step, before=self._page, rewound=event, abandoned=self._cut(event.depth))
+                )
             case ev.Asked():
                 reply = "Nobody replied." if event.reply is None else f"Reply: {event.reply or 'done'}"
-                self._add(Pause(step=self.step, before=self._page, title="ask a person", lines=(event.question, reply)))
+                self._add(
+                    NoteEntry(step=self.step, before=self._page, title="ask a person", lines=(event.question, reply))
+                )
             case ev.Resumed():
                 self._page = event.page
-                self._add(Pause(step=self.step, before=event.page, title="resume", lines=(event.finding,)))
+                self._add(NoteEntry(step=self.step, before=event.page, title="resume", lines=(event.finding,)))
             case _ if self._open:
                 self._continue(self._open, event)
         if self._open:
@@ -138,26 +142,26 @@ class _Builder:
             self._open.effort = ev.Effort(**costs)
         self._latest = event.effort
 
-    def _continue(self, entry: Attempt | Rewind, event: ev.Event) -> None:
+    def _continue(self, entry: AttemptEntry | RewindEntry, event: ev.Event) -> None:
         match entry, event:
             case _, ev.Undoing():
                 entry.undoing = True
             case _, ev.Recovered() as recovered:
                 entry.recovered, self._page = recovered, recovered.page
-            case Attempt() as attempt, ev.Guarded() as guarded:
+            case AttemptEntry() as attempt, ev.Guarded() as guarded:
                 attempt.guards.append(guarded)
-            case Attempt() as attempt, ev.Acting():
+            case AttemptEntry() as attempt, ev.Acting():
                 attempt.unrecorded = True
-            case Attempt() as attempt, ev.Acted() as acted:
+            case AttemptEntry() as attempt, ev.Acted() as acted:
                 attempt.acted.append(acted)
                 attempt.unrecorded, self._page = False, acted.page
-            case Attempt() as attempt, ev.Checked() as checked:
+            case AttemptEntry() as attempt, ev.Checked() as checked:
                 attempt.checked = checked
                 attempt.unrecorded = attempt.unrecorded and checked.by != "device"
-            case Attempt() as attempt, ev.Reflected() as reflected:
+            case AttemptEntry() as attempt, ev.Reflected() as reflected:
                 attempt.reflected = reflected
 
-    def _begin(self, entry: Attempt | Rewind) -> None:
+    def _begin(self, entry: AttemptEntry | RewindEntry) -> None:
         self._add(entry)
         self._open, self._opened_at = entry, self._latest
 
@@ -169,7 +173,7 @@ class _Builder:
     def _cut(self, depth: int) -> list[Entry]:
         """Take off the tree everything from the first action that stood at this depth or deeper."""
         for at, entry in enumerate(self.tree):
-            if isinstance(entry, Attempt) and entry.depth >= depth and entry.fate == "kept":
+            if isinstance(entry, AttemptEntry) and entry.depth >= depth and entry.fate == "kept":
                 self.tree, abandoned = self.tree[:at], self.tree[at:]
                 return abandoned
         return []

@@ -9,24 +9,21 @@ import os
 import pytest
 
 from backtrack_agent.connection import connect
-from backtrack_agent.recovery.guard import Guard
-from backtrack_agent.recovery.operator import Operator
-from backtrack_agent.recovery.stack import ActionStack
-from backtrack_agent.recovery.undo import UndoPlan, undo
 from backtrack_agent.screen.actions import Swipe, Tap
 from backtrack_agent.screen.compare import compare
+from backtrack_agent.session.session import Session
 
 # Only these are ever flipped. They are harmless if the test stops half way, and cannot cut the link.
 SWITCHES = ("auto-rotate", "adaptive brightness", "auto brightness", "dark theme")
 
 
-def scroll_to(stack, wanted, what):
+def scroll_to(session, wanted, what):
     for _ in range(6):
-        page = stack.operator.page
+        page = session.page
         clear = page.bounds._replace(bottom=page.size[1] * 9 // 10)
         if found := next((e for e in page.elements if wanted(e) and clear.contains(*e.bounds.center)), None):
             return Tap(*found.bounds.center, found.target)
-        stack.push(Swipe(*page.bounds.at(0.5, 0.7), *page.bounds.at(0.5, 0.4), seconds=1.0))
+        session.act(Swipe(*page.bounds.at(0.5, 0.7), *page.bounds.at(0.5, 0.4), seconds=1.0))
     pytest.fail(f"Settings shows no {what}. Is the device unlocked and in English?")
 
 
@@ -34,20 +31,21 @@ def navigate_toggle_and_undo(device):
     device.restart("com.android.settings")
     first = device.observe()
     assert first.package == "com.android.settings" and first.screenshot is not None
-    stack, plan = ActionStack(Operator(device, first)), UndoPlan(Guard("deny"))
+    session = Session(device, irreversible="deny")
+    start = session.checkpoint()
 
-    stack.push(scroll_to(stack, lambda e: e.tappable and e.name.startswith("Display"), "Display row"))
-    assert not compare(first, stack.operator.page).same_screen
+    session.act(scroll_to(session, lambda e: e.tappable and e.name.startswith("Display"), "Display row"))
+    assert not compare(first, session.page).same_screen
 
-    flip = scroll_to(stack, lambda e: e.role == "switch" and e.label.lower().startswith(SWITCHES), "harmless switch")
-    before, depth = stack.operator.page, stack.depth
-    stack.push(flip)
-    flipped = compare(before, stack.operator.page)
-    recovery = undo(stack, depth, plan)
+    flip = scroll_to(session, lambda e: e.role == "switch" and e.label.lower().startswith(SWITCHES), "harmless switch")
+    before = session.page
+    session.act(flip)
+    flipped = compare(before, session.page)
+    recovery = session.undo()
     assert flipped.of_kind("toggle"), flipped.summary()
     assert recovery.status == "restored", f"Check {flip.target.label!r} by hand: {recovery.remaining}"
 
-    recovery = undo(stack, 0, plan)
+    recovery = session.undo(start)
     assert recovery.on_target and device.observe().title == first.title, recovery
 
 

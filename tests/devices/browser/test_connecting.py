@@ -27,7 +27,7 @@ def test_origins_are_written_as_a_browser_does(url, origin):
 
 @pytest.mark.parametrize("device", ["web", "web:", "web:example.org", "mobilegym:4173", "web:javascript:alert(1)"])
 def test_a_bad_address_is_refused_with_an_example(device):
-    with pytest.raises(InputError, match="as in (web|mobilegym):http"):
+    with pytest.raises(InputError, match=r"as in (web|mobilegym):http"):
         connect(device)
 
 
@@ -62,9 +62,9 @@ def test_a_missing_extra_browser_or_program_names_the_fix(site, monkeypatch, tmp
 def test_a_server_that_is_gone_or_is_something_else_names_the_fix(site):
     with served() as gone:
         pass
-    with pytest.raises(DeviceError, match="ERR_CONNECTION_REFUSED.*server is running"):
+    with pytest.raises(DeviceError, match=r"ERR_CONNECTION_REFUSED.*server is running"):
         connect(f"web:{gone.url}")
-    with pytest.raises(DeviceError, match="Nothing answers.*Node 22"):
+    with pytest.raises(DeviceError, match=r"Nothing answers.*Node 22"):
         connect(f"mobilegym:{gone.url}")
     with pytest.raises(DeviceError, match="is not MobileGym"):
         connect(f"mobilegym:{site.url}/aria.html")

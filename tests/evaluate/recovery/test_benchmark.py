@@ -4,11 +4,10 @@ from random import Random
 import pytest
 from typer.testing import CliRunner
 
-from backtrack_agent import AgentConfig, InputError, ScriptedModel
+from backtrack_agent import AgentConfig, InputError, ScriptedModel, Session
 from backtrack_agent.agent.team import build_team
 from backtrack_agent.cli.main import app
 from backtrack_agent.devices.graph import Edge, MergedGraph
-from backtrack_agent.evaluate.recovery import virtual
 from backtrack_agent.evaluate.recovery.injection import KINDS, inject
 from backtrack_agent.evaluate.recovery.recorded import measure_recorded, recorded_cases
 from backtrack_agent.evaluate.recovery.reference import Reference
@@ -27,17 +26,17 @@ def reference():
 
 
 def test_the_test_passes_on_the_true_state_and_sees_a_switch_out_of_sight(reference):
-    stack = reference.rewound(reference.moments[1])
+    session = reference.rewound(reference.saved[1])
     assert reference.passes(1)
-    stack = reference.rewound(reference.moments[1])
+    session = reference.rewound(reference.saved[1])
     for step in ('tap "Display', 'tap "Adaptive', "press back"):
-        reference.push(stack, named(stack.operator.page, step))
-    assert stack.operator.page.title == "Settings"
+        reference.act(session, named(session.page, step))
+    assert session.page.title == "Settings"
     assert not reference.passes(1)
 
 
 def test_an_undo_that_only_claims_is_counted_as_false(reference, monkeypatch):
-    monkeypatch.setattr(virtual, "undo", lambda *_: Recovery("restored", (), (), (), on_target=True))
+    monkeypatch.setattr(Session, "undo", lambda *_, **__: Recovery("restored", (), (), (), on_target=True))
     result = RecoveryBenchmark().measure(inject(reference, "toggle", 1, Random(0)))
     headline = summarize([result], "ours").headline
     assert (headline.verified_recovery.value, headline.false_restore.value) == (0, 1)

@@ -1,27 +1,23 @@
 """The parts of the recovery benchmark that need a model: repair, and noticing the mistake."""
 
-from contextlib import closing, suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from contextlib import suppress
 
 from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.agent.loop import Loop
-from backtrack_agent.agent.recorder import Recorder
 from backtrack_agent.agent.repair import model_repairer
 from backtrack_agent.agent.result import Stop
 from backtrack_agent.agent.roles import Generator, Proposal
 from backtrack_agent.agent.team import Team
 from backtrack_agent.agent.world import DeviceWorld
-from backtrack_agent.evaluate.recovery.injection import Case
+from backtrack_agent.evaluate.recovery.injection import Mistake
 from backtrack_agent.models.situation import Situation
-from backtrack_agent.recovery.guard import Guard
-from backtrack_agent.recovery.operator import OutOfActions
 from backtrack_agent.recovery.outcome import Recovery, UndoAction
 from backtrack_agent.recovery.repair import Repairer
-from backtrack_agent.runs.events import Checked, Effort, Event, Recovered
-from backtrack_agent.runs.log import RunLog
+from backtrack_agent.recovery.tracker import OutOfActions
+from backtrack_agent.runs.events import Checked, Event, Recovered
 from backtrack_agent.screen.actions import Action
 from backtrack_agent.screen.page import Page
+from backtrack_agent.session.session import Session
 
 _SPARE_STEPS = 3
 _NOT_NOTICED = Recovery("diverged", (), (), ("the agent did not go back to before the mistake",), on_target=False)
@@ -45,12 +41,11 @@ class _Misled:
         return self._generator.repair(situation, target, remaining)
 
 
-def detect_and_recover(case: Case, team: Team, config: AgentConfig, guard: Guard) -> Recovery:
+def detect_and_recover(case: Mistake, team: Team, config: AgentConfig, session: Session) -> Recovery:
     """Run the whole agent into the wrong actions, until it has gone back to before the first or runs out of steps.
 
-    The wrong actions stop at the first that it rejects and undoes.
+    `session` stands just before the mistake. The wrong actions stop at the first that it rejects and undoes.
     """
-    stack = case.reference.rewound(case.reference.moments[case.depth], config.recovery.snapshots, keep_faults=True)
     misled = _Misled(team.generator, case.wrong)
     team = Team(misled, team.verifier, team.judger, team.reflector, team.models)
     config = config.updated({"limits": {"steps": len(case.wrong) + _SPARE_STEPS}})
@@ -59,7 +54,7 @@ def detect_and_recover(case: Case, team: Team, config: AgentConfig, guard: Guard
 
     def watch(event: Event) -> None:
         nonlocal recovery
-        if isinstance(event, Checked) and not event.accepted and world.stack.depth == case.depth:
+        if isinstance(event, Checked) and not event.accepted and session.stack.depth == case.depth:
             recovery = Recovery("restored", (), ("the action was held back before it ran",), (), on_target=True)
             raise Stop("interrupted", "the case is over")
         if isinstance(event, Recovered):
@@ -69,14 +64,13 @@ def detect_and_recover(case: Case, team: Team, config: AgentConfig, guard: Guard
                 recovery = Recovery(event.status, tuple(steps), event.evidence, event.remaining, on_target=True)
                 raise Stop("interrupted", "the case is over")
 
-    with TemporaryDirectory() as folder, closing(RunLog(Path(folder), screenshots=False)) as log:
-        recorder = Recorder(log, team, watch, Effort())
-        world = DeviceWorld(case.reference.task.goal, stack.operator.device, team, config, recorder, None)
-        world.guard, world.operator.position = guard, stack.operator.position
-        for depth, frame in stack.frames.items():
-            world.memory.keep(world.stack.add(frame), depth)
-        # The right actions are history that it can see but not rewind.
-        world.stack.seal()
-        with suppress(Stop, OutOfActions):
-            Loop(world, None).run()
+    session.recorder.listeners.append(watch)
+    session.stack.tracker.max_actions = session.stack.tracker.actions + config.limits.actions
+    world = DeviceWorld(case.reference.task.goal, session, team, config)
+    for depth, frame in session.stack.frames.items():
+        world.memory.keep(frame, depth)
+    # The right actions are history that it can see but not rewind.
+    session.stack.seal()
+    with suppress(Stop, OutOfActions):
+        Loop(world, None).run()
     return recovery

@@ -4,12 +4,9 @@ from collections.abc import Sequence
 
 from backtrack_agent.devices.protocol import App
 from backtrack_agent.errors import InputError
-from backtrack_agent.recovery.places import BACK, HOME, Position
+from backtrack_agent.recovery.places import BACK, HOME
 from backtrack_agent.screen.actions import Action, OpenApp, Wait, quote, target_of
 from backtrack_agent.screen.page import Page
-
-# These show dialogs on an app's behalf.
-_SYSTEM = ("permissioncontroller", "packageinstaller")
 
 
 class Confinement:
@@ -20,21 +17,20 @@ class Confinement:
         self._confined = bool(names)
         self.apps = tuple(dict.fromkeys(map(self._known, names))) or tuple(installed)
 
-    def before(self, action: Action, page: Page, position: Position) -> str | None:
+    def before(self, action: Action, page: Page) -> str | None:
         if not self._confined or action in (BACK, HOME) or isinstance(action, Wait):
             return None
         if isinstance(action, OpenApp):
             return None if self._named(action.app) in self.apps else self._objection(quote(action.app))
         target = target_of(action)
-        icon = self._named(target.label) if target and position.is_launcher(page.package) else None
+        icon = self._named(target.label) if target and page.is_home else None
         if icon is not None and icon not in self.apps:
             return self._objection(quote(icon.name))
-        return self.after(page, position)
+        return self.after(page)
 
-    def after(self, page: Page, position: Position) -> str | None:
+    def after(self, page: Page) -> str | None:
         package = page.package
-        is_system = package == "android" or package.endswith(_SYSTEM) or position.is_launcher(package)
-        if not self._confined or is_system or any(app.package == package for app in self.apps):
+        if not self._confined or page.is_home or page.is_system or any(app.package == package for app in self.apps):
             return None
         return self._objection(package or "this page")
 

@@ -6,13 +6,12 @@ from backtrack_agent.devices.protocol import Device
 from backtrack_agent.errors import ActionRefused, DeviceError
 from backtrack_agent.evaluate.live.task_file import Check, Step
 from backtrack_agent.phone.tasks.audit import answers
+from backtrack_agent.recovery.finding import scroll_to
 from backtrack_agent.screen.actions import Direction, Key, OpenApp, Swipe, Tap, TypeText, Wait, quote
 from backtrack_agent.screen.candidates import candidates, touch_point
-from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
 
-_MOST_SCROLLS = 10
 _SHELL_SECONDS = 60.0
 _FINGER: dict[Direction, Direction] = {"down": "up", "up": "down", "left": "right", "right": "left"}
 _SWITCH_WORDS = {"true": "on", "yes": "on", "false": "off", "no": "off"}
@@ -42,7 +41,9 @@ def _carry_out(step: Step, device: Device) -> None:
     elif step.press:
         device.act(Key(step.press))
     elif step.scroll:
-        _scroll(device, device.observe(), step.scroll)
+        swipes = (action for action in candidates(device.observe()) if isinstance(action, Swipe))
+        if swipe := next((swipe for swipe in swipes if swipe.finger == _FINGER[step.scroll]), None):
+            _scroll(device, swipe)
     elif step.wait:
         device.act(Wait(step.wait))
     elif step.shell:
@@ -77,25 +78,20 @@ def _reach(device: Device, label: str, fits: Callable[[Element], bool]) -> tuple
 
 
 def _find(device: Device, wanted: Callable[[Element, Page], bool]) -> tuple[Element, Page] | None:
-    """An element of the page, scrolling down for it. A control comes before a text of the same name."""
-    page = device.observe()
-    for _ in range(_MOST_SCROLLS + 1):
-        if found := [element for element in page.elements if wanted(element, page)]:
-            return max(found, key=lambda element: element.tappable), page
-        before, page = page, _scroll(device, page, "down")
-        if compare(before, page).same:
-            break
-    return None
+    """An element of the page, scrolling for it. A control comes before a text of the same name."""
+
+    def pick(page: Page) -> tuple[Element, Page] | None:
+        found = [element for element in page.elements if wanted(element, page)]
+        return (max(found, key=lambda element: element.tappable), page) if found else None
+
+    return scroll_to(device.observe(), pick, lambda swipe: _scroll(device, swipe))
 
 
-def _scroll(device: Device, page: Page, toward: Direction) -> Page:
-    swipe = next((a for a in candidates(page) if isinstance(a, Swipe) and a.finger == _FINGER[toward]), None)
-    if swipe is None:
-        return page
+def _scroll(device: Device, swipe: Swipe) -> Page | None:
     try:
         device.act(swipe)
     except ActionRefused:
-        return page
+        return None
     return device.observe()
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from backtrack_agent.devices.protocol import Device
 from backtrack_agent.errors import BacktrackError, OutcomeUnknown
 from backtrack_agent.recovery.effects import frame_for
-from backtrack_agent.recovery.frames import LASTING, Frame, Move, Place
+from backtrack_agent.recovery.frames import LASTING, Move, Place, StackFrame
 from backtrack_agent.recovery.places import Position
 from backtrack_agent.screen.actions import DeviceAction, Direction, Swipe, Wait
 from backtrack_agent.screen.compare import compare, find_motion
@@ -19,13 +19,15 @@ class OutOfActions(BacktrackError):
     """The budget of actions is spent."""
 
 
-class Operator:
-    def __init__(self, device: Device, page: Page, most_actions: int | None = None) -> None:
+class DeviceTracker:
+    """Sends actions to a device, counts them, and keeps track of its page and its place."""
+
+    def __init__(self, device: Device, page: Page, max_actions: int | None = None) -> None:
         self.device = device
         self.page = page
         self.position = Position.start(page)
         self.actions = 0
-        self.most_actions = most_actions
+        self.max_actions = max_actions
         self.link_dropped = False
         """The last action may never have reached the device."""
         self.last_swipe: Direction | None = None
@@ -35,8 +37,8 @@ class Operator:
     def place(self) -> Place:
         return self.position.place
 
-    def do(self, action: DeviceAction, guarded: bool = False) -> Frame:
-        """Send an action once and look at what it did. Raises `ActionRefused` if it did not run."""
+    def send(self, action: DeviceAction) -> Page:
+        """Send an action once and return the page that follows. Raises `ActionRefused` if it did not run."""
         self.spend()
         self.link_dropped = False
         try:
@@ -44,10 +46,23 @@ class Operator:
         except OutcomeUnknown:
             # It may have run, so it is not sent again. The page tells.
             self.link_dropped = True
-        return self.note(action, self.device.observe(), guarded)
+        return self.device.observe()
 
-    def note(self, action: DeviceAction, page: Page, guarded: bool = False) -> Frame:
-        """Take in an action that has run and the page that it led to."""
+    def frame_of(self, action: DeviceAction, page: Page, guarded: bool) -> StackFrame:
+        """What it would mean if an action led from the present page to `page`. Changes nothing."""
+        return self._interpret(action, page, guarded)[0]
+
+    def advance(self, action: DeviceAction, page: Page, guarded: bool) -> StackFrame:
+        """Move on to the page that an action led to."""
+        frame, self.position = self._interpret(action, page, guarded)
+        self.page = page
+        if isinstance(action, Swipe) and frame.effect == "view":
+            self.last_swipe = action.finger
+        elif frame.there.via is frame.move:
+            self.last_swipe = None
+        return frame
+
+    def _interpret(self, action: DeviceAction, page: Page, guarded: bool) -> tuple[StackFrame, Position]:
         move = Move(self.page, action, page, compare(self.page, page))
         position = self.position.after(move)
         frame = frame_for(move, self.place, position.place, guarded)
@@ -56,12 +71,7 @@ class Operator:
             there = replace(there, replayable=False)
         elif _fills_in(frame):
             there = replace(there, edits=(*there.edits, frame) if len(there.edits) < _MOST_EDITS else ())
-        if isinstance(action, Swipe) and frame.effect == "view":
-            self.last_swipe = action.finger
-        elif there.via is move:
-            self.last_swipe = None
-        self.page, self.position = page, replace(position, place=there)
-        return replace(frame, there=there)
+        return replace(frame, there=there, guarded=guarded), replace(position, place=there)
 
     def look(self) -> Page:
         """Observe again, following whatever happened by itself or at a person's hands."""
@@ -77,8 +87,9 @@ class Operator:
 
     def follow(self, page: Page) -> None:
         """Take in a page that no action of ours led to."""
-        self.position = self.position.after(Move(self.page, Wait(), page, compare(self.page, page)))
-        self.page = page
+        if page is not self.page:
+            self.position = self.position.after(Move(self.page, Wait(), page, compare(self.page, page)))
+            self.page = page
 
     def restart(self, package: str) -> None:
         self.spend()
@@ -86,7 +97,7 @@ class Operator:
         parked = {**self.position.parked, self.place.app: (self.place, self.page)}
         parked.pop(package, None)
         self.page = self.device.observe()
-        self.position = replace(Position.start(self.page), parked=parked, launcher=self.position.launcher)
+        self.position = replace(Position.start(self.page), parked=parked)
 
     def adopt(self, place: Place) -> None:
         """Take the present page to be a known place."""
@@ -97,11 +108,11 @@ class Operator:
         self.actions += 1
 
     def check_budget(self) -> None:
-        if self.most_actions is not None and self.actions >= self.most_actions:
-            raise OutOfActions(f"the limit of {self.most_actions} actions was reached")
+        if self.max_actions is not None and self.actions >= self.max_actions:
+            raise OutOfActions(f"the limit of {self.max_actions} actions was reached")
 
 
-def _fills_in(frame: Frame) -> bool:
+def _fills_in(frame: StackFrame) -> bool:
     """Whether a frame changed the place that it ended on, directly or through one of its dialogs."""
     through_dialog = frame.effect == "commit" and frame.move.before.is_dialog and frame.there.leads_to(frame.here)
     return frame.effect == "edit" or through_dialog

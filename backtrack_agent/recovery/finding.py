@@ -1,0 +1,81 @@
+"""Finding a control again: on a later page, further along its list, and as the point to touch now."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from backtrack_agent.screen.actions import DeviceAction, LongPress, Swipe, Tap, TypeText, moved_to, point_of
+from backtrack_agent.screen.candidates import element_of, scrolls_sideways, touch_point, uncovered
+from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.elements import Element
+from backtrack_agent.screen.page import Page
+
+T = TypeVar("T")
+MOST_DRAGS = 14
+_DRAG_SECONDS = 1.5
+
+
+def find(element: Element, page: Page) -> Element | None:
+    """The same element on another page."""
+    return next((other for other in page.elements if other.key == element.key), None)
+
+
+def aim_afresh(action: DeviceAction, then: Page, now: Page) -> DeviceAction | None:
+    """An action that was chosen on `then`, moved to where its control is `now`. None if it cannot be touched there."""
+    if not isinstance(action, Tap | LongPress | TypeText):
+        return action
+    old = element_of(action, then) or _under_the_keyboard(action, then)
+    if old is None:
+        return action if compare(then, now).same else None
+    element = find(old, now) or _renamed(old, then, now)
+    point = touch_point(element, now) if element else None
+    return moved_to(replace(action, target=element.target), point) if element and point else None
+
+
+def _under_the_keyboard(action: Tap | LongPress | TypeText, page: Page) -> Element | None:
+    """The control that an action names, where a key lies over its point."""
+    point, target = point_of(action), action.target
+    if not (point and target and page.keyboard and page.keyboard.contains(*point)):
+        return None
+    named = (e for e in page.elements if (e.role, e.label) == (target.role, target.label))
+    return next((element for element in named if element.bounds.contains(*point)), None)
+
+
+def _renamed(old: Element, then: Page, page: Page) -> Element | None:
+    """A row that was edited has a new name. A neighbour that slid into its place is not it."""
+    known = {element.key for element in then.elements}
+    new = [e for e in page.elements if e.key not in known and e.key[:2] == old.key[:2] and e.role == old.role]
+    return next((element for element in new if element.slot == old.slot), None)
+
+
+def scroll_to(page: Page, pick: Callable[[Page], T | None], scroll: Callable[[Swipe], Page | None]) -> T | None:
+    """What `pick` finds on the page, dragging its list down to the end and then up to the top until it does.
+
+    `scroll` sends a swipe and returns the page that follows, or None if it did not run.
+    """
+    for heading in (-1, 1):
+        for _ in range(MOST_DRAGS):
+            if found := pick(page):
+                return found
+            scroller = next((e for e in page.elements if e.node.scrollable and not scrolls_sideways(e)), None)
+            if scroller is None:
+                return None
+            before, page = page, scroll(drag(scroller, page, heading * max(page.size))[0]) or page
+            if compare(before, page).same:
+                break
+    return pick(page)
+
+
+def drag(scroller: Element, page: Page, distance: int, slop: int = 0) -> tuple[Swipe, int]:
+    """A slow swipe that moves a list's content by `distance`, or as far as fits, and how far that is."""
+    area = uncovered(scroller.bounds, page)
+    sideways = scrolls_sideways(scroller)
+    reach = max(1, int((area.width if sideways else area.height) * 0.8) - slop)
+    sign = 1 if distance > 0 else -1
+    # A very short drag could be taken for a long press, so step away and come back.
+    planned = -sign * 4 * slop if abs(distance) < slop // 2 else sign * min(abs(distance), reach)
+    length = planned + (slop if planned > 0 else -slop)
+    x, y = area.center
+    start = (x if sideways else y) - length // 2
+    points = (start, y, start + length, y) if sideways else (x, start, x, start + length)
+    return Swipe(*points, target=scroller.target, seconds=_DRAG_SECONDS), planned
