@@ -17,8 +17,17 @@ from backtrack_agent.screen.actions import Key, LongPress, Swipe, Tap
 
 # The tab shows its requests, transitions and timers, so a page with none of those under way has given its answer.
 _LIMITS = SettleLimits(brief=0.4, patience=1.0)
-# Chromium on a computer takes a whole second to see a long press.
-_LONG_PRESS_SECONDS = 1.2
+_LONG_PRESS_SECONDS = 0.9
+# On a phone a long press raises `contextmenu` and no click. On a computer, Chromium takes it for a slow tap.
+_HOLD_NEXT_TOUCH = """() => {
+  const hold = (start) => {
+    const [target, { clientX, clientY }] = [start.composedPath()[0], start.touches[0]];
+    const menu = new PointerEvent("contextmenu", { bubbles: true, cancelable: true, composed: true, clientX, clientY });
+    setTimeout(() => target.dispatchEvent(menu), 600);
+    target.addEventListener("touchend", (end) => end.preventDefault(), { once: true });
+  };
+  addEventListener("touchstart", hold, { capture: true, once: true });
+}"""
 _DRAG_SECONDS = 1.0
 _MOVES = 12
 # Chromium ignores the first 15 CSS pixels of a drag, and Android, which undoing a scroll is tuned to, about 7.
@@ -100,8 +109,11 @@ class WebDevice(BrowserDevice):
     async def _gesture(self, action: Gesture) -> None:
         page = self.tab.page
         match action:
-            case Tap() | LongPress():
-                await self._stroke([self._css(action.x, action.y)], 0, _LONG_PRESS_SECONDS * (action.kind != "tap"))
+            case Tap():
+                await self._stroke([self._css(action.x, action.y)], 0, 0)
+            case LongPress():
+                await page.evaluate(_HOLD_NEXT_TOUCH)
+                await self._stroke([self._css(action.x, action.y)], 0, _LONG_PRESS_SECONDS)
             case Swipe():
                 (x1, y1), (x2, y2) = self._css(action.x1, action.y1), self._css(action.x2, action.y2)
                 is_drag = action.seconds >= _DRAG_SECONDS

@@ -58,6 +58,19 @@ def test_without_aria_handlers_and_styles_tell_the_controls(visit):
     assert texts(page) == ["Kitchen", "Only words"]
 
 
+def test_a_component_with_handlers_on_its_wrappers_and_parts_is_one_control(visit):
+    page = do(visit("components.html"))
+    assert [(e.role, e.name, e.state) for e in page.elements if e.tappable] == [
+        ("tab", "Inbox", "selected"),
+        ("tab", "Archive", ""),
+        ("field", "City", ""),
+        ("switch", "Reminders", "on"),
+        ("slider", "Brightness", "30"),
+        ("button", "minus", ""),
+        ("button", "Inner markup", ""),
+    ]
+
+
 def test_what_is_covered_or_only_in_a_data_attribute_is_not_in_the_tree(visit):
     page = do(visit("plain.html"))
     dump = write_xml(page.tree).decode()

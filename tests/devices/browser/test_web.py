@@ -128,7 +128,7 @@ def test_it_works_inside_a_running_event_loop(visit):
 def test_the_agent_undoes_a_mistake_on_a_web_page(site, tmp_path, mistake):
     replies, scores = iter([mistake, "finish"]), iter([0.0, 1.0])
     model = ScriptedModel(
-        lambda _: next(replies), scores=lambda p: 0.0 if p.wanted == "risk" else next(scores), advice=lambda _: "No."
+        lambda _: next(replies), scores=lambda p: 0.0 if p.wants == "risk" else next(scores), advice=lambda _: "No."
     )
     events = []
     with connect(f"web:{site.url}/plain.html") as device:

@@ -4,8 +4,15 @@ const holdsControls = (nodes) => nodes.some((node) => [...below(node)].some((par
 const textsIn = (nodes) => nodes.flatMap((node) => [...below(node)]).filter((part) => part.role === "text");
 const takesLongPress = (events) => events.has("contextmenu") || (events.has("pointerdown") && events.has("pointercancel"));
 
+// The controls, texts and pictures among some nodes, less the groups that hold them.
+const outermost = (nodes) => nodes.flatMap((node) => (node.role === "group" ? outermost(node.children) : [node]));
+
 function controlOf(node, stated, events, children) {
   const { element } = node;
+  // The parts of a switch or a tab have handlers of their own, but they are one control.
+  if (["switch", "radio", "tab"].includes(node.role)) {
+    children = children.flatMap((child) => [...below(child)]).filter((part) => part.role === "text" || part.role === "image");
+  }
   const [first, ...others] = textsIn(children);
   if (others.length && isInitial(first)) Object.assign(first, { role: "image", text: "" });
   const texts = textsIn(children);
@@ -36,9 +43,14 @@ function isInitial(text) {
 }
 
 // A container can have handlers without being a control: it watches for gestures, closes a menu, or listens on behalf
-// of its rows. Then this gives what stands in its place, and otherwise null.
-function rowsServedBy(container, events, children, screen) {
+// of its rows or of the controls that fill it. Then this gives what stands in its place, and otherwise null.
+function partsServedBy(container, events, children, screen) {
   if (holdsControls(children)) {
+    const parts = outermost(children);
+    const controls = parts.filter((part) => part.tappable);
+    const filled = controls.reduce((sum, control) => sum + area(control.box), 0) / area(container.box);
+    const wrapsOne = parts.length === 1 || (controls.length === 1 && controls[0].role === "field");
+    if (filled > (wrapsOne ? 0.4 : 0.8)) return children;
     const onlyWatches = events.size > 0 && !events.has("click") && (!events.has("pointerup") || takesLongPress(events));
     if (!onlyWatches && area(boxOf(container.element)) < area(screen) * 0.5) return null;
     const row = children.find((child) => child.tappable && area(child.box) > area(container.box) * 0.3);

@@ -40,14 +40,23 @@ function standsForItsInput(label) {
 
 function guessedRole(element, style, box, events, scope) {
   if (isSpinner(element, style, box)) return "progress";
+  // A field's label only passes the tap on.
+  if (element.control) return null;
   const drags = events.has("pointermove") || events.has("touchmove");
   if (drags && width(box) > 120 && height(box) <= 56 && !element.textContent.trim()) return "slider";
+  // A styled slider keeps its value in a hidden input, or on its thumb.
+  if (height(box) <= 64 && TAPS.some((name) => events.has(name)) && thumbOf(element)) return "slider";
   // A large area that follows the finger is a pager or a gesture catcher, and not a button.
   const isLarge = area(box) > area(scope.screen) * 0.4;
   const takesTaps = isLarge ? events.has("click") : TAPS.some((name) => events.has(name));
   // The cursor is inherited, so only the element that sets it counts.
   const invites = style.cursor === "pointer" && scope.cursor !== "pointer" && !scope.inControl;
   return takesTaps || invites ? "button" : null;
+}
+
+function thumbOf(element) {
+  const thumbs = (element.shadowRoot ?? element).querySelectorAll("input[type=range], [role=slider]");
+  return thumbs.length === 1 && width(boxOf(thumbs[0])) < 64 ? thumbs[0] : null;
 }
 
 function isSpinner(element, style, box) {
@@ -114,7 +123,8 @@ function iconName(element) {
 
 // Generated ids hold digits or colons, and differ from one visit to the next.
 function idOf(element) {
-  const id = element.getAttribute("id") || element.getAttribute("name") || element.getAttribute("data-testid") || "";
+  const part = element.localName === "button" ? /__([a-z-]+)/.exec(classesOf(element))?.[1] : "";
+  const id = element.getAttribute("id") || element.getAttribute("name") || element.getAttribute("data-testid") || part || "";
   return /^[A-Za-z][A-Za-z_.-]*$/.test(id) ? id : "";
 }
 

@@ -20,9 +20,12 @@ function screenBox() {
 // Parents and children as they are drawn, through shadow roots and slots.
 const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
 
+// Some component libraries replace `childNodes` with one that leaves out their own markup.
+const realChildren = Object.getOwnPropertyDescriptor(Node.prototype, "childNodes").get;
+
 function childrenOf(element) {
   const assigned = element.localName === "slot" ? element.assignedNodes() : [];
-  return assigned.length ? assigned : [...(element.shadowRoot ?? element).childNodes];
+  return assigned.length ? assigned : [...realChildren.call(element.shadowRoot ?? element)];
 }
 
 function holds(outer, inner) {

@@ -85,7 +85,7 @@ function nodesOf(element, style, { whole, box, isShown, isRoot }, scope) {
   const { page, screen } = scope;
   const isPage = isRoot || element === document.body || element === page.backdrop;
   const events = isShown && !isPage ? eventsOf(element) : new Set();
-  const stated = isShown ? statedRole(element) : null;
+  const stated = isShown && !isPage ? statedRole(element) : null;
   let role = stated ?? (isShown && !isPage ? guessedRole(element, style, whole, events, scope) : null);
   if (isToggleInput(element) && [...element.labels].some((label) => standsForItsInput(label) && area(boxOf(label)))) return [];
   const reach = CONTROLS.has(role) ? touchableBox(element, box) : null;
@@ -109,12 +109,13 @@ function nodesOf(element, style, { whole, box, isShown, isRoot }, scope) {
   if (children.length && isDialog(element)) page.dialog = element;
   markSelection(children, Boolean(page.backdrop));
   if (scrolls) return children.length ? [{ ...node, role: "list", box: view, tappable: false, sideways: scrolls === "sideways", children }] : [];
-  const rows = role && !stated ? rowsServedBy(node, events, children, screen) : null;
-  if (role && !rows) return [controlOf(node, stated, events, children)];
-  children = rows ?? children;
+  const isPassing = children.length && !stated && !scope.inControl && isPassingMessage(element, style, whole, screen);
+  const parts = role && !stated ? partsServedBy(node, events, children, screen) : null;
+  if (role && !parts && !isPassing) return [controlOf(node, stated, events, children)];
+  children = parts ?? children;
   if (!children.length) return isShown && element.getAttribute("role") === "img" && shows() ? [{ ...node, role: "image", name: statedName(element) }] : [];
   const around = children.map((child) => child.box).reduce(joined);
-  if (!scope.inControl && isPassingMessage(element, style, whole, screen)) return [{ element, role: "toast", box: around, children }];
+  if (isPassing) return [{ element, role: "toast", box: around, children }];
   const isGroup = element.childNodes.length > 1 && isShown && height(whole) <= TALLEST_ROW && !children.some((child) => child.role === "list");
   return isGroup ? [{ element, role: "group", box: joined(box, around), children }] : children;
 }
@@ -187,18 +188,22 @@ function leafOf(node) {
   const { element, role } = node;
   const named = { ...node, name: statedName(element) };
   if (role === "frame") return { ...named, frame: frames.push(element) };
-  if (role === "slider") return { ...named, text: String(element.getAttribute("aria-valuenow") ?? element.value ?? "") };
+  if (role === "slider") {
+    const thumb = thumbOf(element) ?? element;
+    return { ...named, name: statedName(thumb) || named.name, text: String(thumb.getAttribute("aria-valuenow") ?? thumb.value ?? "") };
+  }
   if (role === "progress") return { ...named, text: element.getAttribute("aria-valuenow") ?? element.getAttribute("value") ?? "" };
   if (role === "canvas") return named;
   if (isToggleInput(element)) return { ...named, checked: element.checked };
-  if (element.localName === "select") return { ...named, text: [named.name, element.selectedOptions[0]?.label].filter(Boolean).join(", ") };
+  if (element.localName === "select") return { ...named, name: "", text: [named.name, element.selectedOptions[0]?.label].filter(Boolean).join(", ") };
   const hint = element.getAttribute("placeholder") ?? element.getAttribute("data-placeholder") ?? "";
   const password = element.type === "password";
   const content = element.isContentEditable ? element.innerText.replace(/\n$/, "") : (element.value ?? "");
   // A password never leaves the page.
   const text = password ? "•".repeat(content.length) : content;
   if (role !== "field") return { ...named, text: text || hint || (element.type === "submit" ? "Submit" : "") };
-  return { ...named, text, hint, password, focused: element.getRootNode().activeElement === element };
+  // A label names a field better than a placeholder such as "Required" does.
+  return { ...named, text, hint: named.name || hint, name: named.name && hint, password, focused: element.getRootNode().activeElement === element };
 }
 
 // A frame's number in the latest tree and where its content begins, or null if it does not show.
