@@ -8,7 +8,7 @@ from functools import partial
 
 from PIL import Image
 
-from backtrack_agent.devices.protocol import App, Device
+from backtrack_agent.devices.protocol import App, Device, traits_of
 from backtrack_agent.devices.secrets import Secrets
 from backtrack_agent.errors import BacktrackError
 from backtrack_agent.screen.actions import DeviceAction, TypeText
@@ -29,6 +29,7 @@ class MaskedDevice(Device):
 
     def __init__(self, device: Device, secrets: Secrets, exposed: bool = False) -> None:
         self.name, self.kind, self.snapshots = device.name, device.kind, device.snapshots
+        self.traits = traits_of(device)
         self._device, self._secrets = device, secrets
         self._exposed = exposed and bool(secrets)
         self._last: tuple[Page, Page] | None = None
@@ -98,8 +99,8 @@ def _unseen_areas(page: Page) -> list[Rect]:
     areas = opaque_areas(page)
     if keyboard := page.keyboard:
         areas.append(keyboard._replace(bottom=keyboard.top + keyboard.height // 4))
-    if page.is_dialog:
-        screen, dialog = page.bounds, page.windows.content[-1].bounds
+    if page.is_dialog and page.front_window:
+        screen, dialog = page.bounds, page.front_window.bounds
         areas += [screen._replace(bottom=dialog.top), screen._replace(top=dialog.bottom)]
         areas += [dialog._replace(left=0, right=dialog.left), dialog._replace(left=dialog.right, right=screen.right)]
     return areas

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from backtrack_agent.devices.clock import Clock
 from backtrack_agent.screen.actions import DeviceAction, Key, TypeText, Wait
 from backtrack_agent.screen.changes import Change, Diff
-from backtrack_agent.screen.compare import compare, find_motion, opaque_areas
+from backtrack_agent.screen.compare import compare, find_motion, needs_picture
 from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Motion, Page
 
@@ -117,7 +117,7 @@ class Settler:
     def _look(self, whole: bool) -> tuple[Page, bool]:
         """The page now, and whether it differs from the look before by more than known motion."""
         previous = self._page
-        whole = whole or self._glance is self._read or (previous is not None and bool(opaque_areas(previous)))
+        whole = whole or self._glance is self._read or (previous is not None and needs_picture(previous))
         raw = self._read() if whole else self._glance()
         self._looked_at = self._clock.now()
         if raw is self._raw and previous is not None:
@@ -126,7 +126,7 @@ class Settler:
         if previous is not None:
             diff = compare(previous, raw)
             first_picture = previous.picture is None and raw.picture is not None
-            changed = not diff.same or (first_picture and bool(opaque_areas(raw)))
+            changed = not diff.same or (first_picture and needs_picture(raw))
             if not diff.same_screen:
                 self._tally = _Tally()
             else:

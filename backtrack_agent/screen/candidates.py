@@ -19,11 +19,14 @@ from backtrack_agent.screen.actions import (
 from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Page
+from backtrack_agent.screen.stacking import is_above
 
 DETECTED = "DetectedElements"
 """The class of the root of a tree that was made from a screenshot, and so shows no fields or lists."""
 
 _SPOTS = ((0.5, 0.5), (0.25, 0.5), (0.75, 0.5), (0.5, 0.15), (0.5, 0.85), (0.05, 0.5), (0.95, 0.5), (0.1, 0.1))
+# Where a slider can be set besides its middle, in percent.
+_SLIDER_STOPS = (0, 25, 75, 100)
 _STROKES: dict[Direction, tuple[tuple[float, float], tuple[float, float]]] = {
     "up": ((0.5, 0.75), (0.5, 0.25)),
     "down": ((0.5, 0.25), (0.5, 0.75)),
@@ -64,7 +67,8 @@ def _offered_by(element: Element, page: Page) -> list[Action]:
         if not element.node.scrollable:
             return []
         fingers: tuple[Direction, ...] = ("left", "right") if scrolls_sideways(element) else ("up", "down")
-        if element.node.class_name == DETECTED:
+        # A launcher's one page gives no hint of its direction, and a swipe up from it opens the list of apps.
+        if element.node.class_name == DETECTED or (page.is_home and len(element.node.children) <= 1):
             fingers = tuple(_STROKES)
         area = uncovered(element.bounds, page)
         return [replace(swipe(area, finger), target=element.target) for finger in fingers if area.area]
@@ -74,7 +78,21 @@ def _offered_by(element: Element, page: Page) -> list[Action]:
     target = element.target
     if element.role == "field":
         return [TypeText("", point, target), Tap(*point, target)]
+    if element.role == "slider":
+        return [Tap(*point, target), *_slider_stops(element, page)]
     return [Tap(*point, target), LongPress(*point, target)] if element.node.long_clickable else [Tap(*point, target)]
+
+
+def _slider_stops(slider: Element, page: Page) -> list[Tap]:
+    """A tap on a slider's track moves its thumb there. An upright slider grows upwards."""
+    box, taps = slider.bounds, []
+    for percent in _SLIDER_STOPS:
+        # The track ends short of the view's edge, and a tap beyond its end sets the extreme.
+        along = min(0.99, max(0.01, percent / 100))
+        point = box.at(along, 0.5) if box.width >= box.height else box.at(0.5, 1 - along)
+        if control_at(page, *point) is slider:
+            taps.append(Tap(*point, replace(slider.target, label=f"{slider.label} at {percent}%")))
+    return taps
 
 
 def swipe(area: Rect, finger: Direction) -> Swipe:
@@ -100,26 +118,50 @@ def touch_point(element: Element, page: Page) -> tuple[int, int] | None:
     area = uncovered(element.bounds, page)
     if not area.area:
         return None
+    # One that seems to be wholly overlaid may still be on top, or come free when a snackbar goes.
+    return point_reaching(element, page, area) or area.center
+
+
+def point_reaching(element: Element, page: Page, area: Rect) -> tuple[int, int] | None:
+    """A point of an area at which a tap hits the element, if one of the few that are tried does."""
     points = (area.at(*spot) for spot in _SPOTS)
-    # The tree has no z-order, so an element that seems to be wholly overlaid may still be on top.
-    return next((point for point in points if control_at(page, *point) is element), area.center)
+    return next((point for point in points if control_at(page, *point) is element), None)
 
 
 def control_at(page: Page, x: int, y: int) -> Element | None:
-    """The control that a tap here would reach: the last one drawn. None where the keyboard takes the tap."""
+    """The control that a tap here would reach. None where the keyboard takes the tap."""
     if page.keyboard and page.keyboard.contains(x, y):
         return None
-    return next(iter(controls_at(page, x, y)), None)
+    return _topmost(_controls_under(page.elements, x, y))
 
 
 def controls_at(page: Page, x: int, y: int) -> list[Element]:
-    """Every control under a point, even under the keyboard or another view. The one that a tap hits comes first."""
-    return [element for element in reversed(page.elements) if element.bounds.contains(x, y) and is_control(element)]
+    """Every control under a point, even under the keyboard or taken to be covered. The one hit comes first."""
+    shown = _controls_under(page.elements, x, y)
+    hit = _topmost(shown)
+    return [*sorted(shown[::-1], key=lambda control: control is not hit), *_controls_under(page.covered, x, y)]
+
+
+def _controls_under(elements: Sequence[Element], x: int, y: int) -> list[Element]:
+    return [element for element in elements if element.bounds.contains(x, y) and is_control(element)]
+
+
+def _topmost(controls: Sequence[Element]) -> Element | None:
+    """Of controls in reading order, the one drawn last. Where the tree does not say, the smallest."""
+    top = None
+    for control in controls:
+        above = True if top is None else is_above(control.position, top.position)
+        if above or (above is None and top is not None and control.bounds.area <= top.bounds.area):
+            top = control
+    return top
 
 
 def is_control(element: Element) -> bool:
-    if element.role in ("list", "text", "image", "progress"):
+    """Whether a touch on the element does something."""
+    if element.role in ("list", "image", "progress"):
         return False
+    if element.role == "text":
+        return element.tappable
     return element.tappable or element.node.long_clickable or element.owner is None
 
 

@@ -10,6 +10,7 @@ from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.matching import Matching, match_elements
 from backtrack_agent.screen.page import Motion, Page
+from backtrack_agent.screen.wording import glyphs_in, readable
 
 _ORDER: tuple[ChangeKind, ...] = (
     "app", "rotation", "toggle", "selection", "input", "scroll", "text",
@@ -102,10 +103,17 @@ def _state_changes(old: Element, new: Element) -> Iterator[tuple[ChangeKind, str
         yield "input", f"{quote(new.label)} changed from {quote(old.value)} to {quote(new.value)}"
     elif old.name != new.name:
         yield "text", f"{quote(old.name)} changed to {quote(new.name)}"
-    elif new.role != "field" and old.node.description != new.node.description:
-        yield "text", f"{quote(old.node.description)} changed to {quote(new.node.description)}"
+    elif new.role != "field" and (was := readable(old.node.description)) != (now := readable(new.node.description)):
+        yield "text", f"{quote(was)} changed to {quote(now)}"
+    elif new.role != "field" and _glyphs(old) != _glyphs(new):
+        yield "text", f"the icon of {_called(new)} changed"
     if old.node.enabled != new.node.enabled:
         yield "enabled", f"{_called(new)} was {'enabled' if new.node.enabled else 'disabled'}"
+
+
+def _glyphs(element: Element) -> list[str]:
+    """Labels leave an icon font's glyphs out, but a heart that fills is a change."""
+    return glyphs_in(element.node.text + element.node.description)
 
 
 def _outermost(elements: list[Element], page: Page) -> list[Element]:
@@ -137,14 +145,14 @@ def _tells_the_time(element: Element, page: Page) -> bool:
 
 def _pixel_changes(before: Page, after: Page, motion: Motion) -> Iterator[Change]:
     if cells := _changed_cells(before, after) - motion.cells:
-        lefts, tops, rights, bottoms = zip(*cells, strict=True)
-        area = Rect(min(lefts), min(tops), max(rights), max(bottoms))
+        area = Rect.around(cells)
         yield Change("pixels", f"the picture changed around {area.center}", bounds=area)
 
 
 def _changed_cells(before: Page, after: Page, areas: list[Rect] | None = None) -> frozenset[Rect]:
-    areas = areas or opaque_areas(after if before.tree is not None else before)
-    if not areas or before.thumbnail is None or after.thumbnail is None:
+    with_tree = after if before.tree is not None else before
+    areas, sliders = areas or opaque_areas(with_tree), _sliders_without_value(with_tree)
+    if not (areas or sliders) or before.thumbnail is None or after.thumbnail is None:
         return frozenset()
     skipped = [bar.bounds for page in (before, after) for bar in page.windows.bars]
     skipped = skipped or [after.bounds._replace(bottom=int(after.size[1] * _BAR_SHARE))]
@@ -153,8 +161,19 @@ def _changed_cells(before: Page, after: Page, areas: list[Rect] | None = None) -
     return frozenset(
         cell
         for cell in pictures.changed_cells(before.thumbnail, after.thumbnail, after.size)
-        if any(area.contains(*cell.center) for area in areas) and not any(area.clip(cell).area for area in skipped)
+        if any(area.contains(*cell.center) for area in areas) or any(slider.clip(cell).area for slider in sliders)
+        if not any(area.clip(cell).area for area in skipped)
     )
+
+
+def needs_picture(page: Page) -> bool:
+    """Whether the page can change in a way that only its screenshot shows."""
+    return bool(opaque_areas(page) or _sliders_without_value(page))
+
+
+def _sliders_without_value(page: Page) -> list[Rect]:
+    """A plain uiautomator dump does not say where a slider's thumb is."""
+    return [element.bounds for element in page.elements if element.role == "slider" and not element.value]
 
 
 def opaque_areas(page: Page) -> list[Rect]:

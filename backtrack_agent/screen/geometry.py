@@ -1,5 +1,6 @@
 """Rectangles in device pixels."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -10,6 +11,12 @@ class Rect(NamedTuple):
     top: int
     right: int
     bottom: int
+
+    @classmethod
+    def around(cls, rects: Iterable["Rect"]) -> "Rect":
+        """The smallest rectangle that holds one or more others."""
+        lefts, tops, rights, bottoms = zip(*rects, strict=True)
+        return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
     @property
     def width(self) -> int:
@@ -29,6 +36,10 @@ class Rect(NamedTuple):
 
     def contains(self, x: int, y: int) -> bool:
         return self.left <= x < self.right and self.top <= y < self.bottom
+
+    def holds(self, other: "Rect") -> bool:
+        """Whether all of `other` is inside."""
+        return self[0] <= other[0] and self[1] <= other[1] and other[2] <= self[2] and other[3] <= self[3]
 
     def clip(self, other: "Rect") -> "Rect":
         """The part inside `other`, of area 0 if there is none."""

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Set
 from dataclasses import dataclass, field
+from functools import cache, partial
 from itertools import product
 from math import dist
 
@@ -85,6 +86,8 @@ def _explain_scrolls(matching: Matching) -> None:
     for old, new in matching.pairs:
         if new.key[:4] not in repeated and new.role != "image":
             votes[new.scroller][_shift(old, new)] += 1
+    # A row can also scroll under a bar that lies over its list, or out from under it.
+    hidden_before, hidden_after = (cache(partial(_covered_keys, page)) for page in (matching.before, matching.after))
     index_before, index_after = ({e.key: i for i, e in enumerate(side)} for side in (before, after))
     for old, new in [pair for pair in matching.pairs if pair[1].role == "list"]:
         inside_old, inside_new = index_before[old.key], index_after[new.key]
@@ -98,8 +101,9 @@ def _explain_scrolls(matching: Matching) -> None:
             count = sum(number for other, number in shifts.items() if dist(shift, other) <= _JITTER)
             if shift == (0, 0) or count < shifts.total() * 0.8 or shifts[0, 0]:
                 continue
-            gone = [e for e in gone if _at_edge(e, shift, old.bounds, new.bounds)]
-            came = [e for e in came if _at_edge(e, (-shift[0], -shift[1]), new.bounds, old.bounds)]
+            back = (-shift[0], -shift[1])
+            gone = [e for e in gone if _at_edge(e, shift, old.bounds, new.bounds) or e.key[:4] in hidden_after()]
+            came = [e for e in came if _at_edge(e, back, new.bounds, old.bounds) or e.key[:4] in hidden_before()]
             matching.scrolls.append(Change("scroll", _scroll_words(shift), old, new, new.bounds, shift))
         elif gone and came and old.node.scrollable and new.node.scrollable and _frame_is_unchanged(matching):
             matching.scrolls.append(Change("scroll", "the list shows other rows", old, new, new.bounds))
@@ -107,6 +111,10 @@ def _explain_scrolls(matching: Matching) -> None:
             continue
         _drop(matching, gone, came)
         _pair_look_alikes(matching, (inside_old, inside_new), repeated)
+
+
+def _covered_keys(page: Page) -> set[tuple[str, ...]]:
+    return {element.key[:4] for element in page.covered}
 
 
 def _pair_look_alikes(matching: Matching, lists: tuple[int, int], repeated: Set[tuple[str, ...]]) -> None:

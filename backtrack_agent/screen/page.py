@@ -16,6 +16,7 @@ from backtrack_agent.screen.elements import Element, find_elements
 from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.platform import Windows
 from backtrack_agent.screen.tree import MAX_TREE_BYTES, Node, read_droidbot, read_xml
+from backtrack_agent.screen.wording import readable
 from backtrack_agent.textfiles import encoding_of
 
 Picture = Image.Image | Callable[[], Image.Image]
@@ -109,6 +110,27 @@ class Page:
         """What a person would see or use in the app's windows, in reading order."""
         return find_elements(self.windows.content, self.bounds)
 
+    @cached_property
+    def covered(self) -> tuple[Element, ...]:
+        """What the tree holds besides `elements`, because other views seem to hide it. That can be a wrong guess."""
+        shown = {element.position: at for at, element in enumerate(self.elements)}
+        everything = find_elements(self.windows.content, self.bounds, with_covered=True)
+
+        def among_shown(at: int | None) -> int | None:
+            return None if at is None else shown.get(everything[at].position)
+
+        hidden = (element for element in everything if element.position not in shown)
+        return tuple(e._replace(owner=among_shown(e.owner), scroller=among_shown(e.scroller)) for e in hidden)
+
+    @property
+    def front_window(self) -> Node | None:
+        """The window that the user deals with: the dialog if there is one."""
+        return self.windows.content[self.windows.front] if self.windows.content else None
+
+    def _front_elements(self) -> list[Element]:
+        front = self.windows.front % len(self.windows.content) if self.windows.content else 0
+        return [element for element in self.elements if element.position[0][0] == front]
+
     @property
     def package(self) -> str:
         """The app in front, or an empty string if the page does not tell."""
@@ -122,8 +144,7 @@ class Page:
     @cached_property
     def title(self) -> str:
         """The first text outside lists and controls, which is usually the page's heading."""
-        top = self.windows.content[-1].bounds if self.windows.content else self.bounds
-        texts = (e for e in self.elements if e.role == "text" and top.contains(*e.bounds.center))
+        texts = (e for e in self._front_elements() if e.role == "text")
         return next((e.label for e in texts if e.owner is None and e.scroller is None), "")
 
     @cached_property
@@ -153,10 +174,11 @@ class Page:
     @cached_property
     def question(self) -> str:
         """What a dialog says, apart from its buttons."""
-        loose = (e.node for e in self.elements if e.role == "text" and e.owner is None)
+        elements = self._front_elements()
+        loose = (e.node for e in elements if e.role == "text" and e.owner is None)
         # A message inside a list counts as a row that can be tapped, so its role does not tell.
-        prose = (e.node for e in self.elements if e.role in ("text", "button") and "prose" in e.marks)
-        return " ".join(dict.fromkeys(node.text or node.description for node in (*loose, *prose)))
+        prose = (e.node for e in elements if e.role in ("text", "button") and "prose" in e.marks)
+        return " ".join(dict.fromkeys(readable(node.text) or readable(node.description) for node in (*loose, *prose)))
 
     @property
     def crashed(self) -> bool:
@@ -188,11 +210,14 @@ def _read_tree_file(path: Path) -> Page:
         raise PageError(f"{error.strerror}. Check the path.") from error
     if len(data) > MAX_TREE_BYTES:
         raise PageError(f"The file is over the limit of {MAX_TREE_BYTES:,} bytes. Give a single screen.")
-    text = data.decode(encoding_of(data), "replace")
-    if not text.lstrip().startswith("{"):
-        return Page.from_xml(text)
+    # Only the two ends matter here, and each reader decodes for itself. A notice before a dump can start with a brace.
+    loosely = data.decode(encoding_of(data), "ignore").strip()
+    if not (loosely.startswith("{") and (loosely.endswith("}") or "</hierarchy>" not in loosely)):
+        return Page.from_xml(data)
     try:
-        state = json.loads(text)
+        state = json.loads(data)
+    except UnicodeError as error:
+        raise PageError("The JSON is not UTF-8 text. Save it as UTF-8.") from error
     except (ValueError, RecursionError) as error:
         raise PageError("The JSON is damaged. Give a whole DroidBot state file.") from error
     return replace(Page.from_tree(read_droidbot(state)), activity=str(state.get("foreground_activity") or ""))

@@ -33,12 +33,12 @@ INHERITED: Marks = frozenset({"tab_bar", "passing"})
 
 @dataclass(frozen=True)
 class Windows:
-    """A page's windows, sorted by what they are for. Decoration, such as a cursor's handle, is left out."""
+    """A page's windows, sorted by what they are for."""
 
     content: tuple[Node, ...] = ()
     """The apps' windows. A dialog or a menu comes after what it covers."""
     bars: tuple[Node, ...] = ()
-    """The status and navigation bars."""
+    """The status and navigation bars, and decoration such as a task bar or a cursor's handle."""
     keyboard: Rect | None = None
     package: str = ""
     """The app in front."""
@@ -46,6 +46,8 @@ class Windows:
     is_home: bool = False
     is_system: bool = False
     is_shade: bool = False
+    front: int = -1
+    """The index in `content` of the window that the user deals with. A notification can lie over it."""
 
 
 class Platform(Protocol):
@@ -55,7 +57,7 @@ class Platform(Protocol):
         """Sort a page's windows. A page with no tree has no roots."""
 
     def without_covered(self, window: Node) -> Node:
-        """The window less the views that others hide. If none is hidden, the same object."""
+        """The window with the views that others hide emptied, in their places. If none is hidden, the same object."""
 
     def takes_taps(self, node: Node, parent: Node | None) -> bool:
         """Whether a tap on the view is meant for it."""

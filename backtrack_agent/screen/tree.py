@@ -1,5 +1,6 @@
 """The view tree, and its readers for uiautomator XML, Appium XML and DroidBot states."""
 
+import codecs
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -15,6 +16,8 @@ MAX_DEPTH = 200
 
 _BOUNDS = re.compile(r"\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]")
 _EDITABLE = ("EditText", "AutoCompleteTextView", "SearchAutoComplete")
+_XML_START = re.compile(rb"<\?xml\s|<!DOCTYPE|<hierarchy[\s/>]")
+_DECLARED_ENCODING = re.compile(rb"""<\?xml\s[^>]*?encoding\s*=\s*["']([\w.-]{1,40})["']""")
 _ANSWERS = {"true": True, "false": False}
 _DUMP_AGAIN = "Dump the screen again."
 
@@ -42,8 +45,6 @@ class Node(NamedTuple):
     password: bool = False
     drawing_order: int = 0
     """Among siblings, a higher number is drawn later, and so on top. 0 if the tree does not say."""
-    display: int = 0
-    """Of a window: the display that it is on."""
     home: bool | None = None
     """Of a window: whether it is the launcher's. None if the device did not say."""
 
@@ -57,13 +58,10 @@ class Node(NamedTuple):
 
 
 def read_xml(xml: str | bytes) -> tuple[Node, ...]:
-    """The windows of a uiautomator or Appium dump."""
-    data = xml.encode("utf-8", "replace") if isinstance(xml, str) else xml
-    if len(data) > MAX_TREE_BYTES:
+    """The windows of a uiautomator or Appium dump, on the display that takes input."""
+    if len(xml) > MAX_TREE_BYTES:
         raise PageError(f"The view tree is over the limit of {MAX_TREE_BYTES:,} bytes. Dump a single screen.")
-    # `uiautomator dump /dev/tty` prints a notice after the XML.
-    if (end := data.rfind(b"</hierarchy>")) >= 0:
-        data = data[: end + len(b"</hierarchy>")]
+    data = _without_notices(xml.encode("utf-8", "replace")) if isinstance(xml, str) else _as_utf8(xml)
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, encoding="utf-8")
     try:
         root = etree.fromstring(data.lstrip(), parser)
@@ -74,13 +72,44 @@ def read_xml(xml: str | bytes) -> tuple[Node, ...]:
     if root.tag != "hierarchy":
         raise PageError(f"The XML starts with <{root.tag}>, not <hierarchy>. Give a uiautomator or Appium dump.")
     _check_limits(nodes=sum(1 for _ in root.iter()))
-    return _xml_children(root, depth=1)
+    # Touches and screenshots go to the default display, which has the lowest number.
+    displays = [(_whole_number(window.get("display-id") or ""), window) for window in root]
+    in_use = min((number for number, window in displays if isinstance(window.tag, str)), default=0)
+    return _xml_children([window for number, window in displays if number == in_use], depth=1)
 
 
-def _xml_children(parent: Any, depth: int) -> tuple[Node, ...]:
+def _without_notices(data: bytes) -> bytes:
+    """Some vendors' `uiautomator dump` prints a stack trace before the XML, and all print a notice after it."""
+    start, end = _XML_START.search(data), data.rfind(b"</hierarchy>")
+    return data[start.start() if start else 0 : end + len(b"</hierarchy>") if end >= 0 else None]
+
+
+def _as_utf8(data: bytes) -> bytes:
+    """A dump's XML, decoded as its byte order mark or else its declaration says."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        # PowerShell's `>` recodes a dump and leaves its declaration as it was.
+        return _without_notices(_decode(data, "UTF-16").encode())
+    is_marked_utf8, data = data.startswith(codecs.BOM_UTF8), _without_notices(data)
+    declared = None if is_marked_utf8 else _DECLARED_ENCODING.match(data)
+    return _decode(data, declared[1].decode() if declared else "UTF-8").encode("utf-8", "replace")
+
+
+def _decode(data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(encoding)
+    except LookupError as error:
+        raise PageError(f"The view tree declares the unknown encoding {encoding}. Save it as UTF-8.") from error
+    except UnicodeError as error:
+        raise PageError(
+            f"The view tree is not in its declared encoding, {encoding}. "
+            "Copy it from the device with `adb pull`, or name its true encoding in its first line."
+        ) from error
+
+
+def _xml_children(elements: Any, depth: int) -> tuple[Node, ...]:
     _check_limits(depth=depth)
     nodes = []
-    for element in parent:
+    for element in elements:
         get = dict(element.items()).get
         if not isinstance(element.tag, str) or "false" in (get("visible-to-user"), get("displayed")):
             continue
@@ -108,7 +137,6 @@ def _xml_children(parent: Any, depth: int) -> tuple[Node, ...]:
                 get("selected") == "true",
                 get("password") == "true",
                 _whole_number(get("drawing-order", "")),
-                _whole_number(get("display-id", "")) if depth == 1 else 0,
                 _ANSWERS.get(get("home", "")),
             )
         )
@@ -193,7 +221,6 @@ def _write_node(parent: Any, node: Node) -> None:
         "enabled": "" if node.enabled else "false",
         "editable": "true" if node.editable and not node.class_name.endswith(_EDITABLE) else "",
         "drawing-order": str(node.drawing_order or ""),
-        "display-id": str(node.display or ""),
         "home": "" if node.home is None else str(node.home).lower(),
     } | {flag.replace("_", "-"): "true" for flag in _FLAGS if getattr(node, flag)}
     element = etree.SubElement(parent, "node", {k: _NOT_XML.sub(".", v) for k, v in attributes.items() if v})

@@ -50,7 +50,7 @@ def test_the_controls_under_a_point_start_with_the_one_hit():
 def test_a_web_tree_is_read_by_its_classes_and_survives_being_stored():
     field = Node("web.field", Rect(0, 100, 1000, 200), text="Ada", hint="Name", editable=True, drawing_order=2)
     sheet = Node("web.dialog", Rect(0, 0, 1000, 900), (field, Node("web.tab", Rect(0, 200, 500, 300), text="All")))
-    keys = Node("web.keyboard", Rect(0, 1300, 1000, 2000), display=1, home=False)
+    keys = Node("web.keyboard", Rect(0, 1300, 1000, 2000), home=False)
     tree = (Node("web.home", SCREEN, package="shop", home=True), sheet, keys)
     assert read_xml(write_xml(tree)) == tree
     shown = Page(SIZE, tree)

@@ -7,11 +7,20 @@ from typing import Literal
 
 from backtrack_agent.screen import labels
 from backtrack_agent.screen.actions import Direction, LongPress, Swipe, Tap, Target, TypeText
-from backtrack_agent.screen.candidates import aim, control_at, element_of, is_control, swipe, touch_point
+from backtrack_agent.screen.candidates import (
+    aim,
+    control_at,
+    element_of,
+    is_control,
+    point_reaching,
+    swipe,
+    touch_point,
+)
 from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Page
 from backtrack_agent.screen.tree import Node
+from backtrack_agent.screen.wording import readable
 
 Touch = Literal["tap", "long_press", "type"]
 Lineage = tuple[Node, ...]
@@ -19,7 +28,7 @@ Lineage = tuple[Node, ...]
 
 
 def lineages(page: Page, wanted: Callable[[Node], bool]) -> Iterator[Lineage]:
-    """Each wanted view of the page, in drawing order."""
+    """Each wanted view of the page, in the tree's order."""
     pending: list[Lineage] = [(root,) for root in reversed(page.tree or ())]
     while pending:
         lineage = pending.pop()
@@ -49,24 +58,26 @@ def _identity(view: Node) -> tuple[str, ...]:
 
 def control_of(page: Page, lineage: Lineage) -> Element | None:
     """The view itself if it is a control, or else its nearest ancestor that is."""
-    # Equal pages share their elements, so an element's node need not be the very object in this page's tree.
-    controls = [element for element in page.elements if is_control(element)]
-    return next((control for view in lineage for control in controls if control.node == view), None)
+    # Equal pages share their elements, and covered parts are emptied, so an element's node is not this tree's own.
+    controls = {(e.node.bounds, *_identity(e.node)): e for e in page.elements if is_control(e)}
+    return next(filter(None, (controls.get((view.bounds, *_identity(view))) for view in lineage)), None)
 
 
 def touch(page: Page, lineage: Lineage, kind: Touch, text: str = "") -> tuple[Tap | LongPress | TypeText, Target]:
-    """The action on a view, and the view as a target of its own."""
+    """The action on a view, at a point inside it, and the view as a target of its own."""
     view = lineage[0]
     area = view.bounds.clip(page.bounds)
-    named = Target(labels.shorten(view.text or view.description), "text", area, resource_id=view.resource_id)
+    words = readable(view.text) or readable(view.description)
+    named = Target(labels.shorten(words), "text", area, resource_id=view.resource_id)
     point = area.center
     # A recording can also name a wrapper around the control.
     control = control_of(page, lineage) or control_at(page, *point)
     if kind == "type" and page.keyboard and page.keyboard.contains(*point):
         # It names the first key that was pressed.
         control = element_of(TypeText(text), page)
-    if control is not None and control_at(page, *point) is not control:
-        point = touch_point(control, page) or point
+        point = (control and touch_point(control, page)) or point
+    elif control is not None:
+        point = point_reaching(control, page, area) or point
     target = control.target if control else named
     if kind == "type":
         return TypeText(text, point, target), named

@@ -2,6 +2,8 @@
 
 import json
 import re
+import unicodedata
+from collections.abc import Callable
 from dataclasses import replace
 from typing import cast
 
@@ -32,6 +34,7 @@ from backtrack_agent.screen.actions import (
 )
 from backtrack_agent.screen.candidates import candidates, swipe, uncovered
 from backtrack_agent.screen.page import Page
+from backtrack_agent.screen.wording import readable
 
 FRAME = Frame(1000)
 _INSTRUCTIONS = """You operate an Android phone for a user, one action at a time.
@@ -70,6 +73,13 @@ _FORMS = (
     r"(?P<verb>wait)",
 )
 _MARK = re.compile(r"\baction\**:\**", re.IGNORECASE)
+# Typography that a model does not copy: curly quotes, dashes, and invisible marks of direction and hyphenation.
+_KEYBOARD_FORMS = str.maketrans(
+    dict.fromkeys("\u2018\u2019\u201a\u201b\u02bc\u00b4`", "'")
+    | dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb\u300c\u300d", '"')
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\u00ad\u2060\u2066\u2067\u2068\u2069\u202a\u202b\u202c", "")
+)
 _TRAILING_TAGS = re.compile(r"(?:</\w{1,20}> ?){1,4}$")
 
 
@@ -120,30 +130,36 @@ def _place(match: re.Match[str], page: Page, kind: type[Action]) -> tuple[Point,
     if match["point"]:
         return _point(match["point"], page), None
     label, state = _unquote(match["label"]), _unquote(match["state"] or "")
-    offered = [(point_of(a), target_of(a)) for a in candidates(page) if isinstance(a, kind)]
-    places = [(point, target) for point, target in offered if point and target]
-    # What is covered, disabled or only a text is still found, so that the verifier can say what is wrong with it.
-    others = [(e.bounds.center, e) for e in page.elements if e.role != "list"]
-    exact = [place for place in places if _plain(place[1].label) == _plain(label)]
-    same_state = [place for place in exact if _plain(place[1].state) == _plain(state)]
-    found: list[tuple[Point, Target | None]] = [*(same_state or exact)]
-    found = found or [place for place in places if _plain(label) in map(_plain, place[1].label.split(", "))]
-    found = found or [
-        (point, None if e.role in ("text", "image") else e.target)
-        for point, e in others
-        if _plain(label) in (_plain(e.label), _plain(e.name))
-    ]
+    found = _labelled(label, state, page, kind, _plain) or _labelled(label, state, page, kind, _as_typed)
     nth = int(match["nth"] or 1)
-    if not label.strip() or nth > len(found):
+    if not _as_typed(label) or nth > len(found):
         raise UnreadableReply(f"Nothing on this screen is labelled {quoted(label, 80)}{f' #{nth}' * (nth > 1)}.")
     return found[nth - 1]
+
+
+def _labelled(
+    label: str, state: str, page: Page, kind: type[Action], fold: Callable[[str], str]
+) -> list[tuple[Point, Target | None]]:
+    """The places that a label names, when both sides are simplified by `fold`. The whole label outranks a part."""
+    label, state = fold(label), fold(state)
+    offered = [(point_of(a), target_of(a)) for a in candidates(page) if isinstance(a, kind)]
+    places = [(point, target) for point, target in offered if point and target]
+    exact = [place for place in places if fold(place[1].label) == label]
+    same_state = [place for place in exact if fold(place[1].state) == state]
+    found = same_state or exact or [place for place in places if label in map(fold, place[1].label.split(", "))]
+    # What is under the keyboard, disabled or only a text is still found, so that the verifier can say what is wrong.
+    return [*found] or [
+        (e.bounds.center, None if e.role in ("text", "image") else e.target)
+        for e in page.elements
+        if e.role != "list" and label in (fold(e.label), fold(e.name))
+    ]
 
 
 def _scroll(match: re.Match[str], page: Page) -> Swipe:
     finger = OPPOSITE[cast(Direction, match["way"].lower())]
     swipes = [action for action in candidates(page) if isinstance(action, Swipe) and action.finger == finger]
-    label = _plain(_unquote(match["label"] or ""))
-    named = [action for action in swipes if action.target and _plain(action.target.label) == label]
+    label = _as_typed(_unquote(match["label"] or ""))
+    named = [action for action in swipes if action.target and _as_typed(action.target.label) == label]
     nth = int(match["nth"] or 1)
     return next(iter(named[nth - 1 :] or swipes), swipe(uncovered(page.bounds, page), finger))
 
@@ -163,6 +179,11 @@ def _unquote(text: str) -> str:
 
 def _plain(label: str) -> str:
     return clip(label, 200).casefold()
+
+
+def _as_typed(label: str) -> str:
+    """A label as someone would type it on a plain keyboard."""
+    return _plain(unicodedata.normalize("NFKC", readable(label).translate(_KEYBOARD_FORMS)))
 
 
 def write(action: Action, page: Page) -> str:

@@ -4,16 +4,20 @@ import re
 from functools import lru_cache
 
 from backtrack_agent.screen.actions import Role
+from backtrack_agent.screen.android.covering import without_covered
 from backtrack_agent.screen.android.windows import sort_windows
 from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.platform import Mark, Marks, Platform, Windows
 from backtrack_agent.screen.tree import Node
+from backtrack_agent.screen.wording import readable
 
 # These lists take the taps for their rows, which then report that they are not clickable.
 _ADAPTER_VIEWS = ("ListView", "GridView")
 _CLASS_MARKS: dict[Mark, re.Pattern[str]] = {
     "list": re.compile(r"(ListView|GridView|RecyclerView|ScrollView|ViewPager)$"),
-    "sideways": re.compile(r"(HorizontalScrollView|ViewPager)$"),
+    "sideways": re.compile(
+        r"(HorizontalScrollView|HorizontalListView|HorizontalGridView|ViewPager|PagedView|\.Gallery)$|\.viewpager\.widget\.[a-z]+$"
+    ),
     "tab_bar": re.compile(r"(TabLayout|TabWidget|BottomNavigationView|NavigationBarView|HorizontalScrollView)$"),
     "passing": re.compile(r"(SnackbarLayout|\.Toast)$"),
     "push_button": re.compile(r"(?<!Radio)(?<!Toggle)(?<!Compound)Button$"),
@@ -32,6 +36,8 @@ _ID_MARKS: dict[Mark, re.Pattern[str]] = {
     "floating": re.compile(r"(^|[/_.-])fab($|[_.\dA-Z-])(?!.*/)"),
     "clock": re.compile(r"/clock$"),
 }
+# A launcher's home screens report the class ScrollView, and show one page at a time, so no layout gives them away.
+_PAGER_ID = re.compile(r"(workspace|pager|paged_?view|carousel)[^/]*$", re.IGNORECASE)
 
 
 class Android(Platform):
@@ -39,7 +45,7 @@ class Android(Platform):
         return sort_windows(roots, screen, activity)
 
     def without_covered(self, window: Node) -> Node:
-        return window
+        return without_covered(window, self.marks)
 
     def takes_taps(self, node: Node, parent: Node | None) -> bool:
         if node.class_name.endswith(_ADAPTER_VIEWS):
@@ -64,12 +70,18 @@ class Android(Platform):
             return "tab"
         if tappable or node.long_clickable:
             return "button"
-        if node.text.strip() or node.description.strip():
+        if readable(node.text).strip() or readable(node.description).strip():
             return "text"
+        if node.text.strip() or node.description.strip():
+            # An icon font's glyph.
+            return "image"
         return "image" if not node.children and not kind.endswith(("Layout", "ViewGroup", "TextView")) else None
 
     def marks(self, node: Node) -> Marks:
-        return _marks(node.class_name, node.resource_id)
+        marks = _marks(node.class_name, node.resource_id)
+        if node.scrollable and len(node.children) == 1 and _PAGER_ID.search(node.resource_id):
+            return marks | {"sideways"}
+        return marks
 
 
 @lru_cache(maxsize=8192)
