@@ -9,6 +9,7 @@ from backtrack_agent.devices.protocol import App, Device, DeviceKind, Snapshots
 from backtrack_agent.devices.settle import Settler
 from backtrack_agent.errors import ActionRefused, DeviceError
 from backtrack_agent.phone.system import Phone, PhoneSnapshot
+from backtrack_agent.phone.view.chrome import LAUNCHER
 from backtrack_agent.phone.view.dump import dump_windows
 from backtrack_agent.phone.view.nodes import Frame
 from backtrack_agent.phone.view.paint import paint_frame
@@ -79,7 +80,8 @@ class DirectDevice(Device):
 @lru_cache(maxsize=256)
 def _parse_window(xml: str) -> Node:
     """Windows are parsed one by one, since the system bars and the keyboard rarely change."""
-    return read_xml(f"<hierarchy>{xml}</hierarchy>")[0]
+    window = read_xml(f"<hierarchy>{xml}</hierarchy>")[0]
+    return window._replace(home=window.package == LAUNCHER)
 
 
 def perform(phone: Phone, action: DeviceAction, glance: Callable[[], Page] | None = None) -> None:

@@ -20,6 +20,9 @@ _JPEG_QUALITY = 80
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _ACTIVE_DISPLAY = re.compile(rb"isActive=true, displayId=0, uniqueId='local:(\d+)'")
 _FOCUSED_APP = re.compile(rb"mFocusedApp=.*?ActivityRecord\{\S+ u\d+ ([\w.]+/[\w.$]+)")
+_HOME_INTENT = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.HOME")
+# With no launcher chosen the intent resolves to Android's chooser, and before the first unlock to a stand-in.
+_HOME_ACTIVITY = re.compile(rb"^(?!android/)([A-Za-z][\w.]*)/(?!\S*FallbackHome)[\w.$]+\s*$", re.MULTILINE)
 _BLACK = "The screenshot is black (a secure window, or the screen is off), so only the view tree shows this page."
 _WITHHELD = "The device gave no screenshot (a secure window), so only the view tree shows this page."
 
@@ -46,6 +49,8 @@ class Capture:
         self._sized_for: tuple[object, ...] | None = None
         """The rotation and screenshot size at which the display's size was last asked for."""
         self._dumped: tuple[str, tuple[Node, ...], int] = ("", (), 0)
+        self._home_package: str | None = None
+        """Empty if Android names none, and None until it has been asked."""
         self._glanced: Page | None = None
         self._shot: _Shot | None = None
         # Android 10 moved the focused app from the second section to the first.
@@ -96,9 +101,18 @@ class Capture:
                 raise BadRead("the view tree came back damaged or too large") from error
             if not tree:
                 raise BadRead("the view tree came back empty")
+            if home := self._home():
+                tree = tuple(window._replace(home=window.package == home) for window in tree)
             rotation = re.search(r'<hierarchy[^>]* rotation="(\d)"', xml[:500])
             self._dumped = xml, tree, int(rotation[1]) if rotation else 0
         return self._dumped[1:]
+
+    def _home(self) -> str:
+        """The package of the activity that the Home key opens."""
+        if self._home_package is None:
+            answer = self._link.shell("cmd", "package", "resolve-activity", "--brief", *_HOME_INTENT)
+            self._home_package = found[1].decode() if (found := _HOME_ACTIVITY.search(answer)) else ""
+        return self._home_package
 
     def _screenshot(self) -> _Shot | None:
         encoded = self._link.call("takeScreenshot", 1, _JPEG_QUALITY)

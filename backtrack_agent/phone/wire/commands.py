@@ -5,6 +5,7 @@ import re
 import socket
 from dataclasses import dataclass
 
+from backtrack_agent.phone.view.chrome import LAUNCHER
 from backtrack_agent.phone.wire.handset import INJECTION_REFUSED, KEYS, PROPERTIES, Handset
 from backtrack_agent.phone.wire.sockets import wait_for_close
 
@@ -78,6 +79,10 @@ class Commands:
             case ["cmd", "package", "query-activities", *_]:
                 found = (f"  Activity #{n}:\n    {package}/.MainActivity" for n, package in enumerate(phone.packages()))
                 return "\n".join((f"{len(phone.packages())} activities found:", *found))
+            case ["cmd", "package", "resolve-activity", *intent] if "android.intent.category.HOME" in intent:
+                return (
+                    f"priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true\n{LAUNCHER}/.Launcher"
+                )
             case ["ime", "list", *_]:
                 return "com.android.inputmethod.latin/.LatinIME"
             case ["dumpsys", *service]:
