@@ -29,6 +29,7 @@ class Part(StrEnum):
     help = "help"
     demo = "demo"
     pages = "pages"
+    growth = "growth"
     harness = "harness"
     stale = "stale"
     model = "model"
@@ -48,6 +49,7 @@ def main(
         Part.help: lambda: _part("basics").start_up(),
         Part.demo: lambda: _part("basics").demo(model),
         Part.pages: lambda: _part("basics").pages(pages),
+        Part.growth: lambda: _part("growth").measure(),
         Part.harness: lambda: _part("harness").measure(seed, tasks),
         Part.stale: lambda: _part("harness").count_stale(seed, 1000),
         Part.model: lambda: _part("model").measure(model, seed, tasks),

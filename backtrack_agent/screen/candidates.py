@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from backtrack_agent.screen.actions import (
     Action,
@@ -33,6 +34,7 @@ _STROKES: dict[Direction, tuple[tuple[float, float], tuple[float, float]]] = {
     "left": ((0.75, 0.5), (0.25, 0.5)),
     "right": ((0.25, 0.5), (0.75, 0.5)),
 }
+_OFFERS: WeakKeyDictionary[Page, tuple[Action, ...]] = WeakKeyDictionary()
 
 
 def candidates(page: Page, apps: Sequence[str] = ()) -> tuple[Action, ...]:
@@ -40,6 +42,12 @@ def candidates(page: Page, apps: Sequence[str] = ()) -> tuple[Action, ...]:
 
     A `TypeText` has empty text, for the model to fill in. A control wholly under the keyboard is left out.
     """
+    if page not in _OFFERS:
+        _OFFERS[page] = _offered_on(page)
+    return (*_OFFERS[page], *map(OpenApp, apps), Key("back"), Key("home"), Finish())
+
+
+def _offered_on(page: Page) -> tuple[Action, ...]:
     actions: list[Action] = []
     for element in page.elements:
         if element.node.enabled:
@@ -52,7 +60,7 @@ def candidates(page: Page, apps: Sequence[str] = ()) -> tuple[Action, ...]:
         actions.extend((TypeText("", clear=False), Key("enter")))
     if page.loading:
         actions.append(Wait())
-    return (*actions, *map(OpenApp, apps), Key("back"), Key("home"), Finish())
+    return tuple(actions)
 
 
 def _hides_its_fields(page: Page) -> bool:
@@ -132,18 +140,15 @@ def control_at(page: Page, x: int, y: int) -> Element | None:
     """The control that a tap here would reach. None where the keyboard takes the tap."""
     if page.keyboard and page.keyboard.contains(x, y):
         return None
-    return _topmost(_controls_under(page.elements, x, y))
+    return _topmost([*filter(is_control, page.elements_at(x, y))])
 
 
 def controls_at(page: Page, x: int, y: int) -> list[Element]:
     """Every control under a point, even under the keyboard or taken to be covered. The one hit comes first."""
-    shown = _controls_under(page.elements, x, y)
+    shown = [*filter(is_control, page.elements_at(x, y))]
+    hidden = (element for element in page.covered if element.bounds.contains(x, y) and is_control(element))
     hit = _topmost(shown)
-    return [*sorted(shown[::-1], key=lambda control: control is not hit), *_controls_under(page.covered, x, y)]
-
-
-def _controls_under(elements: Sequence[Element], x: int, y: int) -> list[Element]:
-    return [element for element in elements if element.bounds.contains(x, y) and is_control(element)]
+    return [*sorted(shown[::-1], key=lambda control: control is not hit), *hidden]
 
 
 def _topmost(controls: Sequence[Element]) -> Element | None:
@@ -169,7 +174,7 @@ def element_of(action: Action, page: Page) -> Element | None:
     """The element that an action works on: the list for a swipe, the focused field for typing with no point."""
     point = point_of(action)
     if isinstance(action, Swipe):
-        lists = (e for e in reversed(page.elements) if e.node.scrollable and e.bounds.contains(action.x1, action.y1))
+        lists = (e for e in reversed(page.elements_at(action.x1, action.y1)) if e.node.scrollable)
         return next((e for e in lists if scrolls_sideways(e) == (action.finger in ("left", "right"))), None)
     if point is not None:
         return control_at(page, *point)

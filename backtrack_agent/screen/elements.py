@@ -10,7 +10,7 @@ from backtrack_agent.screen.actions import Role, Target
 from backtrack_agent.screen.adapters import platform_of
 from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.inference import with_inferences
-from backtrack_agent.screen.labels import Surroundings
+from backtrack_agent.screen.labels import Siblings, Surroundings
 from backtrack_agent.screen.platform import INHERITED, Marks, Platform
 from backtrack_agent.screen.stacking import Position
 from backtrack_agent.screen.tree import Node
@@ -97,7 +97,7 @@ def find_elements(windows: tuple[Node, ...], screen: Rect, with_covered: bool = 
             window = platform.without_covered(window)
             finder.windows_above = [other.bounds for other in windows[at + 1 :] if _is_pop_up(other, window)]
         scope = _Scope(screen if screen.area else window.bounds)
-        finder.visit(window, None, Surroundings((window,), 0, ""), window.package, ((at, at + 1),), scope)
+        finder.visit(window, None, Surroundings(Siblings((window,)), 0, ""), window.package, ((at, at + 1),), scope)
     return with_inferences(finder.found, screen)
 
 
@@ -149,6 +149,7 @@ class _Finder:
         inner = _Scope(clip, row, row_bounds, owner, scroller, inherited | (marks & INHERITED))
         holds_rows = node.scrollable or "list" in marks or (scroller is not None and row_bounds is None)
         outer = (around.outer or around) if len(node.children) == 1 else None
+        siblings = Siblings(node.children)
         counts: dict[str, int] = {}
         for at, child in enumerate(node.children):
             kind = child.resource_id.rpartition("/")[2] or child.class_name.rpartition(".")[2]
@@ -159,7 +160,7 @@ class _Finder:
                 row, row_bounds = (labels.first_text(child), child.bounds) if is_row else ("", None)
                 inner = _Scope(clip, row, row_bounds, owner, scroller, inner.marks)
             beside = Surroundings(
-                node.children, at, row if owner is None else labels.context_of(self.found[owner].name), outer
+                siblings, at, row if owner is None else labels.context_of(self.found[owner].name), outer
             )
             self.visit(
                 child, node, beside, f"{slot}/{kind}{counts[kind]}", (*position, (at, child.drawing_order)), inner

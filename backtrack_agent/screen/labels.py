@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from backtrack_agent.screen.actions import Role
@@ -19,10 +20,22 @@ _AREA_AROUND = "area around "
 _NEARBY = 3
 
 
+class Siblings:
+    """The children of one view."""
+
+    def __init__(self, nodes: tuple[Node, ...]) -> None:
+        self.nodes = nodes
+
+    @cached_property
+    def buttons(self) -> set[tuple[str, bool, str]]:
+        """Of each that takes taps: its class, whether it shows text, and its first words."""
+        return {(node.class_name, _shows_text(node), first_text(node)) for node in self.nodes if node.clickable}
+
+
 class Surroundings(NamedTuple):
     """What lies around a view, and may name it."""
 
-    siblings: tuple[Node, ...]
+    siblings: Siblings
     """Its parent's children, itself among them."""
     at: int
     """Its index among them."""
@@ -90,10 +103,7 @@ def _needs_context(node: Node, label: str, around: Surroundings) -> bool:
     context = around.context
     if not context or context in label or (len(label.split()) > 3 and _shows_text(node)):
         return False
-    peers = (peer for peer in around.siblings if peer.class_name == node.class_name)
-    return not any(
-        peer.clickable and _shows_text(peer) == _shows_text(node) and first_text(peer) == context for peer in peers
-    )
+    return (node.class_name, _shows_text(node), context) not in around.siblings.buttons
 
 
 def _shows_text(node: Node) -> bool:
@@ -157,14 +167,14 @@ def _caption_text(node: Node) -> str:
 
 def _text_before(around: Surroundings) -> str:
     """The text just before a view, which usually says what it is for."""
-    return _caption_text(around.siblings[around.at - 1]) if around.at else ""
+    return _caption_text(around.siblings.nodes[around.at - 1]) if around.at else ""
 
 
 def _caption_of_toggle(toggle: Node, around: Surroundings) -> str:
     """The words on a switch's own line, on whichever side they are nearer. Failing those, its row's or the last."""
     siblings, at, *_ = around.outer or around
     box = toggle.bounds
-    nearby = siblings[max(0, at - _NEARBY) : at + _NEARBY + 1]
+    nearby = siblings.nodes[max(0, at - _NEARBY) : at + _NEARBY + 1]
     level = [n for n in nearby if n.bounds.top < box.bottom and box.top < n.bounds.bottom and _caption_text(n)]
     left = [node for node in level if node.bounds.center[0] < box.left]
     right = [node for node in level if node.bounds.center[0] > box.right]

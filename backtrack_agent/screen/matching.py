@@ -1,10 +1,9 @@
 """Pairing the elements of two pages, and telling a scroll from a change of content."""
 
 from collections import Counter, defaultdict
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 from functools import cache, partial
-from itertools import product
 from math import dist
 
 from backtrack_agent.screen.changes import Change
@@ -89,10 +88,14 @@ def _explain_scrolls(matching: Matching) -> None:
     # A row can also scroll under a bar that lies over its list, or out from under it.
     hidden_before, hidden_after = (cache(partial(_covered_keys, page)) for page in (matching.before, matching.after))
     index_before, index_after = ({e.key: i for i, e in enumerate(side)} for side in (before, after))
+    removed, added = _by_list(matching.removed), _by_list(matching.added)
+    frame_is_unchanged = _frame_is_unchanged(matching)
+    scrolled: dict[tuple[int, int], Shift | None] = {}
+    went: list[Element] = []
+    arrived: list[Element] = []
     for old, new in [pair for pair in matching.pairs if pair[1].role == "list"]:
         inside_old, inside_new = index_before[old.key], index_after[new.key]
-        gone = [e for e in matching.removed if e.scroller == inside_old]
-        came = [e for e in matching.added if e.scroller == inside_new]
+        gone, came = removed[inside_old], added[inside_new]
         shifts = Counter({shift: count for shift, count in votes[inside_new].items() if shift})
         if not (old.node.scrollable or new.node.scrollable):
             continue
@@ -105,31 +108,46 @@ def _explain_scrolls(matching: Matching) -> None:
             gone = [e for e in gone if _at_edge(e, shift, old.bounds, new.bounds) or e.key[:4] in hidden_after()]
             came = [e for e in came if _at_edge(e, back, new.bounds, old.bounds) or e.key[:4] in hidden_before()]
             matching.scrolls.append(Change("scroll", _scroll_words(shift), old, new, new.bounds, shift))
-        elif gone and came and old.node.scrollable and new.node.scrollable and _frame_is_unchanged(matching):
+        elif gone and came and old.node.scrollable and new.node.scrollable and frame_is_unchanged:
             matching.scrolls.append(Change("scroll", "the list shows other rows", old, new, new.bounds))
         else:
             continue
-        _drop(matching, gone, came)
-        _pair_look_alikes(matching, (inside_old, inside_new), repeated)
+        went += gone
+        arrived += came
+        scrolled[inside_old, inside_new] = matching.scrolls[-1].shift
+    _drop(matching, went, arrived)
+    _pair_look_alikes(matching, scrolled, repeated)
+
+
+def _by_list(elements: Iterable[Element]) -> defaultdict[int | None, list[Element]]:
+    grouped = defaultdict(list)
+    for element in elements:
+        grouped[element.scroller].append(element)
+    return grouped
 
 
 def _covered_keys(page: Page) -> set[tuple[str, ...]]:
     return {element.key[:4] for element in page.covered}
 
 
-def _pair_look_alikes(matching: Matching, lists: tuple[int, int], repeated: Set[tuple[str, ...]]) -> None:
-    """Look-alikes are told apart by their order, which a scroll upsets. Pair them by where the scroll took them."""
-    matching.pairs = [p for p in matching.pairs if p[1].scroller != lists[1] or p[1].key[:4] not in repeated]
-    if (shift := matching.scrolls[-1].shift) is None:
-        return
-    olds, news = (
-        [element for element in page.elements if element.scroller == inside and element.key[:4] in repeated]
-        for page, inside in zip((matching.before, matching.after), lists, strict=True)
-    )
+def _pair_look_alikes(
+    matching: Matching, scrolled: dict[tuple[int, int], Shift | None], repeated: Set[tuple[str, ...]]
+) -> None:
+    """Look-alikes are told apart by their order, which a scroll upsets. Pair them by where the scroll took them.
+
+    `scrolled` gives how far each list moved, by its index on the two pages.
+    """
+    lists = {inside_new for _, inside_new in scrolled}
+    matching.pairs = [p for p in matching.pairs if p[1].scroller not in lists or p[1].key[:4] not in repeated]
+    olds = _by_list(element for element in matching.before.elements if element.key[:4] in repeated)
     pairs = [
         (old, new)
-        for old, new in product(olds, news)
-        if old.key[:4] == new.key[:4] and (moved := _shift(old, new)) and dist(moved, shift) <= _JITTER
+        for (inside_old, inside_new), shift in scrolled.items()
+        if shift
+        for old in olds[inside_old]
+        for new in matching.after.elements_at(old.bounds.center[0] + shift[0], old.bounds.center[1] + shift[1])
+        if new.scroller == inside_new and old.key[:4] == new.key[:4]
+        if (moved := _shift(old, new)) and dist(moved, shift) <= _JITTER
     ]
     matching.pairs.extend(pairs)
     _drop(matching, [old for old, _ in pairs], [new for _, new in pairs])
@@ -170,15 +188,16 @@ def _excuse_keyboard(matching: Matching) -> None:
     """What a keyboard pushes out of the window has not gone."""
     before, after = matching.before.keyboard, matching.after.keyboard
     if after and not before:
-        _drop(matching, [e for e in matching.removed if e.row_bounds.bottom > _floor(e, matching.after, after)], [])
+        _drop(matching, _pushed_out(matching.removed, matching.after, after), [])
     elif before and not after:
-        _drop(matching, [], [e for e in matching.added if e.row_bounds.bottom > _floor(e, matching.before, before)])
+        _drop(matching, [], _pushed_out(matching.added, matching.before, before))
 
 
-def _floor(element: Element, page: Page, keyboard: Rect) -> int:
-    """How far down the page with the keyboard could show this element."""
-    lists = (e.bounds.bottom for e in page.elements if e.role == "list" and element.scroller is not None)
-    return min(keyboard.top, max(lists, default=keyboard.top))
+def _pushed_out(elements: list[Element], page: Page, keyboard: Rect) -> list[Element]:
+    """Those that lie further down than the page with the keyboard could show them."""
+    lowest_list = max((e.bounds.bottom for e in page.elements if e.role == "list"), default=keyboard.top)
+    floor_of_rows = min(keyboard.top, lowest_list)
+    return [e for e in elements if e.row_bounds.bottom > (keyboard.top if e.scroller is None else floor_of_rows)]
 
 
 def _drop(matching: Matching, removed: list[Element], added: list[Element]) -> None:

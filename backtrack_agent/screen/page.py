@@ -14,6 +14,7 @@ from backtrack_agent.screen import pictures
 from backtrack_agent.screen.adapters import platform_of
 from backtrack_agent.screen.elements import Element, find_elements
 from backtrack_agent.screen.geometry import Rect
+from backtrack_agent.screen.index import RectIndex
 from backtrack_agent.screen.platform import Windows
 from backtrack_agent.screen.tree import MAX_TREE_BYTES, Node, read_droidbot, read_xml
 from backtrack_agent.screen.wording import readable
@@ -109,6 +110,14 @@ class Page:
     def elements(self) -> tuple[Element, ...]:
         """What a person would see or use in the app's windows, in reading order."""
         return find_elements(self.windows.content, self.bounds)
+
+    def elements_at(self, x: int, y: int) -> list[Element]:
+        """The elements that contain a point, in reading order."""
+        return [self.elements[at] for at in sorted(self._index.at(x, y))]
+
+    @cached_property
+    def _index(self) -> RectIndex[int]:
+        return RectIndex((element.bounds, at) for at, element in enumerate(self.elements))
 
     @cached_property
     def covered(self) -> tuple[Element, ...]:

@@ -9,6 +9,7 @@ from lxml import etree
 
 from backtrack_agent.errors import PageError
 from backtrack_agent.screen.geometry import Rect
+from backtrack_agent.textfiles import encoding_of
 
 MAX_TREE_BYTES = 32_000_000
 MAX_NODES = 50_000
@@ -61,7 +62,7 @@ def read_xml(xml: str | bytes) -> tuple[Node, ...]:
     """The windows of a uiautomator or Appium dump, on the display that takes input."""
     if len(xml) > MAX_TREE_BYTES:
         raise PageError(f"The view tree is over the limit of {MAX_TREE_BYTES:,} bytes. Dump a single screen.")
-    data = _without_notices(xml.encode("utf-8", "replace")) if isinstance(xml, str) else _as_utf8(xml)
+    data = _without_notices((xml if isinstance(xml, str) else _decoded(xml)).encode("utf-8", "replace"))
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, encoding="utf-8")
     try:
         root = etree.fromstring(data.lstrip(), parser)
@@ -84,24 +85,15 @@ def _without_notices(data: bytes) -> bytes:
     return data[start.start() if start else 0 : end + len(b"</hierarchy>") if end >= 0 else None]
 
 
-def _as_utf8(data: bytes) -> bytes:
-    """A dump's XML, decoded as its byte order mark or else its declaration says."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        # PowerShell's `>` recodes a dump and leaves its declaration as it was.
-        return _without_notices(_decode(data, "UTF-16").encode())
-    is_marked_utf8, data = data.startswith(codecs.BOM_UTF8), _without_notices(data)
-    declared = None if is_marked_utf8 else _DECLARED_ENCODING.match(data)
-    return _decode(data, declared[1].decode() if declared else "UTF-8").encode("utf-8", "replace")
-
-
-def _decode(data: bytes, encoding: str) -> str:
+def _decoded(data: bytes) -> str:
+    """A byte order mark outranks the declaration, which an editor or PowerShell's `>` leaves as it was."""
+    declared = None if data.startswith(codecs.BOM_UTF8) else _DECLARED_ENCODING.search(data)
+    encoding = declared[1].decode() if declared else encoding_of(data)
     try:
         return data.decode(encoding)
-    except LookupError as error:
-        raise PageError(f"The view tree declares the unknown encoding {encoding}. Save it as UTF-8.") from error
-    except UnicodeError as error:
+    except (UnicodeError, LookupError) as error:
         raise PageError(
-            f"The view tree is not in its declared encoding, {encoding}. "
+            f"The view tree cannot be read in its declared encoding, {encoding.upper().removesuffix('-SIG')}. "
             "Copy it from the device with `adb pull`, or name its true encoding in its first line."
         ) from error
 

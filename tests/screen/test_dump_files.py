@@ -20,7 +20,7 @@ def test_a_dump_is_read_in_its_own_encoding_whatever_is_printed_around_it(tmp_pa
     assert Page.load(saved(tmp_path, declared, encoding, before)).elements[0].label == "设置"
 
 
-@pytest.mark.parametrize(("declared", "named"), [("UTF-8", "UTF-8"), ("", "UTF-8"), ("klingon", "klingon")])
+@pytest.mark.parametrize(("declared", "named"), [("UTF-8", "UTF-8"), ("", "UTF-8"), ("klingon", "KLINGON")])
 def test_a_dump_in_another_encoding_is_refused_by_name(tmp_path, declared, named):
     with pytest.raises(PageError, match=rf"dump\.xml: .*encoding,? {named}"):
         Page.load(saved(tmp_path, declared, "gbk"))
