@@ -148,7 +148,7 @@ def controls_at(page: Page, x: int, y: int) -> list[Element]:
     shown = [*filter(is_control, page.elements_at(x, y))]
     hidden = (element for element in page.covered if element.bounds.contains(x, y) and is_control(element))
     hit = _topmost(shown)
-    return [*sorted(shown[::-1], key=lambda control: control is not hit), *hidden]
+    return [*([hit] if hit else []), *(control for control in reversed(shown) if control is not hit), *hidden]
 
 
 def _topmost(controls: Sequence[Element]) -> Element | None:

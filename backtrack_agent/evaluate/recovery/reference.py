@@ -8,6 +8,7 @@ from backtrack_agent.phone.system import Phone, PhoneSnapshot
 from backtrack_agent.phone.tasks import TaskInstance
 from backtrack_agent.runs.events import Event, Guarded
 from backtrack_agent.screen.actions import Action, AskUser, DeviceAction, Finish
+from backtrack_agent.screen.adapters import marks_of
 from backtrack_agent.screen.page import Page
 from backtrack_agent.screen.tree import Node
 from backtrack_agent.session.config import SessionConfig
@@ -136,7 +137,7 @@ def _differing(one: Page, other: Page) -> set[int] | None:
 def app_views(page: Page) -> list[Node]:
     """The app's views, less a snackbar, which goes by itself."""
     views = [view for window in page.windows.content for view in window.walk()]
-    bars = [view for view in views if "snackbar" in view.resource_id]
+    bars = [view for view in views if "passing" in marks_of(view)]
     passing = {id(part) for bar in bars for part in bar.walk()}
     return [view for view in views if id(view) not in passing and (view.text or view.description or not view.children)]
 
