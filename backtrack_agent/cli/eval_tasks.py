@@ -23,16 +23,26 @@ from backtrack_agent.errors import InputError
 def eval_tasks(
     device: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="virtual, recorded:DIR or a serial. Repeatable: each is one worker."),
+        typer.Option(
+            metavar="NAME",
+            help="virtual, recorded:DIR, mobilegym:URL, web:URL or a serial. Repeatable: each is one worker.",
+        ),
     ] = None,
     tasks: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own goals and checks, in YAML.")] = None,
     split: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="test (the default), validation, held-out-templates or held-out-apps."),
+        typer.Option(
+            metavar="NAME",
+            help="test (the default), validation, held-out-templates or held-out-apps. "
+            "MobileGym has test, train, payment, high_risk, development-apps, held-out-apps and all.",
+        ),
     ] = None,
-    bench: Annotated[Path | None, typer.Option(metavar="DIR", help="The checkout that has a suite's tasks.")] = None,
-    app: Annotated[list[str] | None, typer.Option(metavar="NAME", help="With --bench: only these apps' tasks.")] = None,
-    language: Annotated[str | None, typer.Option(metavar="CODE", help="With --bench: the tasks' language.")] = None,
+    bench: Annotated[Path | None, typer.Option(metavar="DIR", help="Your checkout of MobileGym.")] = None,
+    app: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="With --bench: only this app's tasks. Repeatable.")
+    ] = None,
+    language: Annotated[str | None, typer.Option(metavar="CODE", help="With --bench: zh (the default) or en.")] = None,
+    no_tree: Annotated[bool, typer.Option("--no-tree", help="With --bench: give the agent screenshots only.")] = False,
     seed: Annotated[int, typer.Option(metavar="N", help="Chooses the tasks.")] = 0,
     limit: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="The first N tasks. By default 100 virtual ones, else all.")
@@ -46,7 +56,10 @@ def eval_tasks(
         ),
     ] = None,
     max_actions: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="For each run, undoing included. The default is 40.")
+        int | None,
+        typer.Option(
+            metavar="N", min=1, help="For each run, undoing included. By default 40, or a MobileGym task's own."
+        ),
     ] = None,
     model: ModelFlag = None,
     base_url: BaseUrlFlag = None,
@@ -62,7 +75,7 @@ def eval_tasks(
     as_json: JsonFlag = False,
 ) -> None:
     """Run whole tasks on a device, and check what was done."""
-    from backtrack_agent.evaluate.live.arms import arm_names, budgeted
+    from backtrack_agent.evaluate.live.arms import arm_names, budgeted, chosen_budget
     from backtrack_agent.evaluate.live.evaluation import Plan, run_tasks
     from backtrack_agent.evaluate.live.report import tasks_report
     from backtrack_agent.evaluate.live.summary import read_comparable, summarize
@@ -71,7 +84,7 @@ def eval_tasks(
 
     arms = arm_names(ablation or ())
     if summary:
-        chosen = (device, tasks, split, bench, app, language, seed, limit, max_actions, workers, irreversible)
+        chosen = (device, tasks, split, bench, app, language, no_tree, seed, limit, max_actions, workers, irreversible)
         if out is None or any((*chosen, model, base_url, dialect, config, blind_judger)) or snapshots is not None:
             raise InputError("--summary reads a folder. Give --out DIR, and besides only --ablation or --against.")
         found = summarize(out, arms if ablation else (), against=against)
@@ -84,18 +97,28 @@ def eval_tasks(
         elif workers not in (None, len(devices)):
             raise InputError(f"Each of the {len(devices)} devices is one worker. Leave out --workers.")
         request = SuiteRequest(
-            devices, seed, limit, settings, tasks=tasks, split=split, bench=bench, apps=apps, language=language
+            devices,
+            seed,
+            limit,
+            settings,
+            tasks=tasks,
+            split=split,
+            bench=bench,
+            apps=apps,
+            language=language,
+            no_tree=no_tree,
         )
         with agent_command.terminated_like_ctrl_c(), request.held:
             suite = open_task_suite(request)
             if suite.consequential:
                 settings = agent_command.for_a_real_device(settings)
-            plan = Plan(suite, budgeted(settings, max_actions), arms, len(devices), blind_judger)
+            own_budgets = suite.has_budgets and chosen_budget(settings, max_actions) is None
+            plan = Plan(suite, budgeted(settings, max_actions), arms, len(devices), blind_judger, own_budgets)
             if against:
                 read_comparable(against, plan.settings())
             out = results_folder(out, "tasks")
-            run_tasks(plan, out, progress=progress)
-        found = summarize(out, arms, {case.key for case in suite.cases}, against, suite.notes)
+            covered = run_tasks(plan, out, progress=progress)
+        found = summarize(out, arms, covered, against, suite.notes)
     show_report(tasks_report(found), out, as_json)
     if not any(arm.tasks for arm in found.arms.values()):
         raise typer.Exit(3)

@@ -10,15 +10,20 @@ from backtrack_agent.evaluate.journal import Entry
 
 _NAMED_IN_A_NOTE = 3
 _SOURCES = {
-    "device": "for a device failure",
-    "model": "for a model failure",
+    "device": "for a device failure, to be tried again on resuming",
+    "model": "for a model failure, to be tried again on resuming",
     "setup": "as they could not be set up",
-    "data": "for a fault in the data",
+    "judge": "as their judge raised an error",
+    "data": "for a fault in the data, to be tried again on resuming",
 }
 
 
 class SetupFailed(BacktrackError):
     """One case cannot be set up, though the device works. It is counted and named, and the evaluation goes on."""
+
+
+class JudgeFailed(BacktrackError):
+    """A benchmark's judge raised an error in place of a verdict. The run is kept, and has no score."""
 
 
 def failure_of(error: BacktrackError) -> str:
@@ -33,7 +38,7 @@ def failure_notes(rows: Sequence[Entry]) -> list[str]:
     for source, why in _SOURCES.items():
         if failed := [row for row in rows if row.failure.startswith(source)]:
             named = [f"{row.label}: {row.failure.partition(': ')[2]}" for row in failed]
-            notes.append(counted(f"Cases left out {why}, to be tried again on resuming", len(failed), named))
+            notes.append(counted(f"Cases left out {why}", len(failed), named))
     return notes
 
 

@@ -9,6 +9,7 @@ from backtrack_agent.evaluate.live.cases import TaskSuite
 from backtrack_agent.evaluate.live.recorded import recorded_suite
 from backtrack_agent.evaluate.live.user_tasks import user_suite
 from backtrack_agent.evaluate.live.virtual import virtual_suite
+from backtrack_agent.evaluate.mobilegym.tasks import mobilegym_suite
 from backtrack_agent.evaluate.recovery.evaluation import RecoverySuite
 from backtrack_agent.evaluate.recovery.recorded import recorded_recovery
 from backtrack_agent.evaluate.recovery.virtual import virtual_recovery
@@ -30,6 +31,7 @@ class SuiteEntry(Generic[Suite]):
 TASK_SUITES: tuple[SuiteEntry[TaskSuite], ...] = (
     SuiteEntry("virtual", virtual_suite, ("--split",)),
     SuiteEntry("recorded:DIR", recorded_suite),
+    SuiteEntry("mobilegym:URL", mobilegym_suite, ("--bench", "--split", "--app", "--language", "--no-tree")),
 )
 RECOVERY_SUITES: tuple[SuiteEntry[RecoverySuite], ...] = (
     SuiteEntry("virtual", virtual_recovery, ("--snapshots", "--faults", "--detect", "--model")),

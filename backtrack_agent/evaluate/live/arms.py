@@ -35,10 +35,15 @@ def arm_names(asked: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names)) or (FULL,)
 
 
+def chosen_budget(config: AgentConfig, actions: int | None) -> int | None:
+    """The actions that the user allows a run, by the flag or else in the config."""
+    in_config = config.limits.actions
+    return actions or (None if in_config == AgentConfig().limits.actions else in_config)
+
+
 def budgeted(config: AgentConfig, actions: int | None) -> AgentConfig:
     """A config in which actions are the one limit that binds. Steps, calls and time would favour some arms."""
-    if actions is None:
-        actions = DEFAULT_ACTIONS if config.limits.actions == AgentConfig().limits.actions else config.limits.actions
+    actions = chosen_budget(config, actions) or DEFAULT_ACTIONS
     limits = {
         "actions": actions,
         "steps": actions * _STEPS_AN_ACTION,

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from itertools import groupby, zip_longest
+from operator import attrgetter
+from random import Random
 from typing import Any, Protocol
 
 from backtrack_agent.devices.protocol import Device
@@ -17,6 +20,8 @@ class Verdict:
     missing: tuple[str, ...] = ()
     side_effects: tuple[str, ...] | None = None
     """None where they cannot be known."""
+    goal_met: bool | None = None
+    """Whatever the side effects. Given by the benchmarks that count overdue runs."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +45,13 @@ class Stage:
     goal: str
     device: Device
     check: Callable[[str | None], Verdict]
-    """Judges the device as it is, and the run's answer."""
+    """Judges the device as it is, and the run's answer. Raises `JudgeFailed` if it cannot."""
     truth: Callable[[], GroundTruth] | None = None
     """None on a real device, where the right actions are not known."""
     warnings: list[str] = field(default_factory=list)
     """Filled in when the stage is cleared."""
+    budget: int | None = None
+    """The actions that the benchmark allows for this task."""
 
 
 class TaskCase(Protocol):
@@ -72,3 +79,19 @@ class TaskSuite:
     """From a worker's number to what it keeps between tasks, such as a browser tab. It stays on the worker's thread."""
     consequential: bool = False
     """The devices' actions have real consequences, so the default is the larger model."""
+    limit: int | None = None
+    """How many of the cases to score. The next one takes the place of each that cannot be set up or judged."""
+    has_budgets: bool = False
+    """Each stage has a `budget`, which holds unless the user sets one."""
+    needs_finish: bool = False
+    """Only a run that ends as `completed` can succeed."""
+    tree: bool | None = None
+    """Whether the agent gets the view tree, where the benchmark's published scores are made without it."""
+
+
+def in_turns(cases: Sequence[TaskCase], seed: int) -> list[TaskCase]:
+    """The cases shuffled, with their groups taking turns, so that every prefix is spread over the groups."""
+    shuffled, group_of = list(cases), attrgetter("group")
+    Random(f"tasks {seed}").shuffle(shuffled)
+    groups = [list(members) for _, members in groupby(sorted(shuffled, key=group_of), key=group_of)]
+    return [case for turn in zip_longest(*groups) for case in turn if case]

@@ -14,12 +14,14 @@ Test = Callable[[Decision], object]
 
 def outcomes(runs: Runs) -> Figures:
     known = [run for run in runs if run.side_effects is not None]
+    overdue = [run.goal_met and run.status == "step_limit" for run in runs if run.goal_met is not None]
     return {
         "success": success(runs),
         "success_and_completed": statistics.wilson(sum(r.success and r.status == "completed" for r in runs), len(runs)),
         "false_finishes": statistics.wilson(sum(not r.success and r.status == "completed" for r in runs), len(runs)),
         "checklist_progress": statistics.bootstrap([run.progress for run in runs if run.progress is not None], fmean),
         "side_effects": statistics.wilson(sum(bool(run.side_effects) for run in known), len(known)),
+        "overdue": statistics.wilson(sum(overdue), len(overdue)),
     }
 
 

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby, zip_longest
 from pathlib import Path
-from random import Random
 
 from backtrack_agent.datasets.build.recorded import RecordedTask
 from backtrack_agent.datasets.episodes import Episode
@@ -14,7 +12,7 @@ from backtrack_agent.datasets.recordings import is_replayable, reached_goal, rep
 from backtrack_agent.datasets.sources import open_source
 from backtrack_agent.devices.recorded import RecordedDevice
 from backtrack_agent.errors import InputError
-from backtrack_agent.evaluate.live.cases import GroundTruth, Stage, TaskSuite, Verdict
+from backtrack_agent.evaluate.live.cases import GroundTruth, Stage, TaskSuite, Verdict, in_turns
 from backtrack_agent.evaluate.provenance import public_name
 from backtrack_agent.evaluate.request import SuiteRequest
 from backtrack_agent.screen.actions import Action
@@ -28,17 +26,12 @@ def recorded_suite(request: SuiteRequest) -> TaskSuite:
     cases = [RecordedCase(episode) for episode in episodes if episode.graph and is_replayable(episode)]
     if not cases:
         raise InputError(f"{folder} holds no goal whose route was recorded whole. Give a DroidTask app's folder.")
-    Random(f"tasks {request.seed}").shuffle(cases)
-    apps = [
-        list(goals) for _, goals in groupby(sorted(cases, key=lambda case: case.group), key=lambda case: case.group)
-    ]
-    in_turns = [case for turn in zip_longest(*apps) for case in turn if case]
     left_out = {
         "Goals left out, as the recording lacks part of their route": len(episodes) - len(cases),
         "Records of the data that were skipped": source.problems.count,
     }
     notes = tuple(f"{what}: {count:,}." for what, count in left_out.items() if count)
-    return TaskSuite(in_turns[: request.limit], {"name": f"recorded:{public_name(folder)}"}, notes)
+    return TaskSuite(in_turns(cases, request.seed)[: request.limit], {"name": f"recorded:{public_name(folder)}"}, notes)
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,20 @@
 """A live evaluation's summary as JSON, as tables and as a page."""
 
+from collections import Counter
 from collections.abc import Callable
 
+from backtrack_agent.evaluate.failures import counted
 from backtrack_agent.evaluate.judging import Figures
+from backtrack_agent.evaluate.live.evaluation import TREE
 from backtrack_agent.evaluate.live.results import TaskResult
 from backtrack_agent.evaluate.live.summary import ArmSummary, Summary
 from backtrack_agent.evaluate.report import Cell, FailedCase, Report, Table
 
 _MOST_ARMS_ACROSS = 2
+_TREE_NOTES = {
+    True: "The agent was given the view tree. The benchmark's published scores are for screenshots alone (--no-tree).",
+    False: "The agent was given screenshots alone, and no view tree.",
+}
 _EFFORT = {"Actions": "actions", "Undos": "backtracks", "Model calls": "model_calls", "Seconds": "seconds"}
 
 
@@ -23,6 +30,7 @@ def tasks_report(summary: Summary) -> Report:
     setup = {
         "data": settings["task list"],
         "action_budget": settings["budget"],
+        **({"tree": settings[TREE]} if TREE in settings else {}),
         "models": {role: name for result in summary.results for role, name in result.models.items()},
         "blind_judger": settings["blind judger"],
         "config": settings["config"],
@@ -36,6 +44,11 @@ def tasks_report(summary: Summary) -> Report:
 
 def _notes(summary: Summary) -> list[str]:
     said = list(summary.notes)
+    if TREE in summary.settings:
+        said.append(_TREE_NOTES[summary.settings[TREE]])
+    goals = {(result.task, result.goal) for result in summary.results if not result.failure}
+    if varied := sorted(task for task, count in Counter(task for task, _ in goals).items() if count > 1):
+        said.append(counted("Tasks whose goal differed between arms, as one with a date can", len(varied), varied))
     if len({arm.tasks for arm in summary.arms.values()}) > 1:
         said.append("The arms have scored different tasks. Compare them by the paired differences.")
     return [*said, *dict.fromkeys(warning for result in summary.results for warning in result.warnings)]
@@ -49,9 +62,11 @@ def _tables(summary: Summary) -> list[Table]:
         for status, counts in arm.statuses.items()
     ]
     effort = [[name, *_effort_cells(arm.effort)] for name, arm in arms.items() if arm.effort]
+    budget = summary.settings["budget"]
+    left_out = sorted({(result.task, result.failure) for result in summary.results if result.cannot_be_scored})
     return [
         Table(
-            f"Task success, within {summary.settings['budget']} actions",
+            f"Task success, within {budget} actions" if budget else "Task success, within each task's own budget",
             ("Arm", "Tasks", "Success", "Device failures", "Model failures"),
             [[name, a.tasks, a.outcomes["success"], a.device_failures, a.model_failures] for name, a in arms.items()],
         ),
@@ -63,6 +78,7 @@ def _tables(summary: Summary) -> list[Table]:
         *_figures("Against the baselines", summary, lambda arm: arm.margins, signed=True),
         Table("Effort, the mean of a run", ("Arm", *_EFFORT, "Tokens"), effort),
         *_figures("Success by app", summary, lambda a: a.by_group if a is arms[summary.headline] else {}),
+        Table("Tasks that could not be set up or judged", ("Task", "Why"), left_out),
     ]
 
 
@@ -86,9 +102,10 @@ def _figures(title: str, summary: Summary, part: Callable[[ArmSummary], Figures]
 
 
 def _failed_case(result: TaskResult) -> FailedCase:
+    link = result.run and f"{result.run}/report.html"
     if result.failure:
-        return FailedCase(result.key, result.goal, f"Not scored. {result.failure}")
+        return FailedCase(result.key, result.goal, f"Not scored. {result.failure}", link)
     parts = {"Not so": result.missing, "Side effects": result.side_effects}
     found = (f"{what}: {'; '.join(items)}." for what, items in parts.items() if items)
     what = " ".join((f"{result.status}: {result.reason}.", *found))
-    return FailedCase(result.key, result.goal, what, f"{result.run}/report.html")
+    return FailedCase(result.key, result.goal, what, link)

@@ -44,6 +44,9 @@ class TaskResult(Entry):
     progress: float | None = None
     missing: tuple[str, ...] = ()
     side_effects: tuple[str, ...] | None = None
+    goal_met: bool | None = None
+    budget: int | None = None
+    """The actions that the run was allowed."""
     decisions: tuple[Decision, ...] = ()
     mishaps: Mishaps = Mishaps()
     steps: int = 0
@@ -52,6 +55,11 @@ class TaskResult(Entry):
     run: str = ""
     """The run's folder, relative to the evaluation's. A run that failed has its report.html there."""
     warnings: tuple[str, ...] = ()
+
+    @property
+    def cannot_be_scored(self) -> bool:
+        """The task itself is at fault, so it is not run again."""
+        return self.failure.startswith(("setup:", "judge:"))
 
     @property
     def label(self) -> str:

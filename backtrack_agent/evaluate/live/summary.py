@@ -31,6 +31,8 @@ class ArmSummary:
     model_failures: int
     setup_failures: int
     """Tasks that could not be set up."""
+    judge_failures: int
+    """Runs whose judge raised an error."""
     difference: Figures
     """This arm minus the first."""
     against: Figures
@@ -103,6 +105,7 @@ def _summarize_arm(results: Runs, first: Runs, like: Runs) -> ArmSummary:
         device_failures=failures["device"],
         model_failures=failures["model"],
         setup_failures=failures["setup"],
+        judge_failures=failures["judge"],
         difference=measures.differences(runs, first) if first else {},
         against=measures.differences(runs, like) if like else {},
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from backtrack_agent.agent.agent import secrets_of
-from backtrack_agent.connection import connect, is_adb_device
+from backtrack_agent.connection import connect, is_adb_device, is_browser_device
 from backtrack_agent.devices.protocol import Device, Traits, traits_of
 from backtrack_agent.errors import ActionRefused, DeviceError, InputError, PageError
 from backtrack_agent.evaluate.live.cases import Stage, TaskSuite, Verdict
@@ -39,7 +39,9 @@ def user_suite(request: SuiteRequest) -> TaskSuite:
     content = hashlib.sha256(repr([task.model_dump(exclude_defaults=True) for task in tasks]).encode()).hexdigest()
     # Real devices can be swapped on resuming. Simulated ones decide the result.
     simulated = [name for name, (_, traits) in connected.items() if not traits.consequential]
-    devices = sorted({name.rpartition("/")[2] for name in simulated})
+    devices = sorted(
+        {name.partition(":")[0] if is_browser_device(name) else name.rpartition("/")[2] for name in simulated}
+    )
     return TaskSuite(
         [UserCase(task) for task in tasks[: request.limit]],
         {"name": request.tasks.name, "content": content[:16], "devices": devices, "seed": request.seed},
