@@ -34,6 +34,14 @@ def _with_placeholders(text: str, secrets: Secrets) -> str:
         return text
 
 
+def check_arguments(device: object, **counts: int | None) -> None:
+    if not hasattr(device, "observe"):
+        raise InputError(f"{type(device).__name__} is not a device. Give what `connect` returns, or a `Device`.")
+    for name, count in counts.items():
+        if count is not None and not (isinstance(count, int) and count >= 1):
+            raise InputError(f"{name} is {count!r}. Give a whole number, 1 or more.")
+
+
 def checked_secrets(values: Mapping[str, str]) -> Secrets:
     if not isinstance(values, Mapping):
         raise InputError('The secrets are not a mapping. Give them as in secrets={"PIN": "1234"}.')

@@ -1,7 +1,7 @@
 """What a session has changed for good. It holds no pages, so it reaches further back than an undo does."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from backtrack_agent.recovery.effects import lasting_changes
 from backtrack_agent.recovery.frames import LASTING, StackFrame
@@ -11,7 +11,7 @@ from backtrack_agent.screen.actions import Action, describe, quote
 @dataclass(frozen=True)
 class LastingChange:
     words: str
-    action: Action | None = None
+    action: Action | None = field(default=None, repr=False)
     """The latest action that made it. None for what an undo left behind."""
     label: str = ""
     """For a switch, a choice or a field: its label, with its first and its present state in `old` and `new`."""

@@ -11,7 +11,7 @@ from backtrack_agent.recovery.places import BACK
 from backtrack_agent.recovery.resending import should_resend
 from backtrack_agent.recovery.stack import ActionStack
 from backtrack_agent.runs.events import Acted, Acting, LoggedChange
-from backtrack_agent.screen.actions import DeviceAction
+from backtrack_agent.screen.actions import DeviceAction, point_of
 from backtrack_agent.screen.candidates import element_of
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
@@ -61,10 +61,13 @@ class Sender:
         if approved:
             # Approval was given for that very page.
             return bool(lasting_changes(compare(page, tracker.look())))
-        if not self.looks_first or (aimed_at := element_of(action, page)) is None:
+        if not self.looks_first or point_of(action) is None:
             return False
-        now = element_of(action, tracker.look())
-        return now is None or (now.key != aimed_at.key and now.slot not in tracker.page.motion.slots)
+        aimed_at, now = element_of(action, page), element_of(action, tracker.look())
+        if aimed_at and (now is None or (now.key != aimed_at.key and now.slot not in tracker.page.motion.slots)):
+            return True
+        # The same OK can have come to answer another question, and a button can have come where there was none.
+        return self.guard.concern(tracker.page, action, tracker.place) is not None
 
     def _uncovered(self, action: DeviceAction, approved: bool, changed: Page | None) -> DeviceAction:
         """Close the keyboard, and aim again, since that can move the target."""

@@ -26,7 +26,7 @@ from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
 from backtrack_agent.session.config import SessionConfig
 from backtrack_agent.session.confinement import Confinement
-from backtrack_agent.session.inputs import checked_secrets, read_action
+from backtrack_agent.session.inputs import check_arguments, checked_secrets, read_action
 from backtrack_agent.session.lasting import LastingChange, net
 from backtrack_agent.session.recorder import Listener, Recorder
 from backtrack_agent.session.results import ActionOutcome, Checkpoint
@@ -59,6 +59,7 @@ class Session:
         undo_depth: int = 200,
         recorder: Recorder | None = None,
     ) -> None:
+        check_arguments(device, undo_depth=undo_depth, max_actions=max_actions)
         config = config or SessionConfig()
         if irreversible is not None:
             config = config.updated({"guard": {"irreversible": irreversible}}, "The session's arguments")

@@ -1,7 +1,5 @@
 """Whole runs on the in-process phone. Every model here is scripted."""
 
-from itertools import cycle
-
 import pytest
 
 from backtrack_agent import Agent, AgentConfig, InputError, ScriptedModel
@@ -68,9 +66,32 @@ def test_a_rejected_action_is_not_run_again(run):
 
 
 def test_a_finish_at_the_first_step_is_judged(run):
-    done = run(lambda _: "finish", lambda _: NO)
-    assert done.result.status in ("stuck", "model_error")
-    assert done.of("checked")[0].by == "judger"
+    done = run(["finish", SETTINGS, "finish"], [NO, YES, YES])
+    assert (done.of("checked")[0].by, done.of("checked")[0].accepted) == ("judger", False)
+    assert (done.result.status, done.result.reason, done.result.steps) == (
+        "completed",
+        "the finish passed the checks",
+        2,
+    )
+
+
+def test_with_the_checks_off_the_reason_does_not_claim_them(run):
+    result = run(["finish"], ablation="generator").result
+    assert result.status == "completed"
+    assert "nothing checked" in result.reason
+
+
+def test_a_closed_output_pipe_is_given_as_the_reason(run, tmp_path):
+    def print_as_a_console_does(event):
+        if event.type == "proposed":
+            try:
+                raise BrokenPipeError
+            except BrokenPipeError:
+                raise SystemExit(1) from None
+
+    with pytest.raises(SystemExit):
+        run([SETTINGS], on_event=print_as_a_console_does)
+    assert read_events(tmp_path)[-1].reason == "its output was closed"
 
 
 def test_a_doubted_answer_is_told_but_not_given_as_the_answer(run):
@@ -114,12 +135,11 @@ class TestRewind:
         assert done.phone.stored() != done.stored
 
     def test_a_cycle_is_broken(self, run):
-        circle = cycle(['type "a" into "Search contacts"', 'tap "Clear query"'])
-        replies = iter(['open "Contacts"'])
-        done = run(lambda _: next(replies, None) or next(circle))
+        circle = ['type "a" into "Search contacts"', 'tap "Clear query"']
+        done = run(['open "Contacts"', *circle, *circle, circle[0], "finish"])
         assert "circle" in done.of("rewound")[0].reason
-        assert done.result.status in ("stuck", "model_error")
-        assert done.result.steps < 30
+        assert done.of("recovered")[0].status == "restored"
+        assert done.result.status == "completed"
 
     @pytest.mark.parametrize(("last_score", "blamed"), [(0.6, "key"), (YES, "tap")])
     def test_a_cycle_is_blamed_on_its_most_doubted_action(self, run, last_score, blamed):

@@ -47,7 +47,7 @@ class AttemptEntry(Entry):
             return _AFTER_RECOVERY[self.recovered.status]
         if self.undoing:
             return "cut short"
-        if (self.checked and self.checked.accepted) or (self.acted and self.step_ended):
+        if (self.checked and (self.checked.accepted or self.checked.stands)) or (self.acted and self.step_ended):
             return "kept"
         return "rejected" if self.checked and not self.acted and not self.unrecorded else "cut short"
 
@@ -71,7 +71,7 @@ class RewindEntry(Entry):
 
 @dataclass(kw_only=True)
 class NoteEntry(Entry):
-    """A question to a person, or a resume."""
+    """A question to a person, a resume, or a text that was no action."""
 
     title: str
     lines: tuple[str, ...]
@@ -130,6 +130,10 @@ class _Builder:
                 reply = "Nobody replied." if event.reply is None else f"Reply: {event.reply or 'done'}"
                 self._add(
                     NoteEntry(step=self.step, before=self._page, title="ask a person", lines=(event.question, reply))
+                )
+            case ev.Unreadable():
+                self._add(
+                    NoteEntry(step=self.step, before=self._page, title="no action", lines=(event.text, event.reason))
                 )
             case ev.Resumed():
                 self._page = event.page
