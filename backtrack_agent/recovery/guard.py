@@ -114,7 +114,8 @@ class Guard:
         return f"Enter may send what {quote(field.label)} holds" if field else None
 
     def _of_control(self, element: Element) -> str | None:
-        if element.role in ("field", "tab"):
+        # A web page's tabs are guessed from their colours, so a row of buttons with Pay in it can pass for tabs.
+        if element.role == "field" or (element.role == "tab" and not element.is_push_button):
             return None
         node, is_row = element.node, element.scroller is not None and bool(element.node.children)
         is_long = len(plain(element.name).split()) > _COMMAND_WORDS

@@ -3,7 +3,8 @@ import pytest
 from backtrack_agent.recovery.guard import ApprovalRequest, Guard
 from backtrack_agent.screen.actions import Key, Swipe, Tap, Target, TypeText
 from backtrack_agent.screen.geometry import Rect
-from tests.pages import KEYBOARD, button, dialog, field, label, page, rows, view
+from backtrack_agent.screen.page import Page
+from tests.pages import KEYBOARD, SIZE, button, dialog, field, label, page, rows, view, xml
 
 ON_BUTTON = Tap(500, 350)
 GUARD = Guard("deny")
@@ -85,3 +86,19 @@ def test_policies():
         (True, "policy"), (False, "policy"), (True, "person"), (False, "person"), (False, "nobody"),
     ]  # fmt: skip
     assert decisions[-1].explanation == "it pays, and nobody could be asked"
+
+
+@pytest.mark.parametrize("labels", [("Pay", "Next"), ("Next", "Pay")])
+def test_every_control_under_the_point_counts(labels):
+    assert GUARD.concern(page(*map(button, labels)), ON_BUTTON)
+
+
+@pytest.mark.parametrize(("kind", "held"), [("web.button", True), ("web.tab", False)])
+def test_a_button_that_only_looks_like_a_tab_is_held(kind, held):
+    bar = [
+        view(kind, (0, 300, 400, 400), "Basket", clickable=True, selected=True),
+        view(kind, (400, 300, 1000, 400), "Pay", clickable=True),
+    ]
+    shown = Page.from_xml(xml(view("web.document", (0, 0, *SIZE), "", *bar)), size=SIZE)
+    assert [element.role for element in shown.elements] == ["tab", "tab"]
+    assert bool(GUARD.concern(shown, ON_BUTTON)) == held
