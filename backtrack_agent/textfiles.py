@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -110,3 +111,6 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         partial.replace(path)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()

@@ -1,7 +1,7 @@
 import pytest
 
 from backtrack_agent import AgentConfig, InputError
-from backtrack_agent.textfiles import from_system, read_yaml, validate
+from backtrack_agent.textfiles import from_system, read_yaml, validate, write_atomically
 
 
 def written(tmp_path, text):
@@ -33,3 +33,10 @@ def test_text_from_the_system_that_is_no_utf_8_is_refused():
     assert from_system("é 你好", "The task") == "é 你好"
     with pytest.raises(InputError, match="The task is not UTF-8"):
         from_system("caf\udce9", "The task")
+
+
+def test_a_write_that_fails_leaves_nothing_behind(tmp_path):
+    (tmp_path / "taken").mkdir()
+    with pytest.raises(InputError, match="Cannot write"):
+        write_atomically(tmp_path / "taken", "text")
+    assert [path.name for path in tmp_path.iterdir()] == ["taken"]
