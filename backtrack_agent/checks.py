@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from PIL import Image
 
+from backtrack_agent.agent.config import AgentConfig, ModelConfig
 from backtrack_agent.connection import connect, is_adb_device, is_browser_device
 from backtrack_agent.devices.android.server import AdbServer
 from backtrack_agent.devices.browser import chromium
@@ -36,8 +37,9 @@ class Check:
     """It failed because of an argument or a setting, not because of the device or the model."""
 
 
-def run_checks(device: str | None = None, model: str | None = None, base_url: str | None = None) -> Iterator[Check]:
+def run_checks(device: str | None = None, config: AgentConfig | None = None) -> Iterator[Check]:
     """Each check as it finishes. One that fails does not stop those that are independent of it."""
+    config = config or AgentConfig()
     yield _check("libraries", _libraries)
     yield _check("local extra", _local_extra)
     adb = _check("adb", _adb) if is_adb_device(device) else Check("adb", "skipped", "This device needs no adb.")
@@ -48,8 +50,8 @@ def run_checks(device: str | None = None, model: str | None = None, base_url: st
     if missing := [need.name for need in needs if need.status == "failed"]:
         yield from _skipped(("device", *_ON_DEVICE), f"It needs the {missing[0]} check to pass.")
     else:
-        yield from _device_checks(device)
-    yield _check("model", partial(_model, model, base_url))
+        yield from _device_checks(device, config)
+    yield _check("model", partial(_model, config.model))
 
 
 def _check(name: str, look: Callable[[], _Finding]) -> Check:
@@ -101,9 +103,9 @@ def _adb() -> _Finding:
     return "ok", f"The server at {server} lists {describe_devices(list_devices(server))}."
 
 
-def _device_checks(name: str | None) -> Iterator[Check]:
+def _device_checks(name: str | None, config: AgentConfig) -> Iterator[Check]:
     try:
-        device = connect(name)
+        device = connect(name, browser=config.browser)
     except BacktrackError as error:
         yield _failed("device", error)
         yield from _skipped(_ON_DEVICE, "It needs a device.")
@@ -171,13 +173,13 @@ def _snapshots(device: "AndroidDevice") -> _Finding:
         return "warning", f"{error} Undo works without snapshots."
 
 
-def _model(name: str | None, base_url: str | None) -> _Finding:
-    if name is None and base_url is None:
+def _model(config: ModelConfig) -> _Finding:
+    if config.name is None and config.base_url is None:
         return "skipped", "Give --model or --base-url to check one. A hub model is downloaded if need be."
-    from backtrack_agent.models.loading import load_model
+    from backtrack_agent.agent.team import load_configured
     from backtrack_agent.models.protocol import Prompt
 
-    model = load_model(name, base_url=base_url)
+    model = load_configured(config)
     # With a picture, since a text-only model would answer anything else.
     model.write(Prompt("generator", (Image.new("RGB", (224, 224), "blue"), "What colour is this picture?")), 8)
     return "ok", f"{model.name} takes a picture and replies. Its dialect is {model.dialect}."

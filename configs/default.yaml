@@ -52,3 +52,13 @@ limits:
   seconds: 3600
 apps: []
 screenshots: true
+
+browser:  # for web: and mobilegym: devices
+  tree: true
+  origins: []
+  language: en
+  width: 360
+  height: 800
+  scale: 2
+  headless: true
+  sandbox: true

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from backtrack_agent.devices.browser.settings import BrowserSettings
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.protocol import Outcome
 from backtrack_agent.session.config import Section, SessionConfig
@@ -95,6 +96,8 @@ class AgentConfig(SessionConfig):
     """Judge the real outcome page, or the action drawn on the screenshot before it runs."""
     rewind: RewindConfig = RewindConfig()
     limits: Limits = Limits()
+    browser: BrowserSettings = BrowserSettings()
+    """For the commands to pass to `connect`."""
 
 
 _OFF = {"enabled": False}

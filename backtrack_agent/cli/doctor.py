@@ -1,31 +1,25 @@
 """`backtrack doctor`."""
 
-from typing import Annotated
-
 import typer
 
-from backtrack_agent.cli.options import BaseUrlFlag, ModelFlag
+from backtrack_agent.cli.options import BaseUrlFlag, ConfigFlag, DeviceFlag, ModelFlag, agent_config
 from backtrack_agent.cli.output import JsonFlag, print_json, progress, say
 
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "red", "skipped": "dim"}
 
 
 def doctor(
-    device: Annotated[
-        str | None,
-        typer.Option(
-            metavar="SERIAL|virtual|recorded:DIR|web:URL|mobilegym:URL", help="By default, the only device attached."
-        ),
-    ] = None,
+    device: DeviceFlag = None,
     model: ModelFlag = None,
     base_url: BaseUrlFlag = None,
+    config: ConfigFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Check adb or the browser, the device and the model, and say how to fix what fails."""
     from backtrack_agent.checks import run_checks
 
     checks = []
-    for check in run_checks(device, model, base_url):
+    for check in run_checks(device, agent_config(config, model, base_url)):
         checks.append(check)
         (progress if as_json else say)(f"{check.status:<8} {check.name:<12} {check.detail}", _STYLES[check.status])
     failed = [check for check in checks if check.status == "failed"]

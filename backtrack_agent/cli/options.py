@@ -7,6 +7,14 @@ import typer
 if TYPE_CHECKING:
     from backtrack_agent.agent.config import AgentConfig
 
+DeviceFlag = Annotated[
+    str | None,
+    typer.Option(
+        "--device",
+        metavar="SERIAL|virtual|recorded:DIR|web:URL|mobilegym:URL",
+        help="By default, the only device attached.",
+    ),
+]
 ModelFlag = Annotated[
     str | None, typer.Option("--model", metavar="HUB_ID|DIR|NAME", help="A hub id, a folder, or a served model's name.")
 ]
@@ -31,10 +39,12 @@ def agent_config(
     base_url: str | None = None,
     dialect: str | None = None,
     ablation: str | None = None,
+    base: "AgentConfig | None" = None,
 ) -> "AgentConfig":
-    """The file's settings with the flags on top."""
+    """The file's settings over `base` or the defaults, with the flags on top."""
     from backtrack_agent.agent.config import ablated, load_config
 
     flags = {"name": model, "base_url": base_url, "dialect": dialect}
-    settings = load_config(config).updated({"model": {k: v for k, v in flags.items() if v is not None}}, "The flags")
+    given = {key: value for key, value in flags.items() if value is not None}
+    settings = load_config(config, base).updated({"model": given}, "The flags")
     return ablated(settings, ablation) if ablation else settings

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from backtrack_agent.cli import agent_command
-from backtrack_agent.cli.options import BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag
+from backtrack_agent.cli.options import BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
 from backtrack_agent.cli.output import JsonFlag, progress
 
 if TYPE_CHECKING:
@@ -30,7 +30,6 @@ def resume(
     """Go on with a stopped run. Its device, model and settings come from its log, unless a flag replaces them."""
     with agent_command.terminated_like_ctrl_c():
         from backtrack_agent.agent.agent import secrets_of
-        from backtrack_agent.agent.config import load_config
         from backtrack_agent.agent.resume import read_unfinished
         from backtrack_agent.connection import connect
         from backtrack_agent.devices.protocol import traits_of
@@ -38,11 +37,13 @@ def resume(
         started, _ = read_unfinished(run_dir)
         secrets_of(started.task)
         logged = _logged_config(started, run_dir)
-        settings = load_config(config, logged)
-        flags = {"name": model, "base_url": base_url, "dialect": dialect}
-        settings = settings.updated({"model": {k: v for k, v in flags.items() if v is not None}}, "The flags")
+        settings = agent_config(config, model, base_url, dialect, base=logged)
+        # A copy of the default preset spells out "no policy" and "no apps", which must not lift the run's own.
+        policy = settings.guard.irreversible or logged.guard.irreversible
+        settings = settings.updated({"guard": {"irreversible": policy}, "apps": settings.apps or logged.apps})
         settings = agent_command.with_flags(settings, max_steps, irreversible, app, snapshots)
-        with connect(started.device if device is None else device, task=started.task) as connected:
+        name = started.device if device is None else device
+        with connect(name, task=started.task, browser=settings.browser) as connected:
             if not traits_of(connected).persistent:
                 progress("Note: this is a fresh device. What the run did before it stopped is not on it.", "yellow")
             if base_url is None and settings.model.base_url and settings.model.base_url == logged.model.base_url:

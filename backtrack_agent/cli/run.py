@@ -5,15 +5,21 @@ from typing import Annotated
 import typer
 
 from backtrack_agent.cli import agent_command
-from backtrack_agent.cli.options import AblationFlag, BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
+from backtrack_agent.cli.options import (
+    AblationFlag,
+    BaseUrlFlag,
+    ConfigFlag,
+    DeviceFlag,
+    DialectFlag,
+    ModelFlag,
+    agent_config,
+)
 from backtrack_agent.cli.output import JsonFlag
 
 
 def run(
     task: Annotated[str, typer.Argument(metavar="TASK", help="What to do. {{NAME}} is a secret from the environment.")],
-    device: Annotated[
-        str | None, typer.Option(metavar="SERIAL|virtual|recorded:DIR", help="By default, the only device attached.")
-    ] = None,
+    device: DeviceFlag = None,
     model: ModelFlag = None,
     base_url: BaseUrlFlag = None,
     dialect: DialectFlag = None,
@@ -35,7 +41,7 @@ def run(
         settings = agent_config(config, model, base_url, dialect, ablation)
         settings = agent_command.with_flags(settings, max_steps, irreversible, app, snapshots)
         agent_command.check_out(out)
-        with connect(device, task=task) as connected:
+        with connect(device, task=task, browser=settings.browser) as connected:
             agent = agent_command.agent_at_terminal(connected, settings)
             result = agent_command.to_its_end(lambda: agent.run(task, out))
     agent_command.finish(result, as_json)

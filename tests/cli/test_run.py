@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from backtrack_agent import AgentConfig, DeviceError, ScriptedModel
+from backtrack_agent import AgentConfig, App, DeviceError, ScriptedModel, Session
 from backtrack_agent.cli.agent_command import with_flags
 from backtrack_agent.cli.main import main
 from backtrack_agent.devices.clock import RealClock
@@ -25,7 +25,11 @@ class Command:
         self._monkeypatch, self._capsys = monkeypatch, capsys
         self.device, self.model, self.loaded = Toy(), payer(), []
         monkeypatch.setattr("backtrack_agent.agent.team.load_model", self._load)
-        monkeypatch.setattr("backtrack_agent.connection.connect", lambda name, task: self.device)
+        monkeypatch.setattr("backtrack_agent.connection.connect", self._connect)
+
+    def _connect(self, name, task, browser):
+        self.browser = browser
+        return self.device
 
     def _load(self, name, **options):
         self.loaded.append(name)
@@ -173,6 +177,58 @@ def test_resume_takes_the_log_s_settings_and_flags_override_them(command):
     assert "fresh device" in command.err
 
 
+@pytest.mark.parametrize("config", ["more-steps.yaml", "default"])
+def test_a_config_on_resuming_does_not_lift_the_run_s_policy_or_apps(command, tmp_path, config):
+    (tmp_path / "more-steps.yaml").write_text("limits: {steps: 50}\nguard: {words: [archive]}\n")
+    command.device.apps = lambda: (*Toy().apps(), App("com.example.bank", "Bank"))
+    command("run", "Pay once", "--irreversible", "deny", "--app", "Toy", "--max-steps", "1", "--out", "run")
+    command.model = ScriptedModel(['open "Bank"', 'tap "Pay"', "give up"])
+    command("resume", "run", "--config", config, "--max-steps", "5", "--json")
+    assert (command.json["status"], command.device.state["paid"]) == ("gave_up", 0)
+    assert "open_app" not in [action.kind for action in command.device.sent]
+    assert not next(e for e in read_events(tmp_path / "run") if isinstance(e, ev.Guarded)).approved
+
+
+def test_the_browser_s_settings_reach_the_device_on_running_and_on_resuming(command, tmp_path):
+    (tmp_path / "zh.yaml").write_text("browser: {language: zh}\n")
+    for arguments in (
+        ("run", "Pay once", "--config", "zh.yaml", "--max-steps", "1", "--out", "run"),
+        ("resume", "run"),
+    ):
+        command(*arguments)
+        assert command.browser.language == "zh"
+
+
+def test_a_session_s_log_has_a_report_and_is_not_resumed(command, tmp_path):
+    with Session(Toy(), irreversible="deny", out="log") as session:
+        for action in ('tap "Sound"', 'tap "<b>Nowhere"', 'tap "Account"', 'tap "Pay"'):
+            session.act(action)
+        session.undo()
+    assert command("report", "log") == 0
+    report = (tmp_path / "log" / "report.html").read_text(encoding="utf-8")
+    for words in ("Lasting changes", "turned on", "to deny them", "restored", "&lt;b&gt;Nowhere"):
+        assert words in report
+    assert command("resume", "log") == 2
+    assert "session's log" in command.err
+
+
+@pytest.mark.parametrize("limit", [200, 3000])
+def test_a_full_disk_is_one_line_and_leaves_a_readable_log(command, tmp_path, limit):
+    """The system's limit on a file's size stands in for the disk. The smaller one stops the very first event."""
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, before[1]))
+    try:
+        code = command("run", "Pay once", "--out", "run")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert (code, command.err.count("Error: Cannot write")) == (2, 1)
+    assert not list(tmp_path.rglob("*.partial"))
+    if limit > 200:
+        command.model = ScriptedModel(["finish"])
+        assert (command("report", "run"), command("resume", "run")) == (0, 0)
+
+
 @pytest.mark.parametrize("name", ["resume", "report"])
 def test_a_folder_that_is_no_run(command, name):
     assert command(name, "nowhere") == 2
@@ -234,3 +290,10 @@ def test_a_killed_process_is_resumed_without_sending_its_action_again(tmp_path):
         assert [event.name for event in served.events] == ["tap", "tap"]
     findings = [event.finding for event in read_events(tmp_path) if isinstance(event, ev.Resumed)]
     assert ["was not recorded" in finding for finding in findings] == [True, True]
+
+
+def test_doctor_connects_with_the_config_s_browser_settings(command, tmp_path, monkeypatch):
+    (tmp_path / "zh.yaml").write_text("browser: {language: zh}\n")
+    monkeypatch.setattr("backtrack_agent.checks.connect", lambda name, browser: command._connect(name, "", browser))
+    command("doctor", "--device", "virtual", "--config", "zh.yaml")
+    assert command.browser.language == "zh"
