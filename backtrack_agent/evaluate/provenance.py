@@ -61,9 +61,6 @@ def public_config(config: AgentConfig) -> dict[str, Any]:
     """A config with no folders, and no server address, which can hold a password."""
     settings = config.model_dump(mode="json")
     settings["browser"]["origins"] = ["(an origin)"] * len(config.browser.origins)
-    if config.browser == AgentConfig().browser:
-        # A folder from 0.1.0, which had no such section, still matches.
-        del settings["browser"]
     for model in filter(
         None, (section.get("model") for section in (settings, *settings.values()) if isinstance(section, dict))
     ):
