@@ -73,14 +73,14 @@ class Agent:
         `{{NAME}}` in the task is a secret: the environment variable's value is typed for it and shown to nobody.
         """
         task, secrets = from_system(task, "The task"), secrets_of(task)
-        return self._drive(task, secrets, new_run_folder(None if out is None else Path(out)), ())
+        return self._run_logged(task, secrets, new_run_folder(None if out is None else Path(out)), ())
 
     def resume(self, run_dir: str | os.PathLike[str]) -> RunResult:
         """Go on with a run that was stopped, after comparing the device with its last recorded page."""
         started, events = read_unfinished(Path(run_dir))
-        return self._drive(started.task, secrets_of(started.task), Path(run_dir), events)
+        return self._run_logged(started.task, secrets_of(started.task), Path(run_dir), events)
 
-    def _drive(self, task: str, secrets: Secrets, folder: Path, earlier: Sequence[Event]) -> RunResult:
+    def _run_logged(self, task: str, secrets: Secrets, folder: Path, earlier: Sequence[Event]) -> RunResult:
         self.error = None
         with closing(RunLog(folder, self._config.screenshots)) as log:
             recorder = Recorder(log, self._on_event, earlier, lambda: self._team.usage)
@@ -139,7 +139,7 @@ def _masking_replies(ask: Asker, secrets: Secrets) -> Asker:
 
 
 def _without_credentials(settings: dict[str, Any]) -> dict[str, Any]:
-    """A URL with a login or a query is refused when it is used, but a config can hold one that is not."""
+    """Strip the login and the query from each base URL. An unused one has not been checked for them."""
     cleaned = {key: _without_credentials(it) if isinstance(it, dict) else it for key, it in settings.items()}
     if cleaned.get("base_url"):
         cleaned["base_url"] = re.sub(r"(?s)^(\w+://)?(?:.*@)?([^?#]*).*", r"\1\2", settings["base_url"])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from backtrack_agent.agent.progress import LED_IN_A_CIRCLE, REPEATS_A_STEP
 from backtrack_agent.agent.result import Stop
-from backtrack_agent.agent.rewind import best_depth, can_reach, rewind, weakest_link
+from backtrack_agent.agent.rewind import best_depth, can_rewind_to, most_doubted, rewind
 from backtrack_agent.agent.step import StepOutcome, Trial, is_plausible, redo, take_step
 from backtrack_agent.agent.world import Cycle, DeviceWorld
 from backtrack_agent.runs.events import Asked, Checked, Status
@@ -39,7 +39,7 @@ class Loop:
                 if ending := self._step():
                     return ending
             except Cycle as cycle:
-                self._break(cycle)
+                self._break_cycle(cycle)
             except PageMoved:
                 self.world.record(Checked(accepted=False, by="device", objection=PAGE_MOVED))
         return Ending("step_limit", f"the limit of {limit} steps was reached")
@@ -89,11 +89,11 @@ class Loop:
             self._stuck("no action on this page passed the checks" if was_tried else "no action was proposed")
         return None
 
-    def _break(self, cycle: Cycle) -> None:
+    def _break_cycle(self, cycle: Cycle) -> None:
         world = self.world
         world.record(Checked(accepted=False, by="verifier", objection=REPEATS_A_STEP))
-        if self._may_rewind() and can_reach(world, cycle.depth):
-            self._rewind(weakest_link(world, cycle.depth), LED_IN_A_CIRCLE)
+        if self._may_rewind() and can_rewind_to(world, cycle.depth):
+            self._rewind(most_doubted(world, cycle.depth), LED_IN_A_CIRCLE)
         elif any(attempt.objection == LED_IN_A_CIRCLE for attempt in world.situation().attempts):
             self._stuck(f"{describe(cycle.action)} leads in a circle")
 
@@ -106,7 +106,7 @@ class Loop:
         rewind(self.world, depth, reason)
 
     def _stuck(self, reason: str) -> None:
-        """Go on only if a person helps."""
+        """Ask a person for help, and end the run as `stuck` if none comes."""
         if self._ask is None or not self._hand_over(f"I am stuck: {reason}. Help on the phone, or give me a hint."):
             raise Stop("stuck", reason)
         self._fruitless = 0

@@ -58,7 +58,7 @@ class Memory:
         self.history = [kept for kept in self.history if kept.depth < depth]
 
     def reject(self, place: Place, page: Page, attempt: Attempt, held: bool = False) -> None:
-        """A rejection holds on its page until the task moves on: an action that came too early can be right later."""
+        """Bar an action on a page until the task moves on, since one that came too early can be right later."""
         if (entry := self._find(place, page)) is None:
             entry = _Rejections(place.key, _without_picture(page), self._progress())
             self._rejections.append(entry)

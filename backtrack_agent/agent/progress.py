@@ -189,7 +189,7 @@ class Progress:
             self._disturbance = event.finding
 
     def _start_afresh(self, lesson: str) -> None:
-        """Somebody else has used the device, so what was rejected may be worth another try."""
+        """Forget the rejections, because somebody else has used the device."""
         self.memory.forget_rejections()
         self.memory.lessons.append(lesson)
 

@@ -15,28 +15,28 @@ def best_depth(world: DeviceWorld) -> int | None:
     """The frame most worth returning to: a doubtful action with a strong runner-up, not far back."""
     best, best_worth = None, 0.0
     for distance, kept in enumerate(reversed(world.memory.history)):
-        if not can_reach(world, kept.depth):
+        if not can_rewind_to(world, kept.depth):
             break
-        if (worth := _promise(kept) * _DISCOUNT**distance) > best_worth:
+        if (worth := _worth_of_retrying(kept) * _DISCOUNT**distance) > best_worth:
             best, best_worth = kept.depth, worth
     return best
 
 
-def weakest_link(world: DeviceWorld, start: int) -> int:
+def most_doubted(world: DeviceWorld, start: int) -> int:
     """Of a circle that begins at `start`, the frame that the judger liked least. With no scores, the first."""
     scored = [
         (kept.score, kept.depth) for kept in world.memory.history if kept.depth >= start and kept.score is not None
     ]
-    return min((pair for pair in scored if can_reach(world, pair[1])), default=(0.0, start))[1]
+    return min((pair for pair in scored if can_rewind_to(world, pair[1])), default=(0.0, start))[1]
 
 
-def can_reach(world: DeviceWorld, depth: int) -> bool:
-    """Going back past a payment would only lead to paying again."""
+def can_rewind_to(world: DeviceWorld, depth: int) -> bool:
+    """False past an irreversible action: going back over a payment would only lead to paying again."""
     frames = world.stack.frames
     return depth in frames and all(frames[at].effect != "irreversible" for at in range(depth, world.stack.depth))
 
 
-def _promise(kept: Kept) -> float:
+def _worth_of_retrying(kept: Kept) -> float:
     if kept.runner_up == 0:
         return 0.0
     doubt = 1 - (_UNKNOWN if kept.score is None else kept.score)

@@ -189,7 +189,7 @@ def _reflect(team: Team, world: World, situation: Situation, trial: Trial) -> Re
 
 
 def _may_stand(trial: Trial) -> bool:
-    """Only the judger's doubt can be overruled, and never about a finish: `completed` has to pass the checks."""
+    """Whether a rejection can be overruled. Only the judger's can, and never of a finish."""
     return trial.by == "judger" and not isinstance(trial.attempt.action, Finish)
 
 

@@ -63,7 +63,7 @@ class DeviceWorld:
         assert not isinstance(action, Finish | AskUser)
         page, depth = session.page, stack.depth
         approved, self._approved = self._approved is action, None
-        if (stack.tracker.place.key, describe(action)) in stack.beyond_recall:
+        if (stack.tracker.place.key, describe(action)) in stack.popped_irreversible:
             return Attempt(action, objection="it has already run once and could not be taken back")
         if self.team.verifier and (start := stack.cycle_start(action)) is not None:
             raise Cycle(start, action)

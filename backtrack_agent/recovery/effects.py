@@ -6,7 +6,6 @@ from backtrack_agent.recovery.words import button, discard_button, only_informs,
 from backtrack_agent.screen.actions import Key, Swipe, Tap, TypeText
 from backtrack_agent.screen.changes import Change, Diff
 from backtrack_agent.screen.compare import compare, looks_the_same
-from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
 
 
@@ -57,7 +56,7 @@ def _effect_in_place(move: Move) -> Effect:
 
 
 def _may_act_unseen(move: Move) -> bool:
-    """A slider's thumb or a heart icon changes only in the picture, so an unchanged tree alone proves nothing."""
+    """Whether a control may have acted although the tree is the same. A heart icon changes only in the picture."""
     element = move.element
     if element is None or not isinstance(move.action, Tap | Swipe) or not element.node.enabled:
         return False
@@ -68,6 +67,7 @@ def _may_act_unseen(move: Move) -> bool:
 
 
 def _leaving(move: Move, here: Place, there: Place) -> StackFrame:
+    """The frame of a move back to an earlier place, which is a commit if it may have stored a form."""
     left = here.route[len(there.key) :]
     form = next((place for place in reversed(left) if place.edits), None)
     landing_changed = bool(lasting_changes(compare(last_view(there, here), move.after)))
@@ -77,7 +77,7 @@ def _leaving(move: Move, here: Place, there: Place) -> StackFrame:
         committed = False
     elif is_dismissal(move):
         # Some editors save on the way out, and the page that they return to need not show it.
-        may_save = _has_field(move.before) and not move.before.is_dialog
+        may_save = has_field(move.before) and not move.before.is_dialog
         committed = form is not None and (landing_changed or may_save)
     else:
         committed = form is not None or landing_changed or stores(move)
@@ -96,7 +96,7 @@ def last_view(earlier: Place, later: Place) -> Page:
 
 
 def _only_asked(move: Move, here: Place, there: Place) -> bool:
-    """Whether Delete or Pay has done nothing yet. What it brought up has to show that a decision is still to come."""
+    """Whether Delete or Pay only opened a question or a form, on which the real decision is still to be made."""
     page = move.after
     if here.is_home and there.app != here.app:
         return True
@@ -111,7 +111,7 @@ def _only_asked(move: Move, here: Place, there: Place) -> bool:
         return True
     deciding = (words().irreversible, words().save, words().confirm)
     decides = any(e.role == "button" and any(phrases.begin(e.name) for phrases in deciding) for e in page.elements)
-    return decides and _has_field(page) and not here.edits
+    return decides and has_field(page) and not here.edits
 
 
 def _opened_a_form(move: Move, here: Place) -> bool:
@@ -120,10 +120,10 @@ def _opened_a_form(move: Move, here: Place) -> bool:
         return not only_informs(move.after) or button(move.after, words().decline) is not None
     if move.element is not None and move.after.title.casefold() == move.element.name.casefold():
         return True
-    return _has_field(move.after) and (stores(move) or not here.edits)
+    return has_field(move.after) and (stores(move) or not here.edits)
 
 
-def _has_field(page: Page) -> bool:
+def has_field(page: Page) -> bool:
     return any(element.role == "field" for element in page.elements)
 
 
@@ -134,7 +134,7 @@ def _discards(move: Move, here: Place) -> bool:
 
 
 def _sent_nothing(move: Move) -> bool:
-    """A form that only complained, Send with nothing written, or an Enter that left the text in its field."""
+    """Whether nothing was sent: a form showed an error, there was no text, or Enter left the text in its field."""
     changes = lasting_changes(move.diff)
     said = [c.after.name for c in move.diff.of_kind("appeared") if c.after and c.after.role == "text"]
     only_said = move.diff.same_screen and all(change.kind == "appeared" for change in changes)
@@ -161,18 +161,18 @@ def _sets_a_value(move: Move) -> bool:
 
 
 def stores(move: Move) -> bool:
-    """Whether the button's label says that it stores something."""
-    element = move.element
-    return isinstance(move.action, Tap) and _is_button(element) and words().store.begin(element.name if element else "")
+    """Whether a tapped button's label says that it stores something, as "Add to cart" does."""
+    return words().store.begin(_tapped_label(move))
 
 
 def saves(move: Move) -> bool:
+    """Whether a tapped button's label says that it ends a form, as "Save" does."""
+    return words().save.begin(_tapped_label(move))
+
+
+def _tapped_label(move: Move) -> str:
     element = move.element
-    return isinstance(move.action, Tap) and _is_button(element) and words().save.begin(element.name if element else "")
-
-
-def _is_button(element: Element | None) -> bool:
-    return element is not None and element.role == "button"
+    return element.name if isinstance(move.action, Tap) and element and element.role == "button" else ""
 
 
 def lasting_changes(diff: Diff) -> list[Change]:

@@ -42,7 +42,7 @@ def _under_the_keyboard(action: Tap | LongPress | TypeText, page: Page) -> Eleme
 
 
 def _renamed(old: Element, then: Page, page: Page) -> Element | None:
-    """A row that was edited has a new name. A neighbour that slid into its place is not it."""
+    """Find a row whose name was edited: it is in the same slot, and is not a neighbour that slid there."""
     known = {element.key for element in then.elements}
     new = [e for e in page.elements if e.key not in known and e.key[:2] == old.key[:2] and e.role == old.role]
     return next((element for element in new if element.slot == old.slot), None)
@@ -70,10 +70,10 @@ def drag(scroller: Element, page: Page, distance: int, slop: int = 0) -> tuple[S
     """A slow swipe that moves a list's content by `distance`, or as far as fits, and how far that is."""
     area = uncovered(scroller.bounds, page)
     sideways = scrolls_sideways(scroller)
-    reach = max(1, int((area.width if sideways else area.height) * 0.8) - slop)
+    longest = max(1, int((area.width if sideways else area.height) * 0.8) - slop)
     sign = 1 if distance > 0 else -1
     # A very short drag could be taken for a long press, so step away and come back.
-    planned = -sign * 4 * slop if abs(distance) < slop // 2 else sign * min(abs(distance), reach)
+    planned = -sign * 4 * slop if abs(distance) < slop // 2 else sign * min(abs(distance), longest)
     length = planned + (slop if planned > 0 else -slop)
     x, y = area.center
     start = (x if sideways else y) - length // 2

@@ -58,7 +58,7 @@ class GuardDecision:
 
 
 class Guard:
-    """Words on the screen can only add to its concerns: nothing that a page says lifts one."""
+    """Spots irreversible actions and applies the policy. Text on a page can add a concern, never lift one."""
 
     def __init__(
         self,

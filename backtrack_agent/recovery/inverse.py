@@ -34,10 +34,8 @@ def restore_values(actor: UndoActor, wanted: Page) -> None:
 
 
 def _is_settable(change: Change) -> bool:
-    if change.before is None or change.after is None:
-        return False
-    if change.before.key != change.after.key:
-        # Another row has slid into its place.
+    # The keys differ if another row has slid into the control's place.
+    if change.before is None or change.after is None or change.before.key != change.after.key:
         return False
     if change.kind == "selection":
         return bool(change.before.state) and change.after.role in ("radio", "button")
@@ -57,18 +55,18 @@ def _text_of(actor: UndoActor, field: Element, edits: tuple[StackFrame, ...]) ->
 
 
 def set_text(actor: UndoActor, field: Element, text: str | None) -> None:
-    if text is None or (point := _reach(actor, field)) is None:
+    if text is None or (point := _point_to_touch(actor, field)) is None:
         return
     if text and not field.node.hint and not field.node.password:
         # With no hint in the tree, the old text may have been the placeholder of an empty field.
         actor.do(TypeText("", point, field.target), "inverse")
         field = actor.page.focused_field or field
-        if field.value == text or (point := _reach(actor, field)) is None:
+        if field.value == text or (point := _point_to_touch(actor, field)) is None:
             return
     actor.do(TypeText(text, point, field.target), "inverse")
 
 
-def _reach(actor: UndoActor, element: Element) -> tuple[int, int] | None:
+def _point_to_touch(actor: UndoActor, element: Element) -> tuple[int, int] | None:
     """The point at which to touch an element, after closing the keyboard if that covers it."""
     if touch_point(element, actor.page) is None and actor.page.keyboard:
         actor.do(BACK, "back")
@@ -77,9 +75,9 @@ def _reach(actor: UndoActor, element: Element) -> tuple[int, int] | None:
 
 
 def _press(actor: UndoActor, element: Element, confirm: bool) -> None:
-    """A dialog that comes up is dismissed the first time, as a pop-up. If it comes again it is a question."""
+    """Tap a control. A dialog that follows is dismissed as a pop-up, or agreed to if `confirm` is set."""
     control = element if is_control(element) or element.owner is None else actor.page.elements[element.owner]
-    point = _reach(actor, control)
+    point = _point_to_touch(actor, control)
     frame = actor.do(Tap(*point, control.target), "inverse") if point else None
     if frame is None or not actor.page.is_dialog or len(frame.there.key) <= len(frame.here.key):
         return
@@ -111,7 +109,7 @@ def dismiss(actor: UndoActor) -> bool:
 
 
 def take_offered_undo(actor: UndoActor, frame: StackFrame) -> bool:
-    """Use the Undo that an action brought up, if it is still that action's."""
+    """Press the Undo button that an action brought up, unless a later message has replaced it."""
     offer = button(frame.move.after, words().undo)
     if offer is None or _passing_text(frame.move.before) == _passing_text(frame.move.after) != []:
         return False

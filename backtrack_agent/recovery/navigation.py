@@ -30,7 +30,7 @@ def restart_and_replay(actor: UndoActor, goal: Place) -> bool:
 
 
 def _can_be_rebuilt(goal: Place) -> bool:
-    """A restart would destroy text that was in a form before the run began."""
+    """False if the app's first page held typed text before the run began, which a restart would destroy."""
     return not any(e.role == "field" and e.value and e.node.hint for e in goal.route[0].entry.elements)
 
 
@@ -78,6 +78,7 @@ def _switch_app(actor: UndoActor, goal: Place) -> bool:
 
 
 def _retreat(actor: UndoActor, goal: Place) -> bool:
+    """Go one page back."""
     here, page = actor.place, actor.page
     if here.parent and here.via and is_dismissal(here.via):
         if not page.is_dialog:
@@ -93,6 +94,7 @@ def _retreat(actor: UndoActor, goal: Place) -> bool:
 
 
 def _advance(actor: UndoActor, child: Place) -> bool:
+    """Go one page forward, by the hop that first led there."""
     assert child.via is not None and child.parent is not None
     if not child.replayable:
         return _enter_by_name(actor, child)
@@ -107,7 +109,7 @@ def _advance(actor: UndoActor, child: Place) -> bool:
 
 
 def _enter_by_name(actor: UndoActor, place: Place) -> bool:
-    """With no hop that is safe to take again, a row named like the screen is the likely way in."""
+    """Enter a place by the row that has its title, for when no known hop is safe to take again."""
     title = place.entry.title.casefold()
     row = next((e for e in actor.page.elements if e.role == "button" and title and e.name.casefold() == title), None)
     if row is None or actor.tap(row, "replay") is None or not same_place(place.entry, actor.page):

@@ -48,7 +48,7 @@ class Position:
 
 
 def _switches_app(move: Move) -> bool:
-    """An app that opens another, such as a file picker, keeps it on its own back stack."""
+    """False when one app opens another, such as a file picker, since Back then returns to the first."""
     by_launcher = move.before.is_home or move.after.is_home or move.action == HOME
     return move.before.package != move.after.package and (by_launcher or isinstance(move.action, OpenApp))
 
@@ -83,7 +83,7 @@ def _renamed_by(move: Move, here: Place) -> Place | None:
 
 
 def same_place(first: Page, second: Page, diff: Diff | None = None) -> bool:
-    """One screen, or two tabs of one screen."""
+    """Whether two pages are one screen, or two tabs of one screen."""
     if first.package != second.package or first.is_dialog != second.is_dialog:
         return False
     if (diff or compare(first, second)).same_screen:

@@ -24,14 +24,14 @@ class Repair:
         """What the model changed to no purpose and the rules could not undo."""
 
     def remove(self, residue: Residue) -> bool:
-        """Whether the model made a residue go from the place that shows it."""
+        """Let the model remove a residue, on the page that shows it. Returns whether it is gone."""
         if residue.witness is None or not go_to(self._actor, residue.witness[0]):
             return False
         # The page can match from the start, with the residue further down its list.
         new_row(self._actor, residue.frame)
-        return self.reach(*residue.witness, residue)
+        return self.work_towards(*residue.witness, residue)
 
-    def reach(self, place: Place, wanted: Page, residue: Residue | None = None) -> bool:
+    def work_towards(self, place: Place, wanted: Page, residue: Residue | None = None) -> bool:
         """Let the model work towards a page. What it changes on the way and does not need is undone by rule."""
         actor = self._actor
         made: list[StackFrame] = []
@@ -47,7 +47,7 @@ class Repair:
         if repaired:
             actor.tracker.adopt(place)
             repaired = residue is None or new_row(actor, residue.frame) is None
-        self._tidy(made, place if repaired else None)
+        self._revert_strays(made, place if repaired else None)
         return repaired
 
     def _shows(self, wanted: Page) -> bool:
@@ -57,7 +57,7 @@ class Repair:
         restore_view(actor, wanted)
         return all(map(is_passing, compare(wanted, actor.page).details))
 
-    def _tidy(self, made: list[StackFrame], repaired: Place | None) -> None:
+    def _revert_strays(self, made: list[StackFrame], repaired: Place | None) -> None:
         needed = [f for f in made if repaired and (f.effect != "edit" or f.here.key == repaired.key)]
         needed += [edit for frame in needed if frame.form for edit in frame.form.edits]
         for frame in reversed(made):

@@ -1,8 +1,23 @@
-"""Undoing the effect of one frame by rule, and checking on the screen that it is gone."""
+"""Undoing the effect of one frame by rule, and checking on the screen that it is gone.
+
+An Undo that the app offers is pressed first. Then the first row that fits applies:
+
+| Effect       | Changed    | Function           | What it does                                                   |
+|--------------|------------|--------------------|----------------------------------------------------------------|
+| edit         | a password | `_revert_password` | Retypes what the run had typed, or opens the form afresh       |
+| edit         | a switch   | `_revert_switch`   | Flips it back, wherever its row has gone                       |
+| edit         | any other  | `_revert_value`    | Sets values back, presses the opposite, opens the page afresh  |
+| any other    | by an Undo | `_check`           | Only looks whether the offered Undo worked                     |
+| irreversible | anything   | `_irreversible`    | Nothing, and says so                                           |
+| commit       | a form     | `_revert_form`     | Opens it again, puts the old values in, stores it the same way |
+| commit       | any other  | `_revert_button`   | Sets values back where they show, or presses the opposite      |
+
+Each returns None if the effect was seen to be gone, and otherwise a `Residue`.
+"""
 
 from dataclasses import dataclass, replace
 
-from backtrack_agent.recovery.effects import last_view, lasting_changes, saves, stores, typed_texts
+from backtrack_agent.recovery.effects import has_field, last_view, lasting_changes, saves, stores, typed_texts
 from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import Place, StackFrame
 from backtrack_agent.recovery.inverse import bring_back_row, counterpart, restore_values, set_text, take_offered_undo
@@ -32,53 +47,57 @@ class Residue:
 
 
 def revert(actor: UndoActor, frame: StackFrame) -> Residue | None:
-    """None if the effect was seen to be gone."""
-    if frame.effect == "irreversible":
-        return _irreversible(actor, frame)
-    if frame.effect == "edit":
-        return _revert_edit(actor, frame)
-    residue = _revert_commit(actor, frame)
-    if residue and residue.witness and frame.move.before.is_dialog:
+    took_undo = take_offered_undo(actor, frame)
+    if frame.effect == "edit" and not _return_to_control(actor, frame):
+        return _unreachable(frame)
+    control = frame.move.element
+    match frame.effect:
+        case "edit" if control and control.node.password and isinstance(frame.move.action, TypeText):
+            residue = _revert_password(actor, frame, control)
+        case "edit" if control and control.role == "switch":
+            residue = _revert_switch(actor, frame, control)
+        case "edit":
+            residue = _revert_value(actor, frame, took_undo)
+        case _ if took_undo:
+            residue = _check(actor, frame, *_witness(frame))
+        case "irreversible":
+            residue = _irreversible(frame)
+        case _ if frame.form:
+            residue = _revert_form(actor, frame, frame.form)
+        case _:
+            residue = _revert_button(actor, frame)
+    if frame.effect == "commit" and residue and residue.witness and frame.move.before.is_dialog:
         place, wanted = residue.witness
         # What a dialog put into a form that is not yet saved goes when the form is opened afresh.
-        if any(e.role == "field" for e in wanted.elements) and place.parent and reenter(actor, place):
+        if has_field(wanted) and place.parent and reenter(actor, place):
             return _check(actor, frame, place, wanted)
     return residue
 
 
-def _irreversible(actor: UndoActor, frame: StackFrame) -> Residue | None:
-    if take_offered_undo(actor, frame):
-        return _check(actor, frame, *_witness(frame))
-    seen = not frame.move.diff.same
-    return Residue(
-        frame, f"{describe(frame.move.action)} {'cannot be taken back' if seen else 'may have taken effect'}", seen
-    )
-
-
-def _revert_edit(actor: UndoActor, frame: StackFrame) -> Residue | None:
-    move, place = frame.move, frame.here
-    offered = take_offered_undo(actor, frame)
-    if not go_to(actor, place):
-        return _unreachable(frame)
-    control = move.element
-    restore_tab(actor, move.before)
+def _return_to_control(actor: UndoActor, frame: StackFrame) -> bool:
+    """Go to the frame's page and tab, and scroll it as it was unless the control is already in view."""
+    if not go_to(actor, frame.here):
+        return False
+    control = frame.move.element
+    restore_tab(actor, frame.move.before)
     if control is None or control.role not in ("switch", "radio", "field") or find(control, actor.page) is None:
-        restore_view(actor, move.before)
-    if control and control.node.password and isinstance(move.action, TypeText):
-        return _revert_password(actor, frame)
-    if control and control.role == "switch":
-        return _revert_switch(actor, frame, control)
+        restore_view(actor, frame.move.before)
+    return True
+
+
+def _revert_value(actor: UndoActor, frame: StackFrame, took_undo: bool) -> Residue | None:
+    move, place = frame.move, frame.here
     restore_values(actor, move.before)
-    inverted = offered or bool(move.diff.of_kind("input", "toggle"))
+    inverted = took_undo or bool(move.diff.of_kind("input", "toggle"))
     # A second try is for a pop-up or a crash that swallowed the first: the page must still be as the frame left it.
     for _ in range(2):
         as_left = go_to(actor, place) and not still_changed(move.after, move.before, actor.page)
-        if as_left and _left(actor, frame) and (opposite := counterpart(frame, actor.page)):
+        if as_left and _remaining_changes(actor, frame) and (opposite := counterpart(frame, actor.page)):
             inverted = actor.tap(opposite, "inverse") is not None
-    if go_to(actor, place) and _left(actor, frame):
+    if go_to(actor, place) and _remaining_changes(actor, frame):
         restore_view(actor, move.before)
         restore_values(actor, move.before)
-        if _left(actor, frame):
+        if _remaining_changes(actor, frame):
             reenter(actor, place)
     residue = _check(actor, frame, place, move.before)
     if residue is None and not inverted and (stores(move) or (saves(move) and place.edits)):
@@ -87,7 +106,7 @@ def _revert_edit(actor: UndoActor, frame: StackFrame) -> Residue | None:
 
 
 def _revert_switch(actor: UndoActor, frame: StackFrame, switch: Element) -> Residue | None:
-    """The switch itself is the evidence, wherever its row now stands."""
+    """Flip a switch back and check its state. Its row may have moved, even to another tab."""
     before = frame.move.before
     for _ in range(2):
         if find(switch, actor.page) is None and find(switch, frame.move.after) is None:
@@ -106,14 +125,12 @@ def _revert_switch(actor: UndoActor, frame: StackFrame, switch: Element) -> Resi
     return Residue(frame, words, seen=True, witness=(frame.here, before))
 
 
-def _left(actor: UndoActor, frame: StackFrame) -> list[str]:
+def _remaining_changes(actor: UndoActor, frame: StackFrame) -> list[str]:
     after = frame.move.after if frame.there.key == frame.here.key else actor.page
     return still_changed(frame.move.before, after, actor.page)
 
 
-def _revert_password(actor: UndoActor, frame: StackFrame) -> Residue | None:
-    field = frame.move.element
-    assert field is not None
+def _revert_password(actor: UndoActor, frame: StackFrame, field: Element) -> Residue | None:
     typed = [e.move.action for e in frame.here.edits if e.move.element and e.move.element.key == field.key]
     last = typed[-1] if typed else None
     if field.value and not (isinstance(last, TypeText) and last.clear):
@@ -128,12 +145,8 @@ def _revert_password(actor: UndoActor, frame: StackFrame) -> Residue | None:
     return _check(actor, frame, frame.here, frame.move.before)
 
 
-def _revert_commit(actor: UndoActor, frame: StackFrame) -> Residue | None:
+def _revert_button(actor: UndoActor, frame: StackFrame) -> Residue | None:
     place, wanted = _witness(frame)
-    if take_offered_undo(actor, frame):
-        return _check(actor, frame, place, wanted)
-    if frame.form is not None:
-        return _revert_form(actor, frame, frame.form)
     if frame.there.key != place.key or not lasting_changes(compare(wanted, frame.move.after)):
         residue = _check(actor, frame, place, wanted)
         if residue is None and not stores(frame.move) and not frame.move.diff.same:
@@ -159,21 +172,19 @@ def _revert_form(actor: UndoActor, frame: StackFrame, form: Place) -> Residue | 
             return new_row(actor, frame) if go_to(actor, place) else _unreachable(frame)
         residue = _check(actor, frame, place, wanted) or new_row(actor, frame)
         return residue or (None if is_dismissal(frame.move) else _out_of_sight(frame))
-    if is_dismissal(frame.move) and not any(element.role == "field" for element in actor.page.elements):
+    if is_dismissal(frame.move) and not has_field(actor.page):
         # These settings took effect as they were made. Leaving stored nothing.
         actor.tracker.adopt(form)
         return None
-    for edit in reversed(form.edits):
-        if revert(actor, edit) is not None:
-            return _check(actor, frame, place, wanted) or _out_of_sight(frame)
-    if by_choice:
+    if any(revert(actor, edit) for edit in reversed(form.edits)):
+        is_stored = False
+    elif by_choice:
         restore_view(actor, frame.move.before)
         restore_values(actor, frame.move.before)
-        if actor.place.key == form.key and lasting_changes(compare(frame.move.before, actor.page)):
-            return _check(actor, frame, place, wanted) or _out_of_sight(frame)
-    elif not _leave_as_before(actor, frame, form):
-        return _check(actor, frame, place, wanted) or _out_of_sight(frame)
-    return _check(actor, frame, place, wanted)
+        is_stored = actor.place.key != form.key or not lasting_changes(compare(frame.move.before, actor.page))
+    else:
+        is_stored = _leave_as_before(actor, frame, form)
+    return _check(actor, frame, place, wanted) or (None if is_stored else _out_of_sight(frame))
 
 
 def _holds_what_was_stored(actor: UndoActor, frame: StackFrame, form: Place) -> bool:
@@ -217,6 +228,7 @@ def _leave_as_before(actor: UndoActor, frame: StackFrame, form: Place) -> bool:
 
 
 def _seen_from(form: Place, edit: StackFrame) -> Page:
+    """How a form looked before an edit, which may have been made in one of its dialogs."""
     return edit.move.before if edit.here.key == form.key else last_view(form, edit.here)
 
 
@@ -231,21 +243,24 @@ def _witness(frame: StackFrame) -> tuple[Place, Page]:
 
 
 def _check(actor: UndoActor, frame: StackFrame, place: Place, wanted: Page) -> Residue | None:
+    """Go to a place, and see whether it still shows what the frame changed."""
     if not go_to(actor, place):
         return _unreachable(frame)
     after = frame.move.after if frame.there.key == place.key else None
-    if differences(wanted, after, actor.page):
+    if still_changed(wanted, after or actor.page, actor.page):
         restore_view(actor, wanted)
     if not go_to(actor, place):
         return _unreachable(frame)
-    if left := differences(wanted, after, actor.page):
+    if left := still_changed(wanted, after or actor.page, actor.page):
         words = f"after {describe(frame.move.action)}: {'; '.join(left[:4])}"
         return Residue(frame, words, seen=True, witness=(place, wanted))
     return None
 
 
-def differences(wanted: Page, after: Page | None, now: Page) -> list[str]:
-    return still_changed(wanted, after or now, now)
+def _irreversible(frame: StackFrame) -> Residue:
+    seen = not frame.move.diff.same
+    outlook = "cannot be taken back" if seen else "may have taken effect"
+    return Residue(frame, f"{describe(frame.move.action)} {outlook}", seen)
 
 
 def _unreachable(frame: StackFrame) -> Residue:

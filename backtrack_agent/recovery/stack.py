@@ -21,7 +21,7 @@ class ActionStack:
         self.frames: dict[int, StackFrame] = {}
         self.snapshots: dict[int, Snapshot] = {}
         self.depth = 0
-        self.beyond_recall: set[tuple[tuple[object, ...], str]] = set()
+        self.popped_irreversible: set[tuple[tuple[object, ...], str]] = set()
         """Irreversible actions that were popped, by place and description. They have still happened."""
 
     def copy(self, device: Device, keeper: SnapshotKeeper | None) -> "ActionStack":
@@ -46,13 +46,13 @@ class ActionStack:
         """Drop frames. This does not touch the device; `undo` does."""
         for dropped in range(depth, self.depth):
             if (frame := self.frames.get(dropped)) and frame.effect == "irreversible":
-                self.beyond_recall.add((frame.here.key, describe(frame.move.action)))
+                self.popped_irreversible.add((frame.here.key, describe(frame.move.action)))
             self._forget(dropped)
         self.depth = depth
 
     def seal(self) -> None:
         """Put every frame out of an undo's reach, because somebody else has used the device since."""
-        self.beyond_recall.clear()
+        self.popped_irreversible.clear()
         for depth in list(self.frames):
             self._forget(depth)
 

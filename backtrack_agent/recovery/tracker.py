@@ -74,7 +74,7 @@ class DeviceTracker:
         return replace(frame, there=there, guarded=guarded), replace(position, place=there)
 
     def look(self) -> Page:
-        """Observe again, following whatever happened by itself or at a person's hands."""
+        """Observe again, following whatever happened by itself or through a person."""
         self.follow(self.device.observe())
         return self.page
 

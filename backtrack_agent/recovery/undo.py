@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import get_args
 
 from backtrack_agent.errors import DeviceError
 from backtrack_agent.recovery.effects import is_passing, lasting_changes, typed_texts
@@ -19,13 +18,13 @@ from backtrack_agent.recovery.stack import ActionStack
 from backtrack_agent.recovery.tracker import OutOfActions
 from backtrack_agent.recovery.undo_actor import UndoActor
 from backtrack_agent.recovery.views import restore_view
-from backtrack_agent.screen.actions import Action, describe
+from backtrack_agent.screen.actions import describe
 from backtrack_agent.screen.changes import Change
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
 
-_LONGEST_MESSAGE = 5
-"""In watches. A snackbar stays for a few seconds."""
+# A snackbar stays for a few seconds, and each watch lasts about one.
+_MOST_WATCHES = 5
 
 
 @dataclass(frozen=True)
@@ -33,10 +32,10 @@ class UndoPlan:
     """The means that an undo may use."""
 
     guard: Guard
-    strategies: Collection[Strategy] = get_args(Strategy)
-    max_actions: int = 60
-    repairer: Repairer | None = None
-    repair_actions: int = 6
+    strategies: Collection[Strategy]
+    max_actions: int
+    repairer: Repairer | None
+    repair_actions: int
 
 
 def undo(stack: ActionStack, depth: int, plan: UndoPlan) -> Recovery:
@@ -50,6 +49,7 @@ class _Undo:
         self._actor = UndoActor(stack.tracker, plan.guard, plan.strategies, plan.max_actions)
         self._place, self._target = stack.frames[depth].here, stack.frames[depth].move.before
         self._pending = [stack.frames[index] for index in range(depth, stack.depth)]
+        self._first = self._pending[0].move.action
         self._residues: list[Residue] = []
         self._evidence: list[str] = []
 
@@ -87,7 +87,7 @@ class _Undo:
             self._evidence.append(f"the effect of {describe(frame.move.action)} was seen to be gone")
 
     def _unwind_app(self, frame: StackFrame) -> None:
-        """An app resumes where it was left, so one that was opened by mistake is put back as it was found."""
+        """Put an app that was opened by mistake back on the page that it opened on, since it resumes there."""
         position = self._actor.tracker.position
         here = (position.place, self._actor.page)
         place, page = here if position.place.app == frame.there.app else position.parked.get(frame.there.app, here)
@@ -117,7 +117,7 @@ class _Undo:
                 return
 
     def _shown_gone(self, residue: Residue) -> bool:
-        """A matching target clears a switch or a field that it shows: replay can undo what an inverse could not."""
+        """Whether the target page, which now matches, shows the residue's control. A replay may have reset it."""
         control = residue.frame.move.element
         if residue.frame.effect != "edit" or residue.frame.here.key != self._place.key or control is None:
             return False
@@ -125,11 +125,11 @@ class _Undo:
         return is_visible and find(control, self._target) is not None
 
     def _matches_after_watching(self) -> bool:
-        """Text or pixels that differ may be ticking, and a passing message may yet go."""
+        """Whether the page matches the target, after waiting to see what ticks by itself and for messages to go."""
         tracker = self._actor.tracker
         if (changes := self._differences()) and all(change.kind in ("text", "input", "pixels") for change in changes):
             tracker.watch()
-        for _ in range(_LONGEST_MESSAGE):
+        for _ in range(_MOST_WATCHES):
             if not any(is_passing(change) and change.after for change in compare(self._target, tracker.page).details):
                 break
             tracker.watch()
@@ -190,7 +190,7 @@ class _Undo:
                 self._evidence.append(f"the model undid {describe(residue.frame.move.action)}")
         self._return_to_target()
         if not self._residues and self._differences():
-            repair.reach(self._place, self._target)
+            repair.work_towards(self._place, self._target)
         self._residues += repair.residues
 
     def _verdict(self) -> Recovery:
@@ -214,11 +214,8 @@ class _Undo:
             doubts.append("the page has nothing to compare")
         status: RecoveryStatus = "diverged" if seen else "unknown" if doubts else "restored"
         if not differences:
-            self._evidence.append(f"the page matches the one before {describe(self._first_action())}")
+            self._evidence.append(f"the page matches the one before {describe(self._first)}")
         return Recovery(status, tuple(actor.log), tuple(self._evidence), (*seen, *doubts), on_target, tuple(lasting))
-
-    def _first_action(self) -> Action:
-        return self._stack.frames[self._depth].move.action
 
 
 def _is_filling_in(frame: StackFrame, form: Place) -> bool:

@@ -93,7 +93,7 @@ class UndoActor:
         self.log.append(UndoAction(strategy, words))
 
     def _approved(self, request: ApprovalRequest) -> bool:
-        """Nobody is asked the same question twice."""
+        """Ask the guard, unless it has already refused this request in this undo."""
         if str(request) not in self._denied and not self._guard.decide(request).approved:
             self._denied.add(str(request))
         return str(request) not in self._denied

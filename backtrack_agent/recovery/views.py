@@ -27,7 +27,7 @@ def search(actor: UndoActor, wanted: Callable[[Element], bool]) -> Element | Non
 
 
 def restore_view(actor: UndoActor, wanted: Page) -> None:
-    """Stops as soon as the device leaves the place."""
+    """Bring back the tab, the keyboard and the scrolling of `wanted`. Stops if the device leaves the place."""
     here = actor.place.key
     for part in (restore_tab, _restore_keyboard, _restore_scroll, _restore_keyboard):
         if actor.place.key == here:

@@ -26,7 +26,7 @@ def read_action(action: str | Action, page: Page, secrets: Secrets) -> Action:
 
 
 def _with_placeholders(text: str, secrets: Secrets) -> str:
-    """A secret that the caller wrote out is kept from the log, as long as the same text reaches the device."""
+    """Put `{{NAME}}` for a secret that the caller wrote out, unless that would change what is typed."""
     masked = secrets.mask(text)
     try:
         return masked if secrets.fill(masked) == secrets.fill(text) else text

@@ -1,4 +1,4 @@
-"""What a session has changed for good. It holds no pages, so it reaches further back than an undo does."""
+"""A session's lasting changes. They hold no pages, so they are kept after the stack has dropped their frames."""
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace

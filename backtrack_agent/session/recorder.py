@@ -1,4 +1,4 @@
-"""The way of every event: into the log, then into the state, then to whoever listens."""
+"""Recording an event: it is written to the log, applied to the state, and then passed to the listeners."""
 
 import time
 from collections.abc import Callable, Sequence

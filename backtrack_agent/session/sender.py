@@ -56,7 +56,7 @@ class Sender:
         return frame
 
     def _has_moved_on(self, action: DeviceAction, approved: bool) -> bool:
-        """A model or a person can take long enough for a pop-up to slide under the finger."""
+        """Look again, and say whether something else is now under the finger, such as a pop-up."""
         tracker, page = self.stack.tracker, self.stack.tracker.page
         if approved:
             # Approval was given for that very page.

@@ -246,7 +246,7 @@ class Session:
             self.state.undoing = False
 
     def _read(self, action: str | Action) -> Action:
-        """Labels mean what they meant on the page that the caller last saw. Only a missing one calls for a new look."""
+        """Read an action against the page that the caller last saw. If that fails, look again and retry."""
         try:
             return read_action(action, self.page, self._secrets)
         except UnreadableReply:
