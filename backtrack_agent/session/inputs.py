@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
+
+from pydantic import TypeAdapter, ValidationError
 
 from backtrack_agent.devices.secrets import Secrets
 from backtrack_agent.errors import ActionRefused, InputError, UnreadableReply
 from backtrack_agent.models.dialects.names import dialect_named
+from backtrack_agent.runs.events import LoggedAction
 from backtrack_agent.screen.actions import Action, TypeText
 from backtrack_agent.screen.candidates import aim
 from backtrack_agent.screen.page import Page
+
+_ACTION: TypeAdapter[Action] = TypeAdapter(LoggedAction)
 
 
 def read_action(action: str | Action, page: Page, secrets: Secrets) -> Action:
@@ -20,9 +25,20 @@ def read_action(action: str | Action, page: Page, secrets: Secrets) -> Action:
         action = dialect_named("native").read(action, page).action
     elif not isinstance(action, Action):
         raise InputError(f"{type(action).__name__} is not an action. Give a text such as 'tap \"OK\"', or a Tap.")
+    else:
+        action = _with_valid_fields(action)
     if isinstance(action, TypeText):
         action = replace(action, text=_with_placeholders(action.text, secrets))
     return aim(action, page)
+
+
+def _with_valid_fields(action: Action) -> Action:
+    """A dataclass takes any values, and the log could not read back a point of 1.5 or an unknown key."""
+    try:
+        return _ACTION.validate_python(asdict(action))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise UnreadableReply(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from error
 
 
 def _with_placeholders(text: str, secrets: Secrets) -> str:

@@ -231,6 +231,12 @@ class TestBadInput:
         outcome = Session(toy).act(action)
         assert (outcome.ran, bool(outcome.reason), toy.sent) == (False, True, [])
 
+    @pytest.mark.parametrize("action", [Tap(1.5, 130), Tap("left", None), Key("volume"), TypeText(7), Wait("long")])
+    def test_an_action_with_a_wrong_field_does_not_spoil_the_log(self, toy, tmp_path, action):
+        with Session(toy, out=tmp_path) as session:
+            assert session.act(action).reason.startswith(f"{action.kind}.")
+        assert (toy.sent, read_events(tmp_path)[-2].type) == ([], "unreadable")
+
     @pytest.mark.parametrize("action", [None, 7, {"kind": "tap"}, b"back"])
     def test_what_is_no_action_is_an_error(self, toy, action):
         with pytest.raises(InputError, match="is not an action"):
