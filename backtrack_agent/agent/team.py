@@ -55,8 +55,8 @@ def build_team(
     loaded = {} if model is None else {config.model: model}
     models: list[tuple[ModelRole, Model]] = []
 
-    def model_for(role: ModelRole, own: ModelConfig | None) -> Model:
-        wanted = own or config.model
+    def model_for(role: ModelRole, for_role: ModelConfig | None) -> Model:
+        wanted = for_role or config.model
         if wanted not in loaded:
             loaded[wanted] = load_configured(wanted)
         models.append((role, loaded[wanted]))

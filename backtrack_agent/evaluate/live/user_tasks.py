@@ -52,13 +52,16 @@ def user_suite(request: SuiteRequest) -> TaskSuite:
 
 def _connected(name: str, request: SuiteRequest) -> tuple[Opener, Traits]:
     """A device that forgets its state is connected anew for each run."""
+    browser = request.config.browser
     with ExitStack() as probe:
-        device = probe.enter_context(DirectDevice(Phone(request.seed)) if name == "virtual" else connect(name))
+        device = probe.enter_context(
+            DirectDevice(Phone(request.seed)) if name == "virtual" else connect(name, browser=browser)
+        )
         traits = traits_of(device)
         if name == "virtual":
             return lambda goal: DirectDevice(Phone(request.seed), snapshots=True), traits
         if not traits.persistent:
-            return lambda goal: connect(name, task=goal), traits
+            return lambda goal: connect(name, task=goal, browser=browser), traits
         request.held.push(probe.pop_all())
         return lambda goal: nullcontext(device), traits
 
