@@ -34,6 +34,7 @@ from backtrack_agent.textfiles import write_atomically
 Point = tuple[int, int]
 HOME = "launcher"
 NEAREST_CANDIDATES = 3
+MOST_SCOUTING_TAPS = 25
 # Transitions take most of the CPU, and only where they end matters here.
 BRISK = """addEventListener("DOMContentLoaded", () => document.head.insertAdjacentHTML("beforeend",
   "<style>*, ::before, ::after { transition-duration: 1ms !important; animation-duration: 1ms !important }</style>"))"""
@@ -75,6 +76,13 @@ class Prober:
         # The status bar has a clock.
         return Outcome(self.device.simulator.route(), picture.crop((0, 28, *picture.size)))
 
+    def spots(self, most: int, random: Random) -> list[Point]:
+        """A point on each of a sample of the elements that a finger can hit."""
+        found = [
+            tuple(spot) for spot in self.device.tab.evaluate(SPOTS, ", ".join(self.device.system_windows.values()))
+        ]
+        return random.sample(found, min(most, len(found)))
+
     def outcome_of(self, point: Point) -> Outcome:
         outcome = self._after(Tap(*point))
         is_back = outcome.matches(self.start) or (
@@ -115,7 +123,6 @@ def probe(prober: Prober, taps: int, random: Random) -> tuple[dict[str, Any], li
     page = device.observe()
     offered = [action for action in candidates(page) if isinstance(action, Tap) and action.target]
     sliders = [element.bounds for element in page.elements if element.role == "slider"]
-    spots = [tuple(spot) for spot in device.tab.evaluate(SPOTS, ", ".join(device.system_windows.values()))]
     by_candidate: dict[Tap, Outcome] = {}
     working: list[tuple[Point, Outcome]] = []
     missed = []
@@ -132,7 +139,7 @@ def probe(prober: Prober, taps: int, random: Random) -> tuple[dict[str, Any], li
         return any(slider.contains(*point) for slider in sliders)
 
     unrepeatable = 0
-    for point in random.sample(spots, min(taps, len(spots))):
+    for point in prober.spots(taps, random):
         before, outcome = prober.start, prober.outcome_of(point)
         if outcome.matches(before) or any(outcome.matches(seen) for _, seen in working):
             continue
@@ -151,6 +158,13 @@ def pages_of(device: MobileGymDevice, app: str, arguments: argparse.Namespace) -
     random = Random(f"{arguments.seed}/{app}")
     waiting: list[tuple[Point, ...]] = [()]
     known: list[Outcome] = []
+
+    def note(path: tuple[Point, ...], outcome: Outcome) -> None:
+        is_new = all(outcome.route != seen.route or outcome.changed_pixels(seen) > 40_000 for seen in known)
+        if is_new and outcome.route[0] == known[0].route[0]:
+            known.append(outcome)
+            waiting.append(path)
+
     for number in range(arguments.pages):
         if not waiting:
             return
@@ -158,10 +172,11 @@ def pages_of(device: MobileGymDevice, app: str, arguments: argparse.Namespace) -
         known.append(start := prober.start)
         record, working = probe(prober, arguments.taps, random)
         for point, outcome in working:
-            is_new = all(outcome.route != seen.route or outcome.changed_pixels(seen) > 40_000 for seen in known)
-            if is_new and outcome.route[0] == start.route[0]:
-                known.append(outcome)
-                waiting.append((*prober.path, point))
+            note((*prober.path, point), outcome)
+        # These further taps only look for pages, and are not scored.
+        for point in prober.spots(MOST_SCOUTING_TAPS, random):
+            if len(waiting) < min(2, arguments.pages - number - 1):
+                note((*prober.path, point), prober.outcome_of(point))
         if record["missed"]:
             picture = start.picture.copy()
             for x, y in record["missed"]:
@@ -192,7 +207,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--app", action="append", help="only this app; may be repeated")
-    parser.add_argument("--pages", type=int, default=9, help="the most pages of an app")
+    parser.add_argument("--pages", type=int, default=10, help="the most pages of an app")
     parser.add_argument("--taps", type=int, default=8, help="elements tapped on a page")
     parser.add_argument("--out", type=Path)
     arguments = parser.parse_args()
