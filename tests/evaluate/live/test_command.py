@@ -82,7 +82,7 @@ def test_a_device_that_is_no_phone_can_still_be_consequential(command, monkeypat
     class Site(DirectDevice):
         traits = Traits(persistent=False)
 
-    monkeypatch.setattr("backtrack_agent.evaluate.live.user_tasks.connect", lambda name, task=None: Site(Phone(0)))
+    monkeypatch.setattr("backtrack_agent.evaluate.live.user_tasks.connect", lambda name, **options: Site(Phone(0)))
     tasks = command.folder.with_name("tasks.yaml")
     tasks.write_text("version: 1\ntasks:\n- {id: a, goal: Wait, checks: [{shows: Clock}]}\n", encoding="utf-8")
     flags = ("--tasks", tasks, "--device", "web:http://127.0.0.1:1")
