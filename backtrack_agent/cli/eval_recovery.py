@@ -17,7 +17,7 @@ from backtrack_agent.cli.output import JsonFlag, progress
 
 
 def eval_recovery(
-    device: Annotated[str, typer.Option(metavar="NAME", help="Where to measure, such as recorded:DIR.")] = "virtual",
+    device: Annotated[str, typer.Option(metavar="NAME", help="Or recorded:DIR, or mobilegym:URL.")] = "virtual",
     seed: Annotated[int, typer.Option(help="Chooses the tasks and the wrong actions.")] = 0,
     limit: Annotated[int, typer.Option(min=1, help="How many eligible cases.")] = 200,
     split: Annotated[str | None, typer.Option(metavar="NAME", help="Which apps, on a device with splits.")] = None,
@@ -25,6 +25,10 @@ def eval_recovery(
     snapshots: Annotated[bool, typer.Option("--snapshots", help="Allow snapshots.")] = False,
     faults: Annotated[bool, typer.Option("--faults", help="Add pop-ups, dropped taps, slow pages, crashes.")] = False,
     detect: Annotated[bool, typer.Option("--detect", help="Leave it to the agent to notice the mistake.")] = False,
+    case: Annotated[list[int] | None, typer.Option(min=0, metavar="N", help="MobileGym: only this case.")] = None,
+    cases: Annotated[Path | None, typer.Option(metavar="DIR", help="MobileGym: an earlier --out's cases.")] = None,
+    no_baselines: Annotated[bool, typer.Option("--no-baselines", help="MobileGym: only our method.")] = False,
+    logs: Annotated[Path | None, typer.Option(metavar="DIR", help="MobileGym: keep logs and pictures here.")] = None,
     model: ModelFlag = None,
     base_url: BaseUrlFlag = None,
     dialect: DialectFlag = None,
@@ -54,6 +58,10 @@ def eval_recovery(
         faults=faults,
         detect=detect,
         model_named=bool(model or base_url),
+        case_numbers=tuple(case or ()),
+        cases=cases,
+        no_baselines=no_baselines,
+        logs=logs,
     )
     with terminated_like_ctrl_c(), request.held:
         suite = open_recovery_suite(request)

@@ -27,6 +27,11 @@ class SuiteRequest:
     detect: bool = False
     model_named: bool = False
     """Whether `eval recovery` is to add a model's repair."""
+    case_numbers: tuple[int, ...] = ()
+    cases: Path | None = None
+    """An earlier run whose cases are used again."""
+    no_baselines: bool = False
+    logs: Path | None = None
 
     @property
     def argument(self) -> str:
@@ -46,4 +51,8 @@ class SuiteRequest:
             "--faults": self.faults,
             "--detect": self.detect,
             "--model": self.model_named,
+            "--case": self.case_numbers,
+            "--cases": self.cases,
+            "--no-baselines": self.no_baselines,
+            "--logs": self.logs,
         }

@@ -9,6 +9,7 @@ from backtrack_agent.evaluate.live.cases import TaskSuite
 from backtrack_agent.evaluate.live.recorded import recorded_suite
 from backtrack_agent.evaluate.live.user_tasks import user_suite
 from backtrack_agent.evaluate.live.virtual import virtual_suite
+from backtrack_agent.evaluate.mobilegym.recovery_suite import mobilegym_recovery
 from backtrack_agent.evaluate.mobilegym.tasks import mobilegym_suite
 from backtrack_agent.evaluate.recovery.evaluation import RecoverySuite
 from backtrack_agent.evaluate.recovery.recorded import recorded_recovery
@@ -36,6 +37,9 @@ TASK_SUITES: tuple[SuiteEntry[TaskSuite], ...] = (
 RECOVERY_SUITES: tuple[SuiteEntry[RecoverySuite], ...] = (
     SuiteEntry("virtual", virtual_recovery, ("--snapshots", "--faults", "--detect", "--model")),
     SuiteEntry("recorded:DIR", recorded_recovery),
+    SuiteEntry(
+        "mobilegym:URL", mobilegym_recovery, ("--split", "--no-tree", "--case", "--cases", "--no-baselines", "--logs")
+    ),
 )
 _USER_TASKS = SuiteEntry("--tasks FILE", user_suite)
 

@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,8 @@ class Additions:
     figures: Mapping[str, object] = field(default_factory=dict)
     tables: Sequence[Table] = ()
     notes: Sequence[str] = ()
+    stands_alone: bool = False
+    """Its tables replace the usual ones."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class RecoverySuite:
     """Given the scored rows, in the order of the cases."""
     row: type[CaseResult] = CaseResult
     """A subclass can add fields, each with a default."""
+    numbers: Sequence[int] | None = None
+    """Of the cases, unless they count up from 0 to the limit."""
+    describe: Callable[[Any], str] = lambda row: ""
+    """A row's line of progress."""
 
 
 def run_recovery(
@@ -55,7 +62,9 @@ def run_recovery(
         return suite.row(key=str(case[0]))
 
     settings = {"benchmark": "recovery", "versions": versions(), "device": suite.device, **suite.identity}
-    evaluation = Evaluation(settings, suite.row, enumerate(suite.cases), blank, open_worker, workers, total=total)
+    cases = zip(suite.numbers or count(), suite.cases, strict=False)
+    total = len(suite.numbers) if suite.numbers else total
+    evaluation = Evaluation(settings, suite.row, cases, blank, open_worker, workers, suite.describe, total)
     # This benchmark takes any --out, whatever it holds. So each set of settings has a journal of its own in there.
     digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:12]
     return sorted(run_evaluation(evaluation, out / f"recovery-{digest}", progress), key=lambda row: int(row.key))

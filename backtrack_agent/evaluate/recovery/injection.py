@@ -16,7 +16,7 @@ from backtrack_agent.session.session import Session
 Kind = Literal["navigation", "toggle", "text", "scroll", "choice", "dialog", "leaving", "saved_edit"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 DEPTHS = (1, 3, 5)
-_TEXTS = ("oops", "Wrong text", "42", "7", "tomorrow at noon", "é你好", "a$b 'c'")
+TEXTS = ("oops", "Wrong text", "42", "7", "tomorrow at noon", "é你好", "a$b 'c'")
 _TRIES_PER_RUN = 30
 
 
@@ -81,16 +81,16 @@ def _by_turns(options: list[tuple[int, DeviceAction]], order: list[int]) -> Iter
 
 def _offered(page: Page, random: Random) -> list[DeviceAction]:
     actions = (action for action in candidates(page) if not isinstance(action, Finish | AskUser | Wait))
-    return [replace(a, text=random.choice(_TEXTS)) if isinstance(a, TypeText) else a for a in actions]
+    return [replace(a, text=random.choice(TEXTS)) if isinstance(a, TypeText) else a for a in actions]
 
 
 def _could_be(kind: Kind, action: DeviceAction) -> bool:
     """Only to spare trying actions that cannot be of the kind."""
-    known = _kind_by_form(action)
+    known = kind_by_form(action)
     return known == kind or (known is None and kind not in ("toggle", "text", "scroll"))
 
 
-def _kind_by_form(action: DeviceAction) -> Kind | None:
+def kind_by_form(action: DeviceAction) -> Kind | None:
     if isinstance(action, Swipe | TypeText):
         return "scroll" if isinstance(action, Swipe) else "text"
     role = target.role if (target := target_of(action)) else None
@@ -105,7 +105,7 @@ def _act(session: Session, action: DeviceAction, reference: Reference) -> Kind |
     after, now = session.page, phone.stored()
     if compare(before, after).same and stored == now:
         return None
-    if known := _kind_by_form(action):
+    if known := kind_by_form(action):
         return known
     stayed = (screen, before.title, before.is_dialog) == (phone.foreground(), after.title, after.is_dialog)
     same_records = all(stored[table].keys() == now[table].keys() for table in stored)

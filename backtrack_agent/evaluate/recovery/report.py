@@ -50,7 +50,7 @@ def recovery_report(suite: RecoverySuite, request: SuiteRequest, rows: Sequence[
         "Recovery benchmark",
         figures,
         setup,
-        [*_tables(arms), *additions.tables],
+        additions.tables if additions.stands_alone else [*_tables(arms), *additions.tables],
         additions.notes,
         [row for row in rows if row.failure],
         [_failure(result) for result in results if not result.arms[OURS].verified],
