@@ -29,7 +29,8 @@ def mobilegym_suite(request: SuiteRequest) -> TaskSuite:
         MobileGymCase(task.id, task.suite, checkout, request.seed, language)
         for task in chosen_tasks(checkout, split, apps, language)
     ]
-    browser = BrowserSettings(language=language, tree=not request.no_tree)
+    configured = request.config.browser
+    browser = configured.model_copy(update={"language": language, "tree": configured.tree and not request.no_tree})
     tabs = [request.held.enter_context(closing(WorkerTab(request.argument, browser))) for _ in request.devices]
     tabs[0].device()
     choice = {"split": split, "apps": apps, "language": language, "seed": request.seed}

@@ -125,6 +125,8 @@ def test_without_the_tree_the_model_reads_no_label(command, gym):
 
     assert prompt_with() == (True, True)
     assert prompt_with("--no-tree", "--out", command.folder.with_name("blind")) == (False, False)
+    command.config.write_text("screenshots: false\nbrowser: {tree: false}\n", encoding="utf-8")
+    assert prompt_with("--out", command.folder.with_name("configured")) == (False, False)
 
 
 def test_a_dead_tab_is_the_devices_failure_and_is_replaced(command, gym, monkeypatch):
