@@ -2,12 +2,10 @@
 
 from typing import get_args
 
+from backtrack_agent.agent.generator import proposer_for
 from backtrack_agent.agent.roles import Judgment
 from backtrack_agent.errors import InputError, ModelError
-from backtrack_agent.models import prompts, writing_prompts
-from backtrack_agent.models.blend import Blend
-from backtrack_agent.models.dialects.names import dialect_named
-from backtrack_agent.models.protocol import Model, Outcome, Prompt, prompt_version
+from backtrack_agent.models.protocol import Model, Outcome, Prompt, optional_attributes
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.screen.actions import Action, Key, LongPress, Swipe, Tap, TypeText
 
@@ -31,24 +29,19 @@ class ModelJudger:
         self.model = model
         self.threshold = model.threshold if threshold is None else threshold
         self.outcome = outcome
-        self._dialect = dialect_named(model.dialect)
+        self._prompter = proposer_for(model).prompter
 
     def judge(self, situation: Situation, attempt: Attempt) -> Judgment:
-        if self.model.ranks:
-            score = self._score(prompts.judger_prompt(situation, attempt, self.outcome, prompt_version(self.model)))
-        else:
-            score = self._score(writing_prompts.judger_prompt(self._dialect, situation, attempt, self.outcome))
-        blend: Blend | None = getattr(self.model, "blend", None)
+        score = self._score(self._prompter.judger_prompt(situation, attempt, self.outcome))
+        blend = optional_attributes(self.model).blend
         if blend is None or attempt.confidence is None:
             return Judgment(score, score >= self.threshold)
         blended = blend.of(score, attempt.confidence)
         return Judgment(blended, blended >= self.threshold, score)
 
     def irreversible(self, situation: Situation, action: Action) -> bool:
-        """Only a writing model is asked: a small one is not trained for this, so the guard's rules stand alone."""
-        if self.model.ranks or not _may_commit(action):
-            return False
-        return self._score(writing_prompts.risk_prompt(self._dialect, situation, action)) >= RISK_THRESHOLD
+        prompt = self._prompter.risk_prompt(situation, action) if _may_commit(action) else None
+        return prompt is not None and self._score(prompt) >= RISK_THRESHOLD
 
     def _score(self, prompt: Prompt) -> float:
         score = self.model.score(prompt)
@@ -59,7 +52,7 @@ class ModelJudger:
 
 def trained_outcome(model: Model) -> Outcome | None:
     """What its judger was shown in training, if that is known."""
-    return getattr(model, "outcome", None)
+    return optional_attributes(model).outcome
 
 
 def _may_commit(action: Action) -> bool:

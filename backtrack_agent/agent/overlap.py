@@ -4,6 +4,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 from threading import Thread
 
+from backtrack_agent.agent.generator import ModelGenerator
 from backtrack_agent.agent.roles import Generator, Judger, Judgment, Proposal
 from backtrack_agent.agent.team import Team
 from backtrack_agent.models.situation import Attempt, Situation
@@ -25,7 +26,7 @@ class _Overlap:
 
     def __init__(self, generator: Generator, judger: Judger, concurrently: bool) -> None:
         self._generator, self._judger = generator, judger
-        self._look_ahead = self._ask_early if concurrently else getattr(generator, "expect", lambda situation: None)
+        self._look_ahead = self._ask_early if concurrently else self._tell_early
         self._early: tuple[Situation, Future[Proposal | None]] | None = None
 
     def judge(self, situation: Situation, attempt: Attempt) -> Judgment:
@@ -45,6 +46,10 @@ class _Overlap:
 
     def repair(self, situation: Situation, target: Page, remaining: tuple[str, ...]) -> Proposal | None:
         return self._generator.repair(situation, target, remaining)
+
+    def _tell_early(self, situation: Situation) -> None:
+        if isinstance(self._generator, ModelGenerator):
+            self._generator.expect(situation)
 
     def _ask_early(self, situation: Situation) -> None:
         answer = Future[Proposal | None]()

@@ -59,10 +59,11 @@ def _drive(instance: "TaskInstance", config: "AgentConfig", mistake: bool, out: 
     from backtrack_agent.cli import live
     from backtrack_agent.cli.mistake import OneMistake
     from backtrack_agent.connection import connect_phone
+    from backtrack_agent.models.protocol import optional_attributes
 
     progress("Loading the model.", "dim")
     model = load_configured(config.model)
-    if model.ranks and not getattr(model, "trained", True):
+    if model.ranks and not optional_attributes(model).trained:
         progress(f"{model.name} has no trained adapter here, so it will probably fail the task.", "yellow")
     if mistake:
         progress("The demo will inject one wrong action, and say when. --no-mistake turns that off.", "yellow")

@@ -1,9 +1,9 @@
 """The demo's one deliberate mistake, and what became of it."""
 
 from backtrack_agent.agent.roles import Generator, Proposal
-from backtrack_agent.models.choices import rejected
 from backtrack_agent.models.situation import Situation
 from backtrack_agent.models.spans import shared_words
+from backtrack_agent.prompting.choices import rejected
 from backtrack_agent.recovery.guard import Guard
 from backtrack_agent.screen.actions import Finish, Tap, same_action
 from backtrack_agent.screen.candidates import candidates, element_of

@@ -1,23 +1,27 @@
 """The Model protocol: what the generator, judger and reflector ask of a vision-language model."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
 from PIL import Image
+
+from backtrack_agent.models.blend import Blend
+from backtrack_agent.models.wording import clip
 
 ModelRole = Literal["generator", "judger", "reflector"]
 Wanted = Literal["action", "text", "advice", "verdict", "risk"]
 Outcome = Literal["diff", "paired", "blind"]
 """What the judger sees: the outcome page and a diff in words, both pages, or only the page before."""
 PromptVersion = Literal[1, 2, 3]
-"""The wording that a ranking model was trained on. Version 2 adds `gaps.switch_gaps` and `evidence`, 3 `slips`."""
+"""The wording that a ranking model was trained on. `prompting/versions.py` says how they differ."""
+Parts = tuple[str | Image.Image, ...]
 
 
 @dataclass(frozen=True)
 class Prompt:
     role: ModelRole
-    parts: tuple[str | Image.Image, ...]
+    parts: Parts
     """Text and pictures, in order. The last part is the role's suffix; roles share what comes before it."""
     system: str = ""
     wants: Wanted = "action"
@@ -27,6 +31,11 @@ class Prompt:
     def text(self) -> str:
         """The parts that are text, joined."""
         return "".join(part for part in self.parts if isinstance(part, str))
+
+    def asked_again(self, reason: str) -> "Prompt":
+        """The same prompt, with why the last reply was refused."""
+        suffix = f"{self.parts[-1]}\nYour last reply could not be used. {clip(reason, 300)}"
+        return replace(self, parts=(*self.parts[:-1], suffix))
 
 
 @dataclass(frozen=True)
@@ -80,5 +89,20 @@ class Model(Protocol):
         """The probability that the answer to the prompt's question is yes."""
 
 
-def prompt_version(model: Model) -> PromptVersion:
-    return getattr(model, "prompt_version", 1)
+@dataclass(frozen=True)
+class OptionalAttributes:
+    """What a model may have beside the protocol, and what holds for one that does not."""
+
+    prompt_version: PromptVersion = 1
+    outcome: Outcome | None = None
+    """What its judger was shown in training."""
+    blend: Blend | None = None
+    trained: bool = True
+    """False for a base model with no adapter."""
+    expect: Callable[[Prompt, Sequence[str]], None] | None = None
+    """Takes the likely next question to `rank`, so that it can be answered early."""
+
+
+def optional_attributes(model: Model) -> OptionalAttributes:
+    defaults = vars(OptionalAttributes())
+    return OptionalAttributes(**{name: getattr(model, name, default) for name, default in defaults.items()})

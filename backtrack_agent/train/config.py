@@ -12,8 +12,8 @@ from backtrack_agent.models.protocol import Outcome, PromptVersion
 from backtrack_agent.session.config import Section
 from backtrack_agent.textfiles import read_yaml, validate
 
-ASKING_KEYS = {"dialect", "ranks", "image_side", "choice_tail"}
-"""They hold for all the adapters of a folder."""
+PROMPT_KEYS = {"dialect", "ranks", "image_side", "choice_tail"}
+"""The settings of how a model is prompted and read. All the adapters of a folder share them."""
 
 
 class Lora(Section):
@@ -129,7 +129,7 @@ def with_inherited(recipe: Recipe) -> Recipe:
     if start is None or given.get("ranks", start.ranks) != start.ranks:
         return recipe
     where = f"The recipe, with `ranks: {str(start.ranks).lower()}` from the trained folder (set `ranks` to change that)"
-    return validate(Recipe, start.model_dump(include=ASKING_KEYS, exclude_none=True) | given, where)
+    return validate(Recipe, start.model_dump(include=PROMPT_KEYS, exclude_none=True) | given, where)
 
 
 def load_recipe(path: Path, *, data: Path | None = None, out: Path | None = None, model: str | None = None) -> Recipe:

@@ -1,6 +1,7 @@
 """From stored rows to what the model is asked, through the functions that ask it in a run."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -9,13 +10,14 @@ from backtrack_agent.datasets.build.corpus import StepRows
 from backtrack_agent.datasets.build.pages import PageStore
 from backtrack_agent.datasets.build.records import JudgmentRow, ReflectionRow, read_action
 from backtrack_agent.datasets.build.rows import attempt_of, situation_of
-from backtrack_agent.models import choices, prompts, writing_prompts
-from backtrack_agent.models.choices import KEEP, Choice
-from backtrack_agent.models.dialects.names import dialect_named
 from backtrack_agent.models.protocol import ModelRole, Prompt, PromptVersion
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.spans import shared_words
-from backtrack_agent.models.wording import quoted, said
+from backtrack_agent.models.wording import quoted, said, what_went_wrong
+from backtrack_agent.prompting import choices
+from backtrack_agent.prompting.choices import KEEP, ReplyChoice, action_choices
+from backtrack_agent.prompting.ranking import RankingPrompter
+from backtrack_agent.prompting.writing import WritingPrompter
 from backtrack_agent.screen.actions import Action, Finish, TypeText, same_action
 from backtrack_agent.train.config import Recipe
 
@@ -61,101 +63,122 @@ class Weigh:
 Example = Choose | Write | Judge | Weigh
 
 
-class Examples:
-    def __init__(self, recipe: Recipe, pages: PageStore, roles: Collection[ModelRole], version: PromptVersion) -> None:
-        self._recipe, self._pages, self._roles = recipe, pages, roles
-        self._dialect, self._version = dialect_named(recipe.dialect), version
+@dataclass(frozen=True)
+class _ForRanking:
+    """The examples of a model that chooses among the page's candidates."""
 
-    def supervised(self, case: StepRows, random: Random) -> Iterator[Example]:
-        situation, step = situation_of(case.row, self._pages), case.row.step
-        right = [read_action(action) for action in case.row.right]
-        if "generator" in self._roles:
-            yield from self._acting("generator", step, situation, right)
-            yield from self._filling_in(step, situation, right)
-        if "judger" in self._roles:
-            # In a run, the judger never sees what the verifier has rejected.
-            yield from (self.judging(row) for row in case.judgments if not row.objection)
-        for row in self._reflections(case, random):
-            yield from self._reflecting(row, right)
+    prompter: RankingPrompter
 
-    def weighed(self, case: StepRows, costs: Sequence[float], random: Random) -> Iterator[Weigh]:
-        """The reward stage's examples, given the cost of each of the case's judgments."""
-        priced = [(read_action(row.action), cost) for row, cost in zip(case.judgments, costs, strict=True)]
-        if "generator" in self._roles:
-            yield from self._weighing("generator", situation_of(case.row, self._pages), priced)
-        for row in self._reflections(case, random):
-            yield from self._weighing("reflector", self._guided(self._rejected(row), row), priced)
+    def acting(self, role: ModelRole, step: str, situation: Situation, right: list[Action]) -> Iterator[Example]:
+        options = action_choices(situation, role)
+        places = frozenset(at for at, option in enumerate(options) if any(_offers(option, a) for a in right))
+        yield Choose(role, step, self.prompter.action_prompt(situation, role), _texts(options), places)
+        if role == "generator" or isinstance(situation.attempts[-1].action, TypeText | Finish):
+            for action in right:
+                yield from self._filling_in(step, situation, action)
 
-    def judging(self, row: JudgmentRow) -> Judge:
-        situation, attempt = situation_of(row, self._pages), attempt_of(row, self._pages)
-        if self._recipe.ranks:
-            prompt = prompts.judger_prompt(situation, attempt, self._recipe.outcome, self._version)
-        else:
-            prompt = writing_prompts.judger_prompt(self._dialect, situation, attempt, self._recipe.outcome)
-        return Judge(row.step, prompt, row.helped, row.predicted, shared_words(row.task, said(attempt.action)))
+    def reflecting(self, row: ReflectionRow, situation: Situation) -> Iterator[Example]:
+        if row.helped:
+            options = action_choices(situation, "reflector")
+            prompt = self.prompter.action_prompt(situation, "reflector")
+            yield Choose("keep", row.step, prompt, _texts(options), frozenset({options.index(KEEP)}))
 
-    def _reflections(self, case: StepRows, random: Random) -> list[ReflectionRow]:
-        rows = case.reflections if "reflector" in self._roles else []
-        share = self._recipe.reflection_share
-        return [row for row in rows if (row.predicted and not row.easy) or random.random() < share]
+    def guided(self, row: ReflectionRow, situation: Situation) -> Situation:
+        return self.prompter.with_guidance(situation)
 
-    def _acting(self, role: ModelRole, step: str, situation: Situation, right: list[Action]) -> Iterator[Example]:
-        prompt = self._action_prompt(role, situation)
-        if self._recipe.ranks:
-            options = _options(role, situation)
-            places = frozenset(at for at, option in enumerate(options) if any(_offers(option, a) for a in right))
-            yield Choose(role, step, prompt, _texts(options), places)
-        elif text := next(filter(None, (self._written(action, situation) for action in right)), None):
-            yield Write(role, prompt, text)
+    def weighing(self, role: ModelRole, situation: Situation, priced: list[tuple[Action, float]]) -> Weigh:
+        options = action_choices(situation, role)
+        costs: dict[int, float] = {}
+        for action, cost in priced:
+            if not choices.rejected(situation, action):
+                place = next((at for at, option in enumerate(options) if _offers(option, action)), None)
+            else:
+                place = options.index(KEEP) if KEEP in options and action == situation.attempts[-1].action else None
+            if place is not None:
+                costs.setdefault(place, cost)
+        return Weigh(self.prompter.action_prompt(situation, role), _texts(options), costs)
 
-    def _filling_in(self, step: str, situation: Situation, right: list[Action]) -> Iterator[Example]:
-        """A ranking model's second question: what to type, or what to answer."""
-        for action in right:
-            yield from self._filling_in_one(step, situation, action)
-
-    def _filling_in_one(self, step: str, situation: Situation, action: Action) -> Iterator[Example]:
+    def _filling_in(self, step: str, situation: Situation, action: Action) -> Iterator[Example]:
+        """The second question: what to type, or what to answer."""
         text = action.text if isinstance(action, TypeText) else action.answer if isinstance(action, Finish) else None
-        blank = next((c.action for c in choices.action_choices(situation) if _offers(c, action)), None)
-        if not (self._recipe.ranks and text and blank and choices.needs_text(situation, blank)):
+        blank = next((c.action for c in action_choices(situation) if _offers(c, action)), None)
+        if not (text and blank and choices.needs_text(situation, blank)):
             return
-        prompt, options = prompts.text_prompt(situation, blank, self._version), choices.text_choices(situation, blank)
+        prompt, options = self.prompter.text_prompt(situation, blank), choices.text_choices(situation, blank)
         wanted = choices.with_text(blank, text)
         place = next((at for at, option in enumerate(options) if option.action == wanted), len(options) - 1)
         yield Choose("text", step, prompt, _texts(options), frozenset({place}))
         if options[place] == choices.WRITE:
             yield Write("writing", prompt, quoted(text, 400))
 
-    def _reflecting(self, row: ReflectionRow, right: list[Action]) -> Iterator[Example]:
-        situation = self._rejected(row)
-        if row.helped and not situation.attempts[-1].keepable:
-            return
-        guided = self._guided(situation, row)
-        if not self._recipe.ranks:
-            yield Write("guidance", writing_prompts.advice_prompt(self._dialect, situation), row.guidance)
-        if not row.helped:
-            yield from self._acting("reflector", row.step, guided, right)
-            if isinstance(situation.attempts[-1].action, TypeText | Finish):
-                yield from self._filling_in(row.step, guided, right)
-        elif self._recipe.ranks:
-            options = choices.reflector_choices(guided)
-            prompt = prompts.reflector_prompt(guided, self._version)
-            yield Choose("keep", row.step, prompt, _texts(options), frozenset({options.index(KEEP)}))
 
-    def _weighing(self, role: ModelRole, situation: Situation, priced: list[tuple[Action, float]]) -> Iterator[Weigh]:
-        # Of an action's real and drawn outcomes the real one is stored first, and counts.
+@dataclass(frozen=True)
+class _ForWriting:
+    """The examples of a model that writes its actions and its guidance."""
+
+    prompter: WritingPrompter
+
+    def acting(self, role: ModelRole, step: str, situation: Situation, right: list[Action]) -> Iterator[Example]:
+        if text := next(filter(None, (self._written(action, situation) for action in right)), None):
+            yield Write(role, self.prompter.action_prompt(situation, role), text)
+
+    def reflecting(self, row: ReflectionRow, situation: Situation) -> Iterator[Example]:
+        yield Write("guidance", self.prompter.advice_prompt(situation), row.guidance)
+
+    def guided(self, row: ReflectionRow, situation: Situation) -> Situation:
+        return replace(situation, guidance=what_went_wrong(situation.attempts[-1]) if row.helped else row.guidance)
+
+    def weighing(self, role: ModelRole, situation: Situation, priced: list[tuple[Action, float]]) -> Weigh:
         costs: dict[str, float] = {}
-        options = _options(role, situation) if self._recipe.ranks else ()
         for action, cost in priced:
-            if not choices.rejected(situation, action):
-                text = next((o.text for o in options if _offers(o, action)), None)
-                text = text if self._recipe.ranks else self._written(action, situation)
-            else:
-                text = KEEP.text if KEEP in options and action == situation.attempts[-1].action else None
-            if text is not None:
+            if not choices.rejected(situation, action) and (text := self._written(action, situation)):
                 costs.setdefault(text, cost)
-        texts = _texts(options) or tuple(costs)
-        if len(costs) > 1:
-            yield Weigh(self._action_prompt(role, situation), texts, {texts.index(t): c for t, c in costs.items()})
+        return Weigh(self.prompter.action_prompt(situation, role), tuple(costs), dict(enumerate(costs.values())))
+
+    def _written(self, action: Action, situation: Situation) -> str | None:
+        with suppress(ValueError):
+            return self.prompter.dialect.write(action, situation.page)
+        return None
+
+
+class Examples:
+    def __init__(self, recipe: Recipe, pages: PageStore, roles: Collection[ModelRole], version: PromptVersion) -> None:
+        self._recipe, self._pages, self._roles = recipe, pages, roles
+        ranking, writing = _ForRanking(RankingPrompter(version)), _ForWriting(WritingPrompter(recipe.dialect))
+        self._maker = ranking if recipe.ranks else writing
+
+    def supervised(self, case: StepRows, random: Random) -> Iterator[Example]:
+        right = [read_action(action) for action in case.row.right]
+        if "generator" in self._roles:
+            yield from self._maker.acting("generator", case.row.step, situation_of(case.row, self._pages), right)
+        if "judger" in self._roles:
+            # In a run, the judger never sees what the verifier has rejected.
+            yield from (self.judging(row) for row in case.judgments if not row.objection)
+        for row, situation in self._reflections(case, random):
+            if not row.helped or situation.attempts[-1].keepable:
+                yield from self._maker.reflecting(row, situation)
+            if not row.helped:
+                yield from self._maker.acting("reflector", row.step, situation, right)
+
+    def weighed(self, case: StepRows, costs: Sequence[float], random: Random) -> list[Weigh]:
+        """The reward stage's examples, given the cost of each of the case's judgments."""
+        # Of an action's real and drawn outcomes the real one is stored first, and counts.
+        priced = [(read_action(row.action), cost) for row, cost in zip(case.judgments, costs, strict=True)]
+        examples = [self._maker.weighing("reflector", met, priced) for _, met in self._reflections(case, random)]
+        if "generator" in self._roles:
+            examples.insert(0, self._maker.weighing("generator", situation_of(case.row, self._pages), priced))
+        return [example for example in examples if len(example.costs) > 1]
+
+    def judging(self, row: JudgmentRow) -> Judge:
+        situation, attempt = situation_of(row, self._pages), attempt_of(row, self._pages)
+        prompt = self._maker.prompter.judger_prompt(situation, attempt, self._recipe.outcome)
+        return Judge(row.step, prompt, row.helped, row.predicted, shared_words(row.task, said(attempt.action)))
+
+    def _reflections(self, case: StepRows, random: Random) -> Iterator[tuple[ReflectionRow, Situation]]:
+        """The rows that are drawn, each with its guided situation."""
+        for row in case.reflections if "reflector" in self._roles else []:
+            if (row.predicted and not row.easy) or random.random() < self._recipe.reflection_share:
+                yield row, self._maker.guided(row, self._rejected(row))
 
     def _rejected(self, row: ReflectionRow) -> Situation:
         """The situation as the reflector meets it. No prompt shows the judger's score, only that there was one."""
@@ -163,23 +186,6 @@ class Examples:
         last = last if last.objection else replace(last, score=0.0, objection=NO_HELP)
         earlier = (Attempt(read_action(action), score=0.0, objection=NO_HELP) for action in row.earlier)
         return replace(situation_of(row, self._pages), attempts=(*earlier, last))
-
-    def _guided(self, situation: Situation, row: ReflectionRow) -> Situation:
-        if self._recipe.ranks or row.helped:
-            return choices.reflector_situation(situation, self._version if self._recipe.ranks else 1)
-        return replace(situation, guidance=row.guidance)
-
-    def _action_prompt(self, role: ModelRole, situation: Situation) -> Prompt:
-        if not self._recipe.ranks:
-            return writing_prompts.action_prompt(self._dialect, situation, role)
-        build = prompts.generator_prompt if role == "generator" else prompts.reflector_prompt
-        return build(situation, self._version)
-
-    def _written(self, action: Action, situation: Situation) -> str | None:
-        try:
-            return self._dialect.write(action, situation.page)
-        except ValueError:
-            return None
 
 
 def only_finishes_judged(case: StepRows) -> StepRows:
@@ -192,15 +198,11 @@ def without_pictures(example: Example) -> Example:
     return replace(example, prompt=replace(example.prompt, parts=parts))
 
 
-def _options(role: ModelRole, situation: Situation) -> tuple[Choice, ...]:
-    return choices.action_choices(situation) if role == "generator" else choices.reflector_choices(situation)
-
-
-def _texts(options: Sequence[Choice]) -> tuple[str, ...]:
+def _texts(options: Sequence[ReplyChoice]) -> tuple[str, ...]:
     return tuple(option.text for option in options)
 
 
-def _offers(choice: Choice, action: Action) -> bool:
+def _offers(choice: ReplyChoice, action: Action) -> bool:
     """Whether a choice is this action, before any text is filled in."""
     if isinstance(action, TypeText):
         action = replace(action, text="", submit=False)

@@ -22,8 +22,9 @@ from backtrack_agent.models.local.manifest import (
     write_manifest,
 )
 from backtrack_agent.models.protocol import ModelRole
+from backtrack_agent.prompting.versions import NEW_MODEL_VERSION, WORDINGS
 from backtrack_agent.textfiles import validate, write_atomically
-from backtrack_agent.train.config import ASKING_KEYS, Recipe
+from backtrack_agent.train.config import PROMPT_KEYS, Recipe
 from backtrack_agent.train.learner import Tensors
 
 RUN_FOLDER = "run"
@@ -62,14 +63,13 @@ class OutFolder:
         A critic fits only the weights under it, so it is left out if those are going to change.
         """
         recipe, source = self._recipe, Path(self._recipe.model).expanduser()
-        start = (
-            read_manifest(source) if is_trained_folder(source) else Manifest(base_model=recipe.model, prompt_version=3)
-        )
+        new = Manifest(base_model=recipe.model, prompt_version=NEW_MODEL_VERSION)
+        start = read_manifest(source) if is_trained_folder(source) else new
         has_critic, start = bool(start.critic), start if for_critic else start.without_critic()
         base = Path(start.base_model).expanduser()
         wanted = {
             "base_model": str(base.resolve()) if base.is_dir() else start.base_model,
-            **recipe.model_dump(include=ASKING_KEYS),
+            **recipe.model_dump(include=PROMPT_KEYS),
             **recipe.model_dump(include={"prompt_version"}, exclude_none=True),
         }
         # With no adapter or checkpoint yet, an earlier start failed and nothing depends on its settings.
@@ -151,9 +151,9 @@ class OutFolder:
 
 
 def _check_generator_stays(start: Manifest, wanted: Manifest) -> None:
-    """Its prompts are the same in every version from 2 on."""
-    changed = [key for key in sorted(ASKING_KEYS) if getattr(start, key) != getattr(wanted, key)]
-    if min(start.prompt_version, 2) != min(wanted.prompt_version, 2):
+    """Of what differs between prompt versions, only the hints on elements reach the generator."""
+    changed = [key for key in sorted(PROMPT_KEYS) if getattr(start, key) != getattr(wanted, key)]
+    if WORDINGS[start.prompt_version].element_hints != WORDINGS[wanted.prompt_version].element_hints:
         changed.append("prompt_version")
     if changed:
         raise InputError(

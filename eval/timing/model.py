@@ -15,11 +15,11 @@ from backtrack_agent.agent.roles import Judgment
 from backtrack_agent.agent.team import build_team
 from backtrack_agent.errors import InputError
 from backtrack_agent.evaluate.live.virtual import VirtualCase
-from backtrack_agent.models import prompts
 from backtrack_agent.models.local.model import LocalModel
 from backtrack_agent.models.protocol import Prompt
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.wording import said
+from backtrack_agent.prompting.ranking import RankingPrompter
 from backtrack_agent.runs.events import Event, StepBegan
 from eval.timing.plain import PlainModel
 from eval.timing.ratios import Figures, ratio, tasks
@@ -90,7 +90,8 @@ def _run(model: LocalModel, case: VirtualCase, arm: str) -> _Run:
 @torch.no_grad()
 def _plain_step(plain: PlainModel, situation: Situation, attempt: Attempt) -> float:
     """The generator writes as many tokens as the action has, and the judger writes one."""
-    asked = prompts.generator_prompt(situation, 2), prompts.judger_prompt(situation, attempt, version=2)
+    prompter = RankingPrompter(2)
+    asked = prompter.action_prompt(situation), prompter.judger_prompt(situation, attempt)
     started = time.perf_counter()
     _generate(plain, asked[0], len(plain.tokens(said(attempt.action))))
     _generate(plain, asked[1], 1)

@@ -4,7 +4,7 @@ import pytest
 
 from backtrack_agent import Agent, InputError, ScriptedModel
 from backtrack_agent.agent.roles import Judgment, Proposal
-from backtrack_agent.models.choices import rejected
+from backtrack_agent.prompting.choices import rejected
 from backtrack_agent.runs import events as ev
 from backtrack_agent.runs.log import EVENTS, read_events
 from backtrack_agent.screen.actions import Finish, describe

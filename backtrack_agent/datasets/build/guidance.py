@@ -3,10 +3,10 @@
 from PIL import ImageOps
 
 from backtrack_agent.datasets.build.walking import Decision, Trial
-from backtrack_agent.models.choices import KEEP
 from backtrack_agent.models.dialects.base import split_reasoning
 from backtrack_agent.models.protocol import Model, Prompt
 from backtrack_agent.models.wording import clip, effect, quoted, said
+from backtrack_agent.prompting.choices import KEEP
 from backtrack_agent.screen.actions import Action, Finish, Key, Swipe, TypeText, target_of
 
 RULES = "rules"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from random import Random
 
-from backtrack_agent.models import choices
 from backtrack_agent.models.situation import Situation
 from backtrack_agent.models.spans import shared_words
+from backtrack_agent.prompting import choices
 from backtrack_agent.screen.actions import Action, DeviceAction, Key, LongPress, Swipe, Tap, TypeText, Wait, target_of
 
 _LIKELY_TEXTS = 4

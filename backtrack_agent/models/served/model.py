@@ -16,7 +16,6 @@ from backtrack_agent.models.protocol import Prompt, Reply, Usage
 from backtrack_agent.models.served.completions import Completion, Tokens
 from backtrack_agent.models.served.server import Refused, Server
 from backtrack_agent.models.wording import clip
-from backtrack_agent.models.writing_prompts import asked_again
 
 _WORD_TOKENS, _REASONING_TOKENS = 16, 2048
 _SCORE_TRIES = 3
@@ -76,7 +75,7 @@ class ServedModel:
                 continue
             # A model tuned to act may answer anything with an action while the system prompt lists them.
             self._acts_when_asked = self._acts_when_asked or bool(completion.text.strip())
-            asked = asked_again(prompt, "It must be the one word yes or no.")
+            asked = prompt.asked_again("It must be the one word yes or no.")
         raise ModelError(
             f"{self.name} answered neither yes nor no in {_SCORE_TRIES} tries. Give the judger another model."
         )

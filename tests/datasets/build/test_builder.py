@@ -11,8 +11,9 @@ from backtrack_agent.datasets.build.records import read_action, read_card
 from backtrack_agent.datasets.build.rows import attempt_of, situation_of
 from backtrack_agent.devices.graph import Edge, MergedGraph
 from backtrack_agent.errors import InputError, PageError
-from backtrack_agent.models import prompts
 from backtrack_agent.models.scripted import ScriptedModel
+from backtrack_agent.models.situation import Situation
+from backtrack_agent.prompting.ranking import RankingPrompter
 from backtrack_agent.screen.actions import Tap, describe
 from tests.datasets.build.toy import SIZE, Preferring, build_from, episode_of, graph_of, rows_of, toy_episodes
 from tests.models.pages import make_page
@@ -45,9 +46,11 @@ def test_stored_rows_give_the_prompts_of_the_episode(tmp_path):
     build_from(episodes, tmp_path, detours=0)
     store = PageStore(tmp_path)
     first, second = rows_of(tmp_path, "judgment")[0], rows_of(tmp_path, "generator")[1]
-    judging = prompts.judger_prompt(situation_of(first, store), attempt_of(first, store))
-    assert judging.parts[:-1] == prompts.generator_prompt(situation_of(second, store)).parts[:-1]
-    head, _, text = prompts.prefix(episodes[0].goal, (episodes[0].steps[0].action,), episodes[0].steps[1].page)
+    prompter = RankingPrompter(1)
+    judging = prompter.judger_prompt(situation_of(first, store), attempt_of(first, store))
+    assert judging.parts[:-1] == prompter.action_prompt(situation_of(second, store)).parts[:-1]
+    live = Situation(episodes[0].goal, episodes[0].steps[1].page, (episodes[0].steps[0].action,))
+    head, _, text, _ = prompter.action_prompt(live).parts
     assert (judging.parts[0], judging.parts[2]) == (head, text)
 
 

@@ -1,22 +1,22 @@
-"""Slips that a small model makes with confidence, told by comparing an action with the task and the history."""
+"""Mistakes that a small model makes with confidence, found by comparing an action with the task and the history."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
 
-from backtrack_agent.models.orders import Order, orders_in
-from backtrack_agent.models.page_text import gaps_on
 from backtrack_agent.models.situation import Situation
 from backtrack_agent.models.spans import keywords, marked_spans, shared_words, unquoted
 from backtrack_agent.models.wording import quoted
+from backtrack_agent.prompting.legacy_hints.asked_values import asked_values
+from backtrack_agent.prompting.legacy_hints.switch_requests import SwitchRequest, switch_requests
 from backtrack_agent.screen.actions import Action, Finish, Tap, Target, TypeText, target_of
 
 _CAPITALIZED = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 
 
-def slips(situation: Situation, action: Action) -> Iterator[str]:
-    """None of them needs the outcome page."""
+def likely_mistakes(situation: Situation, action: Action) -> Iterator[str]:
+    """What looks wrong about an action before it has run, in a few words each."""
     yield from _namesakes(situation, action)
     yield from _out_of_turn(situation, action)
     if isinstance(action, TypeText):
@@ -67,36 +67,36 @@ def _typing(situation: Situation, action: TypeText) -> Iterator[str]:
 
 
 def _out_of_turn(situation: Situation, action: Action) -> Iterator[str]:
-    """The action finishes early, goes back to an order that is carried out, or jumps ahead of a "then"."""
-    orders = orders_in(situation.task)
-    done = {order: _is_carried_out(order, situation) for order in orders}
-    waiting = [order for order in orders if done[order] is False]
-    if not waiting or not 1 < len(orders) == len({order.subject for order in orders}):
+    """The action finishes early, goes back to a request that is carried out, or jumps ahead of a "then"."""
+    requests = switch_requests(situation.task)
+    done = {request: _is_carried_out(request, situation) for request in requests}
+    waiting = [request for request in requests if done[request] is False]
+    if not waiting or not 1 < len(requests) == len({request.subject for request in requests}):
         return
     target, first = target_of(action), quoted(waiting[0].words, 30)
     words = keywords(target.label) if target else frozenset()
-    meant = [order for order in orders if order.subject and order.subject <= words]
+    meant = [request for request in requests if request.subject and request.subject <= words]
     if isinstance(action, Finish):
         yield f"Still to do: {first}"
-    elif meant and all(done[order] for order in meant):
+    elif meant and all(done[request] for request in meant):
         yield f"That part is over. Still to do: {first}"
-    elif meant and all(order.turn > waiting[0].turn for order in meant if not done[order]):
+    elif meant and all(request.turn > waiting[0].turn for request in meant if not done[request]):
         yield f"Too early. First do: {first}"
 
 
-def _is_carried_out(order: Order, situation: Situation) -> bool | None:
+def _is_carried_out(request: SwitchRequest, situation: Situation) -> bool | None:
     """By what the page shows, or else by the last tap on its switch, which the history has with the state before.
 
     None if a row that names it was opened and left: the switch may have been right already.
     """
-    for gap in gaps_on(situation.page, situation.task):
-        if order.is_about(gap.element.name):
-            return not gap.size
-    tapped = [s for s in _switched(situation) if order.is_about(_name(s)) or order.subject <= keywords(s.label)]
+    for value in asked_values(situation.page, situation.task):
+        if request.is_about(value.element.name):
+            return not value.distance
+    tapped = [s for s in _switched(situation) if request.is_about(_name(s)) or request.subject <= keywords(s.label)]
     if tapped:
-        return tapped[-1].state != order.wanted
+        return tapped[-1].state != request.wanted
     opened = filter(None, map(target_of, situation.history))
-    return None if any(order.subject <= keywords(row.label) for row in opened) else False
+    return None if any(request.subject <= keywords(row.label) for row in opened) else False
 
 
 def _switched(situation: Situation) -> list[Target]:

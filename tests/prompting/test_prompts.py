@@ -1,31 +1,30 @@
 from dataclasses import replace
-from functools import partial
 
 import pytest
 
-from backtrack_agent.models import choices, prompts, writing_prompts
-from backtrack_agent.models.dialects.names import dialect_named
-from backtrack_agent.models.page_text import page_text
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.wording import clip
+from backtrack_agent.prompting import choices, versions
+from backtrack_agent.prompting.legacy_hints.asked_values import number_hints
+from backtrack_agent.prompting.page_text import page_text
+from backtrack_agent.prompting.ranking import RankingPrompter
+from backtrack_agent.prompting.writing import WritingPrompter
 from backtrack_agent.screen.actions import Finish, Key, Tap, TypeText
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.drawing import simulated_outcome
 from tests.models.pages import judged_wrong, make_page, offered, settings
 from tests.pages import label, page, view
 
-OWL = dialect_named("gui-owl-1.5")
+RANKING, OWL = RankingPrompter(1), WritingPrompter("gui-owl-1.5")
 each_builder = pytest.mark.parametrize(
     ("generator", "judger"),
-    [
-        (prompts.generator_prompt, prompts.judger_prompt),
-        *[
-            (partial(writing_prompts.action_prompt, dialect), partial(writing_prompts.judger_prompt, dialect))
-            for dialect in (dialect_named("native"), OWL)
-        ],
-    ],
+    [(prompter.action_prompt, prompter.judger_prompt) for prompter in (RANKING, WritingPrompter("native"), OWL)],
     ids=["ranking", "native", "gui-owl"],
 )
+
+
+def hinted_text(page, task):
+    return page_text(page, task, number_hints(page, task))
 
 
 def pictures(prompt):
@@ -76,7 +75,7 @@ def test_prompts_are_bounded(generator, judger):
     attempt = Attempt(TypeText(long), outcome, compare(page, outcome), objection=long)
     many = tuple(f"{at} {long}" for at in range(50))
     now = Situation(long, page, (attempt.action,) * 500, (attempt,) * 50, long, many, many, many)
-    most = 5000 if generator is prompts.generator_prompt else 40_000
+    most = 5000 if generator == RANKING.action_prompt else 40_000
     assert len(generator(now).text) < most
     assert len(judger(now, attempt, "paired").text) < most
 
@@ -97,18 +96,18 @@ def test_a_cut_quotation_is_closed():
 
 def test_a_point_with_no_label_is_told_in_the_models_own_frame():
     now = Situation("Draw", settings(), history=(Tap(270, 300),))
-    assert "tap at (500, 250)" in writing_prompts.action_prompt(OWL, now).text
+    assert "tap at (500, 250)" in OWL.action_prompt(now).text
 
 
 def test_without_a_screenshot_a_coordinate_model_is_told_where_things_are():
-    prompt = writing_prompts.action_prompt(OWL, Situation("Mute", settings(picture=False)))
+    prompt = OWL.action_prompt(Situation("Mute", settings(picture=False)))
     assert '"Sound" at (500, 208)' in prompt.text
 
 
 def test_a_repair_shows_both_pages_and_what_differs():
     target, page = make_page("Notes"), make_page("Notes", "Oops")
     now = choices.repair_situation(Situation("Mute", page), target, ('"Oops" appeared',))
-    for prompt in (prompts.repair_prompt(now, target), writing_prompts.repair_prompt(OWL, now, target)):
+    for prompt in (RANKING.repair_prompt(now, target), OWL.repair_prompt(now, target)):
         assert len(pictures(prompt)) == 2
         assert '"Oops" appeared' in prompt.text
         assert "Mute" not in prompt.text
@@ -116,23 +115,19 @@ def test_a_repair_shows_both_pages_and_what_differs():
 
 def test_a_ranking_prompt_does_not_list_the_candidates():
     now = Situation("Mute", settings())
-    assert (
-        "Display" not in prompts.generator_prompt(now).text + prompts.text_prompt(now, offered(now.page, "type")).text
-    )
+    assert "Display" not in RANKING.action_prompt(now).text + RANKING.text_prompt(now, offered(now.page, "type")).text
 
 
 def test_a_ranking_generator_that_is_asked_again_with_no_guidance_gets_the_same_prompt():
     first = Situation("Mute", settings())
-    assert prompts.generator_prompt(replace(first, attempts=(judged_wrong(first.page),))) == prompts.generator_prompt(
-        first
-    )
+    assert RANKING.action_prompt(replace(first, attempts=(judged_wrong(first.page),))) == RANKING.action_prompt(first)
 
 
 def test_the_task_words_that_actions_have_named_are_told_from_the_rest():
     page = settings()
     now = Situation("Turn Wi-Fi off and then open Sound", page, (offered(page, 'tap "Wi-Fi"'),))
-    assert "Unused: Turn off open Sound\n" in prompts.generator_prompt(now).text
-    assert "Matches: Sound." in prompts.judger_prompt(now, judged_wrong(page)).text
+    assert "Unused: Turn off open Sound\n" in RANKING.action_prompt(now).text
+    assert "Matches: Sound." in RANKING.judger_prompt(now, judged_wrong(page)).text
 
 
 @pytest.mark.parametrize(
@@ -145,7 +140,7 @@ def test_the_task_words_that_actions_have_named_are_told_from_the_rest():
     ],
 )
 def test_a_shown_time_is_compared_with_the_tasks_only_one(task, shown, told):
-    assert page_text(make_page("Alarm", ("text", shown)), task) == f'Screen "Alarm": "{shown}" {told}'.rstrip() + "\n"
+    assert hinted_text(make_page("Alarm", ("text", shown)), task) == f'Screen "Alarm": "{shown}" {told}'.rstrip() + "\n"
 
 
 def test_a_value_is_compared_only_in_the_row_that_the_task_names():
@@ -154,4 +149,11 @@ def test_a_value_is_compared_only_in_the_row_that_the_task_names():
 
     rows = row("Media volume", "3", 400), row("Ring volume", "12", 600)
     volumes = page(label("Sound"), view("ScrollView", (0, 400, 1000, 1400), "", *rows))
-    assert '"Ring volume"="12" (above 3), "Media volume"="3"\n' in page_text(volumes, "Put the ring volume at 3")
+    assert '"Ring volume"="12" (above 3), "Media volume"="3"\n' in hinted_text(volumes, "Put the ring volume at 3")
+
+
+def test_a_version_with_no_hints_is_one_row(monkeypatch):
+    monkeypatch.setitem(versions.WORDINGS, 4, versions.Wording())
+    now = Situation("Turn on Wi-Fi", settings())
+    hinted, plain = (RankingPrompter(version).judger_prompt(now, Attempt(Finish())).text for version in (3, 4))
+    assert plain == hinted.replace(" (must change)", "").replace('Left "Wi-Fi" wrong. ', "") != hinted

@@ -2,22 +2,20 @@
 
 from collections.abc import Iterator
 
-from backtrack_agent.models.gaps import Gap
-from backtrack_agent.models.page_text import gaps_on
-from backtrack_agent.models.protocol import PromptVersion
 from backtrack_agent.models.situation import Attempt, Situation
-from backtrack_agent.models.slips import slips
 from backtrack_agent.models.spans import page_texts
 from backtrack_agent.models.wording import quoted
+from backtrack_agent.prompting.legacy_hints.asked_values import AskedValue, asked_values
+from backtrack_agent.prompting.legacy_hints.likely_mistakes import likely_mistakes
 from backtrack_agent.screen.actions import Action, Finish, Tap, TypeText
 
 _MOST_FINDINGS = 3
 
 
-def about(situation: Situation, attempt: Attempt, version: PromptVersion = 2) -> str:
+def action_hints(situation: Situation, attempt: Attempt, *, with_likely_mistakes: bool) -> str:
     """Short sentences, each with a space after it. Most actions have none."""
     findings = [*_about_the_action(situation, attempt.action), *_about_the_outcome(situation, attempt)]
-    findings += slips(situation, attempt.action) if version > 2 else ()
+    findings += likely_mistakes(situation, attempt.action) if with_likely_mistakes else ()
     return "".join(f"{finding}. " for finding in list(dict.fromkeys(findings))[:_MOST_FINDINGS])
 
 
@@ -30,29 +28,32 @@ def _about_the_action(situation: Situation, action: Action) -> Iterator[str]:
     if (what := _tapped(action)) and what in map(_tapped, situation.history):
         yield "Done before"
     if isinstance(action, Finish):
-        yield from (_left(gap) for gap in gaps_on(situation.page, situation.task) if gap.size)
+        yield from (_left(value) for value in asked_values(situation.page, situation.task) if value.distance)
 
 
 def _about_the_outcome(situation: Situation, attempt: Attempt) -> Iterator[str]:
-    """Which of the page's gaps the action narrowed, widened or walked away from."""
+    """Whether the action moved a value towards what the task asks, moved it away, or left its page."""
     if attempt.outcome is None or attempt.diff is None:
         return
-    after = {(gap.element.role, gap.wanted, _name(gap)): gap for gap in gaps_on(attempt.outcome, situation.task)}
-    for gap in gaps_on(situation.page, situation.task):
-        now = after.get((gap.element.role, gap.wanted, _name(gap)))
-        if now is None and gap.size:
-            yield _left(gap)
-        elif now and now.size != gap.size:
-            yield f"{'Closer to' if now.size < gap.size else 'Further from'} the goal"
+    after = {
+        (value.element.role, value.wanted, _name(value)): value
+        for value in asked_values(attempt.outcome, situation.task)
+    }
+    for value in asked_values(situation.page, situation.task):
+        now = after.get((value.element.role, value.wanted, _name(value)))
+        if now is None and value.distance:
+            yield _left(value)
+        elif now and now.distance != value.distance:
+            yield f"{'Closer to' if now.distance < value.distance else 'Further from'} the goal"
 
 
-def _left(gap: Gap) -> str:
-    return f"Left {quoted(_name(gap) or gap.element.label, 30)} wrong"
+def _left(value: AskedValue) -> str:
+    return f"Left {quoted(_name(value) or value.element.label, 30)} wrong"
 
 
-def _name(gap: Gap) -> str:
+def _name(value: AskedValue) -> str:
     """What stays when the value changes."""
-    element = gap.element
+    element = value.element
     return element.name if element.role == "switch" else "" if element.row == element.label else element.row
 
 

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from backtrack_agent.models import choices, prompts
 from backtrack_agent.models.situation import Attempt, Situation
-from backtrack_agent.models.slips import slips
+from backtrack_agent.prompting.legacy_hints.likely_mistakes import likely_mistakes
+from backtrack_agent.prompting.ranking import RankingPrompter
 from backtrack_agent.screen.actions import Finish
 from tests.models.pages import make_page, offered
 
@@ -28,11 +28,13 @@ FORM = make_page("Form", ("field", "Name"), ("field", "Phone"))
     ],
 )
 def test_a_name_that_is_only_partly_the_tasks(task, label, told):
-    assert list(slips(Situation(task, PEOPLE), offered(PEOPLE, f'tap "{label}'))) == told
+    assert list(likely_mistakes(Situation(task, PEOPLE), offered(PEOPLE, f'tap "{label}'))) == told
 
 
 def test_working_on_a_namesakes_page():
-    assert list(slips(Situation("Call Ann Lee", make_page("Ann Moss")), Finish())) == ['The page was not "Ann Lee"']
+    assert list(likely_mistakes(Situation("Call Ann Lee", make_page("Ann Moss")), Finish())) == [
+        'The page was not "Ann Lee"'
+    ]
 
 
 @pytest.mark.parametrize(
@@ -41,24 +43,26 @@ def test_working_on_a_namesakes_page():
 )
 def test_only_then_sets_an_order(joint, told):
     situation = Situation(f"Turn on Wi-Fi{joint} turn off captions", MENU)
-    assert list(slips(situation, offered(MENU, 'tap "Sight'))) == told
-    assert not list(slips(situation, offered(MENU, 'tap "Network')))
+    assert list(likely_mistakes(situation, offered(MENU, 'tap "Sight'))) == told
+    assert not list(likely_mistakes(situation, offered(MENU, 'tap "Network')))
 
 
 def test_an_order_is_over_once_its_switch_was_tapped_the_right_way():
     situation = Situation("Turn on Wi-Fi and turn off captions", MENU, (offered(NETWORK, 'tap "Wi-Fi"'),))
-    assert list(slips(situation, Finish())) == ['Still to do: "captions"']
-    assert list(slips(situation, offered(MENU, 'tap "Network'))) == ['That part is over. Still to do: "captions"']
+    assert list(likely_mistakes(situation, Finish())) == ['Still to do: "captions"']
+    assert list(likely_mistakes(situation, offered(MENU, 'tap "Network'))) == [
+        'That part is over. Still to do: "captions"'
+    ]
     undone = replace(
         situation, history=(*situation.history, offered(make_page("Network", ("on", "Wi-Fi")), 'tap "Wi-Fi"'))
     )
-    assert not list(slips(undone, offered(MENU, 'tap "Network')))
+    assert not list(likely_mistakes(undone, offered(MENU, 'tap "Network')))
 
 
 @pytest.mark.parametrize(("taps", "told"), [(1, ['Switched "Roaming" unasked']), (2, [])])
 def test_finishing_with_a_stray_switch(taps, told):
     history = (offered(NETWORK, 'tap "Wi-Fi"'), *[offered(NETWORK, 'tap "Roaming"')] * taps)
-    assert list(slips(Situation("Turn on Wi-Fi", MENU, history), Finish())) == told
+    assert list(likely_mistakes(Situation("Turn on Wi-Fi", MENU, history), Finish())) == told
 
 
 @pytest.mark.parametrize(
@@ -66,23 +70,23 @@ def test_finishing_with_a_stray_switch(taps, told):
 )
 def test_a_finish_that_may_be_right_is_not_faulted(task):
     history = offered(MENU, 'tap "Sight'), offered(NETWORK, 'tap "Wi-Fi"')
-    assert not list(slips(Situation(task, MENU, history), Finish()))
+    assert not list(likely_mistakes(Situation(task, MENU, history), Finish()))
 
 
 def test_typing_a_text_twice_or_over_ones_own():
     name = replace(offered(FORM, 'type into "Name"'), text="Ann")
     situation = Situation("Add Ann, 4711", FORM, (name,))
     phone = offered(FORM, 'type into "Phone"')
-    assert list(slips(situation, replace(phone, text="Ann"))) == ["Typed before"]
-    assert not list(slips(situation, replace(phone, text="4711")))
+    assert list(likely_mistakes(situation, replace(phone, text="Ann"))) == ["Typed before"]
+    assert not list(likely_mistakes(situation, replace(phone, text="4711")))
     over = replace(name, text="4711", target=replace(name.target, state="Ann"))
-    assert list(slips(situation, over)) == ['Typed over "Ann"']
+    assert list(likely_mistakes(situation, over)) == ['Typed over "Ann"']
 
 
 def test_version_3_tells_the_judger_and_the_reflector_and_leaves_the_generator_alone():
     situation, tried = Situation("Call Ann Lee", PEOPLE), Attempt(offered(PEOPLE, 'tap "Ann Moss'), score=0.1)
     for version, is_told in ((2, False), (3, True)):
-        guidance = choices.reflector_situation(replace(situation, attempts=(tried,)), version).guidance
-        assert ("That is not" in prompts.judger_prompt(situation, tried, "diff", version).text) == is_told
+        guidance = RankingPrompter(version).with_guidance(replace(situation, attempts=(tried,))).guidance
+        assert ("That is not" in RankingPrompter(version).judger_prompt(situation, tried, "diff").text) == is_told
         assert ("That is not" in guidance) == is_told
-    assert prompts.generator_prompt(situation, 2) == prompts.generator_prompt(situation, 3)
+    assert RankingPrompter(2).action_prompt(situation) == RankingPrompter(3).action_prompt(situation)

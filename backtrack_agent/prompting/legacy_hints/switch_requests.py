@@ -1,4 +1,4 @@
-"""The clauses of an English task that order a switch on or off."""
+"""The clauses of an English task that ask to turn a switch on or off."""
 
 import re
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ _ASIDES = keywords(
 
 
 @dataclass(frozen=True)
-class Order:
+class SwitchRequest:
     clause: str
     wanted: str
     turn: int
@@ -59,10 +59,10 @@ class Order:
 
 
 @lru_cache(maxsize=64)
-def orders_in(task: str) -> tuple[Order, ...]:
-    """Questions, statements and prohibitions are no orders."""
+def switch_requests(task: str) -> tuple[SwitchRequest, ...]:
+    """Questions, statements and prohibitions are no requests."""
     pieces = _CLAUSE_END.split(unquoted(task).casefold())
-    orders, turn = [], 0
+    requests, turn = [], 0
     for clause, then in zip(pieces[::2], (None, *pieces[1::2]), strict=True):
         turn += bool(then)
         matches = list(_STATE.finditer(clause))
@@ -72,8 +72,8 @@ def orders_in(task: str) -> tuple[Order, ...]:
             and _commands(clause[: matches[-1].end()])
             and not (is_question(clause) and is_question(task))
         ):
-            orders.append(Order(clause, states.pop(), turn))
-    return tuple(orders)
+            requests.append(SwitchRequest(clause, states.pop(), turn))
+    return tuple(requests)
 
 
 def _commands(start: str) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from backtrack_agent.models import evidence, spans
-from backtrack_agent.models.protocol import PromptVersion
+from backtrack_agent.models import spans
+from backtrack_agent.models.protocol import ModelRole
 from backtrack_agent.models.situation import Situation
-from backtrack_agent.models.wording import clip, quoted, said, what_went_wrong
+from backtrack_agent.models.wording import clip, quoted, said
 from backtrack_agent.screen.actions import Action, Finish, TypeText, same_action, target_of
 from backtrack_agent.screen.candidates import candidates
 from backtrack_agent.screen.page import Page
@@ -19,20 +19,20 @@ _LESSONS_BEFORE_GIVING_UP = 3
 
 
 @dataclass(frozen=True)
-class Choice:
+class ReplyChoice:
     text: str
     """The reply that is scored. The texts of one list of choices all differ."""
     action: Action | None
     """None for `KEEP` and `WRITE`."""
 
 
-KEEP = Choice("keep", None)
-"""The rejection was a false alarm."""
-WRITE = Choice("something else", None)
+KEEP = ReplyChoice("keep", None)
+"""The rejection was a false alarm. Only the reflector is offered it."""
+WRITE = ReplyChoice("something else", None)
 """None of the offered texts fits, so the model writes one."""
 
 
-def page_choices(page: Page, apps: Iterable[str] = ()) -> tuple[Choice, ...]:
+def page_choices(page: Page, apps: Iterable[str] = ()) -> tuple[ReplyChoice, ...]:
     """A page's candidates in words. A second action with the same words ends in `#2`."""
     actions = candidates(page, tuple(apps))
     on_elements = [action for action in actions if target_of(action)][:MOST_ACTIONS]
@@ -41,28 +41,17 @@ def page_choices(page: Page, apps: Iterable[str] = ()) -> tuple[Choice, ...]:
     for action in (*on_elements, *(action for action in actions if not target_of(action))):
         text = said(action)
         counts[text] += 1
-        choices.append(Choice(text if counts[text] == 1 else f"{text} #{counts[text]}", action))
+        choices.append(ReplyChoice(text if counts[text] == 1 else f"{text} #{counts[text]}", action))
     return tuple(choices)
 
 
-def action_choices(situation: Situation) -> tuple[Choice, ...]:
+def action_choices(situation: Situation, role: ModelRole = "generator") -> tuple[ReplyChoice, ...]:
     """The page's candidates less those rejected. Giving up is offered only after several abandoned branches."""
     choices = page_choices(situation.page, islice(_apps_to_offer(situation), 3))
     if len(situation.lessons) >= _LESSONS_BEFORE_GIVING_UP:
-        choices = (*choices, Choice("give up", Finish(gave_up=True)))
-    return tuple(choice for choice in choices if choice.action and not rejected(situation, choice.action))
-
-
-def reflector_choices(situation: Situation) -> tuple[Choice, ...]:
-    """The generator's choices, and `KEEP` if the last rejection may be a false alarm."""
-    return (*action_choices(situation), *([KEEP] if situation.attempts[-1].keepable else []))
-
-
-def reflector_situation(situation: Situation, version: PromptVersion = 1) -> Situation:
-    """The situation with the facts of its last rejection as guidance."""
-    last = situation.attempts[-1]
-    found = evidence.about(situation, last, version) if version > 1 else ""
-    return replace(situation, guidance=f"{what_went_wrong(last)} {found}".rstrip())
+        choices = (*choices, ReplyChoice("give up", Finish(gave_up=True)))
+    left = tuple(choice for choice in choices if choice.action and not rejected(situation, choice.action))
+    return (*left, KEEP) if role == "reflector" and situation.attempts[-1].keepable else left
 
 
 def repair_situation(situation: Situation, target: Page, remaining: tuple[str, ...]) -> Situation:
@@ -73,11 +62,6 @@ def repair_situation(situation: Situation, target: Page, remaining: tuple[str, .
     return replace(situation, task=task, seen=spans.remember((), target), guidance="", lessons=())
 
 
-def repair_choices(situation: Situation) -> tuple[Choice, ...]:
-    """No `Finish`: comparing the pages decides when a repair is over."""
-    return tuple(choice for choice in action_choices(situation) if not isinstance(choice.action, Finish))
-
-
 def needs_text(situation: Situation, action: Action) -> bool:
     """Whether a chosen action goes through the second stage."""
     if isinstance(action, Finish):
@@ -85,12 +69,12 @@ def needs_text(situation: Situation, action: Action) -> bool:
     return isinstance(action, TypeText) and not action.text
 
 
-def text_choices(situation: Situation, action: Action) -> tuple[Choice, ...]:
+def text_choices(situation: Situation, action: Action) -> tuple[ReplyChoice, ...]:
     """The action with each likely text filled in, less those rejected, and `WRITE` last."""
     texts = _answers(situation) if isinstance(action, Finish) else _things_to_type(situation)
-    choices: dict[str, Choice] = {}
+    choices: dict[str, ReplyChoice] = {}
     for text in texts:
-        choice = Choice(quoted(text, 120), filled := with_text(action, text))
+        choice = ReplyChoice(quoted(text, 120), filled := with_text(action, text))
         if not rejected(situation, filled):
             choices.setdefault(choice.text, choice)
         if len(choices) == MOST_TEXTS:

@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from backtrack_agent.models import choices, spans
+from backtrack_agent.models import spans
 from backtrack_agent.models.situation import Attempt, Situation
+from backtrack_agent.prompting import choices
 from backtrack_agent.screen.actions import Finish
 from tests.models.pages import judged_wrong, make_page, offered, settings
 
