@@ -4,7 +4,8 @@
 
 On each page it taps a random sample of the elements that a finger can hit. A tap works if it changes the picture or
 the route, and taps with one outcome are one control. A control is covered if tapping a candidate near it has that same
-outcome, or if it lies on a candidate that is a slider. The next pages are the ones that the taps led to.
+outcome, or if it lies on a candidate that is a slider. A blank area that only closes the keyboard is no control. The
+next pages are the ones that the taps led to.
 
 DIR keeps a journal, so that a second run goes on where the first stopped, and a picture of each miss.
 """
@@ -37,7 +38,8 @@ NEAREST_CANDIDATES = 3
 MOST_SCOUTING_TAPS = 25
 # Transitions take most of the CPU, and only where they end matters here.
 BRISK = """addEventListener("DOMContentLoaded", () => document.head.insertAdjacentHTML("beforeend",
-  "<style>*, ::before, ::after { transition-duration: 1ms !important; animation-duration: 1ms !important }</style>"))"""
+  `<style>*, ::before, ::after { transition-duration: 1ms !important; animation-duration: 1ms !important;
+  animation-iteration-count: 1 !important }</style>`))"""
 # The bars and the keyboard are the phone's. A point well inside each element keeps a tap off its edge.
 SPOTS = """(system) => {
   const hits = new Map();
@@ -83,8 +85,8 @@ class Prober:
         ]
         return random.sample(found, min(most, len(found)))
 
-    def outcome_of(self, point: Point) -> Outcome:
-        outcome = self._after(Tap(*point))
+    def outcome_of(self, action: DeviceAction) -> Outcome:
+        outcome = self._after(action)
         is_back = outcome.matches(self.start) or (
             outcome.route != self.start.route and self._after(Key("back")).matches(self.start)
         )
@@ -131,7 +133,7 @@ def probe(prober: Prober, taps: int, random: Random) -> tuple[dict[str, Any], li
         near = sorted(offered, key=lambda tap: (not tap.target.bounds.contains(*point), dist(point, (tap.x, tap.y))))
         for tap in near[:NEAREST_CANDIDATES]:
             if tap not in by_candidate:
-                by_candidate[tap] = prober.outcome_of((tap.x, tap.y))
+                by_candidate[tap] = prober.outcome_of(tap)
             # A banner or a hint may have moved on between two visits to one page.
             slack = 0.1 * outcome.changed_pixels(prober.start) * tap.target.bounds.contains(*point)
             if by_candidate[tap].matches(outcome, slack):
@@ -140,12 +142,14 @@ def probe(prober: Prober, taps: int, random: Random) -> tuple[dict[str, Any], li
 
     unrepeatable = 0
     for point in prober.spots(taps, random):
-        before, outcome = prober.start, prober.outcome_of(point)
+        before, outcome = prober.start, prober.outcome_of(Tap(*point))
         if outcome.matches(before) or any(outcome.matches(seen) for _, seen in working):
             continue
         if is_covered(point, outcome):
             working.append((point, outcome))
-        elif prober.outcome_of(point).matches(outcome):
+        elif page.keyboard and prober.outcome_of(Key("back")).matches(outcome):
+            continue
+        elif prober.outcome_of(Tap(*point)).matches(outcome):
             working.append((point, outcome))
             missed.append(point)
         else:
@@ -176,7 +180,7 @@ def pages_of(device: MobileGymDevice, app: str, arguments: argparse.Namespace) -
         # These further taps only look for pages, and are not scored.
         for point in prober.spots(MOST_SCOUTING_TAPS, random):
             if len(waiting) < min(2, arguments.pages - number - 1):
-                note((*prober.path, point), prober.outcome_of(point))
+                note((*prober.path, point), prober.outcome_of(Tap(*point)))
         if record["missed"]:
             picture = start.picture.copy()
             for x, y in record["missed"]:
@@ -207,7 +211,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--app", action="append", help="only this app; may be repeated")
-    parser.add_argument("--pages", type=int, default=10, help="the most pages of an app")
+    parser.add_argument("--pages", type=int, default=9, help="the most pages of an app")
     parser.add_argument("--taps", type=int, default=8, help="elements tapped on a page")
     parser.add_argument("--out", type=Path)
     arguments = parser.parse_args()
