@@ -46,6 +46,11 @@ def origin_of(url: str) -> str:
     return f"{parts.scheme}://{host}" + ("" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}")
 
 
+def host_and_port(origin: str) -> str:
+    parts = urlsplit(origin)
+    return parts.netloc if parts.port else f"{parts.netloc}:{_DEFAULT_PORTS[parts.scheme]}"
+
+
 def checked_origin(url: str, what: str, example: str) -> str:
     if not origin_of(url):
         raise InputError(f"{what} needs an address that begins with http:// or https://, as in {example}.")

@@ -5,11 +5,10 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
 from playwright.async_api import Browser, Error, Page
 
-from backtrack_agent.devices.browser.chromium import origin_of
+from backtrack_agent.devices.browser.chromium import host_and_port, origin_of
 
 
 @dataclass
@@ -26,25 +25,24 @@ class Fence:
     """The origin of the last page that was refused."""
 
     def browser_flags(self) -> list[str]:
-        """A WebSocket is not a request that can be paused, so a sealed browser also finds no other host."""
-        hosts = "".join(f", EXCLUDE {urlsplit(origin).hostname}" for origin in self.origins)
-        return [f"--host-resolver-rules=MAP * ~NOTFOUND{hosts}"] if self.sealed else []
+        """A sealed browser finds no other host or port. That also stops WebSockets, and costs a request nothing."""
+        allowed = "".join(f"MAP {address} {address}, " for address in map(host_and_port, self.origins))
+        return [f"--host-resolver-rules={allowed}MAP * ~NOTFOUND"] if self.sealed else []
 
     async def put_up(self, browser: Browser, page: Page, tab_id: str) -> None:
         self._page, self._tab_id = page, tab_id
         self._session = await browser.new_browser_cdp_session()
         self._session.on("Fetch.requestPaused", self._decide)
-        pattern = {"urlPattern": "*"} if self.sealed else {"resourceType": "Document"}
-        await self._session.send("Fetch.enable", {"patterns": [pattern]})
+        await self._session.send("Fetch.enable", {"patterns": [{"resourceType": "Document"}]})
 
     async def _decide(self, paused: dict[str, Any]) -> None:
         request, frame = paused["request"], paused.get("frameId", "")
         is_allowed = origin_of(request["url"]) in self.origins
         # The page or the browser can close while a request waits.
         with suppress(Error):
-            is_page = paused["resourceType"] == "Document" and await self._is_tab(frame)
+            is_page = await self._is_tab(frame)
             is_popup = is_page and frame != self._tab_id
-            if not is_popup and (is_allowed or not (is_page or self.sealed)):
+            if not is_popup and (is_allowed or not is_page):
                 await self._session.send("Fetch.continueRequest", {"requestId": paused["requestId"]})
                 return
             if is_page and not is_allowed:

@@ -75,6 +75,8 @@ def test_no_request_leaves_its_address(phone, site):
     with served() as other:
         assert phone.tab.evaluate(reaches, f"{site.url}/aria.html")
         assert not phone.tab.evaluate(reaches, f"{other.url}/aria.html")
+        opens = "(url) => new Promise((done) => (new WebSocket(url).onclose = () => done()))"
+        phone.tab.evaluate(opens, other.url.replace("http", "ws"))
         assert other.asked == []
 
 
