@@ -128,7 +128,7 @@ def test_the_command_reports_resumes_and_runs_a_case_again(url, tmp_path, monkey
 def test_on_the_real_simulator_restart_recovers_and_doing_nothing_does_not():
     if not (url := os.environ.get("BACKTRACK_MOBILEGYM_URL")):
         pytest.skip("BACKTRACK_MOBILEGYM_URL is not set")
-    case = GymCase(0, "clock", "leaving", (OpenApp("Clock"),), (OpenApp("Notes"),), "clock /", "notes /", ())
+    case = GymCase(0, "clock", "leaving", (OpenApp("Clock"),), (OpenApp("Notes"),), "clock /alarm", "notes /", ())
     with closing(judged_phone.JudgedPhone(url, BrowserSettings())) as phone:
         arms = Trial(phone, SENDS_EVERYTHING, undo=saying("restored")).measure(case).arms
     assert arms["restart"].verified and not arms["ours"].passed
