@@ -15,6 +15,7 @@ from backtrack_agent.devices.android.server import AdbServer
 from backtrack_agent.devices.browser import chromium
 from backtrack_agent.devices.protocol import Device
 from backtrack_agent.errors import BacktrackError, InputError, missing_extra
+from backtrack_agent.screen import ocr
 from backtrack_agent.screen.page import Page
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ def run_checks(device: str | None = None, config: AgentConfig | None = None) -> 
     config = config or AgentConfig()
     yield _check("libraries", _libraries)
     yield _check("local extra", _local_extra)
+    yield _check("ocr extra", _ocr_extra)
     adb = _check("adb", _adb) if is_adb_device(device) else Check("adb", "skipped", "This device needs no adb.")
     needs = [adb]
     if is_browser_device(device):
@@ -85,6 +87,16 @@ def _local_extra() -> _Finding:
         return "ok", _versions(_LOCAL_EXTRA)
     except metadata.PackageNotFoundError as error:
         return "warning", f"{error.name} is missing, so only served models work. {missing_extra('local', 'Any other')}"
+
+
+def _ocr_extra() -> _Finding:
+    if not ocr.is_installed():
+        return (
+            "warning",
+            f"The guard and undo cannot read games, mini programs and some WebViews. {ocr.how_to_install()}",
+        )
+    ocr.load()
+    return "ok", _versions(ocr.PACKAGES)
 
 
 def _web_extra() -> _Finding:

@@ -50,7 +50,7 @@ def _lines(event: ev.Event) -> Iterator[Line]:
         case ev.Acted():
             words, more = [change.words for change in event.changes], len(event.changes) > _CHANGES_SHOWN
             yield "outcome", ("; ".join(words[:_CHANGES_SHOWN]) or "nothing changed") + "; and more" * more, "dim"
-            yield from (("note", note, "yellow") for note in event.page.notes)
+            yield from (("note", note, "yellow") for note in (*event.page.notes, event.note) if note)
         case ev.Checked() if event.by != "nobody":
             yield event.by, verdict(event), "green" if event.accepted else "red"
         case ev.Reflected():

@@ -8,13 +8,16 @@ from functools import partial
 
 from PIL import Image
 
+from backtrack_agent.devices.painted_secrets import secret_and_safe_lines
 from backtrack_agent.devices.protocol import App, Device, traits_of
 from backtrack_agent.devices.secrets import Secrets
 from backtrack_agent.errors import BacktrackError
+from backtrack_agent.screen import ocr
 from backtrack_agent.screen.actions import DeviceAction, TypeText
 from backtrack_agent.screen.compare import opaque_areas
 from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Page
+from backtrack_agent.screen.picture_text import needs_reading
 from backtrack_agent.screen.tree import Node
 
 # Before Android 8 a tree has no hints, and an empty password field gives its placeholder as its text.
@@ -75,9 +78,10 @@ class MaskedDevice(Device):
         tree = page.tree and tuple(self._masked_node(window, covered) for window in page.tree)
         notes = tuple(map(self._secrets.mask, page.notes))
         unseen = _unseen_areas(page) if self._exposed and page.picture is not None else []
-        if not covered and not unseen and notes == page.notes:
+        is_read = bool(self._secrets) and ocr.is_installed() and needs_reading(page)
+        if not covered and not unseen and not is_read and notes == page.notes:
             return page
-        picture = None if page.picture is None else partial(_masked_picture, page, covered, unseen)
+        picture = None if page.picture is None else partial(_masked_picture, page, covered, unseen, self._secrets)
         return replace(page, tree=tree, picture=picture, notes=(*notes, _COARSE) if unseen else notes)
 
     def _masked_node(self, node: Node, covered: list[Rect]) -> Node:
@@ -106,13 +110,16 @@ def _unseen_areas(page: Page) -> list[Rect]:
     return areas
 
 
-def _masked_picture(page: Page, covered: Sequence[Rect], unseen: Sequence[Rect]) -> Image.Image:
+def _masked_picture(page: Page, covered: Sequence[Rect], unseen: Sequence[Rect], secrets: Secrets) -> Image.Image:
     assert page.screenshot is not None
     image = page.screenshot.convert("RGB").resize(page.size)
-    for area in covered:
+    secret, safe = secret_and_safe_lines(page, secrets, exposed=bool(unseen))
+    for area in (*covered, *secret):
         if (area := area.clip(page.bounds)).area:
             image.paste(_COVER, area)
     coarse = image.reduce(max(1, min(page.size) // _BLOCKS_ACROSS)).resize(page.size, Image.Resampling.NEAREST)
+    for area in safe:
+        coarse.paste(image.crop(area), area)
     for area in unseen:
         if (area := area.clip(page.bounds)).area:
             image.paste(coarse.crop(area), area)

@@ -43,6 +43,11 @@ class Secrets:
     def __bool__(self) -> bool:
         return bool(self._values)
 
+    @property
+    def characters(self) -> str:
+        """Each character that any value holds."""
+        return "".join(sorted(set("".join(self._values.values()))))
+
     def fill(self, text: str) -> str:
         """Text to type, with the values in place."""
         if any(_part(name) in text for name in self._values):

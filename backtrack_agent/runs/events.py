@@ -128,6 +128,8 @@ class Acted(BaseEvent):
     page: PageRef
     effect: str
     changes: tuple[LoggedChange, ...]
+    note: str = ""
+    """Advice for the user. Unlike a page's notes, no model sees it."""
 
 
 class Checked(BaseEvent):

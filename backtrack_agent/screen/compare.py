@@ -48,14 +48,14 @@ def find_motion(first: Page, second: Page) -> Motion:
     if not diff.same_screen:
         return Motion()
     ticking = (c.after for c in diff.of_kind("text", "input") if c.after and c.after.role != "field")
-    return Motion(frozenset(element.slot for element in ticking), _changed_cells(first, second))
+    return Motion(frozenset(element.slot for element in ticking), changed_cells(first, second))
 
 
 def looks_the_same(before: Page, after: Page) -> bool:
     """Whether both pages have screenshots that show something, and those agree, whatever the trees say."""
     if before.thumbnail is None or after.thumbnail is None or pictures.is_black(after.thumbnail):
         return False
-    return not _changed_cells(before, after, [after.bounds])
+    return not changed_cells(before, after, [after.bounds])
 
 
 def _compare_pictures(before: Page, after: Page, motion: Motion) -> Diff:
@@ -144,18 +144,19 @@ def _tells_the_time(element: Element, page: Page) -> bool:
 
 
 def _pixel_changes(before: Page, after: Page, motion: Motion) -> Iterator[Change]:
-    if cells := _changed_cells(before, after) - motion.cells:
+    if cells := changed_cells(before, after) - motion.cells:
         area = Rect.around(cells)
         yield Change("pixels", f"the picture changed around {area.center}", bounds=area)
 
 
-def _changed_cells(before: Page, after: Page, areas: list[Rect] | None = None) -> frozenset[Rect]:
+def changed_cells(before: Page, after: Page, areas: list[Rect] | None = None) -> frozenset[Rect]:
+    """Where the pictures differ within `areas`, or else within the parts that the tree does not show."""
     with_tree = after if before.tree is not None else before
     areas, sliders = areas or opaque_areas(with_tree), _sliders_without_value(with_tree)
     if not (areas or sliders) or before.thumbnail is None or after.thumbnail is None:
         return frozenset()
     skipped = [bar.bounds for page in (before, after) for bar in page.windows.bars]
-    skipped = skipped or [after.bounds._replace(bottom=int(after.size[1] * _BAR_SHARE))]
+    skipped = skipped or system_bars(after)
     # A caret blinks and a spinner turns.
     skipped += [element.bounds for element in after.elements if element.role in ("field", "progress")]
     return frozenset(
@@ -164,6 +165,12 @@ def _changed_cells(before: Page, after: Page, areas: list[Rect] | None = None) -
         if any(area.contains(*cell.center) for area in areas) or any(slider.clip(cell).area for slider in sliders)
         if not any(area.clip(cell).area for area in skipped)
     )
+
+
+def system_bars(page: Page) -> list[Rect]:
+    """Where the tree has its bars, or else where a status bar would be."""
+    assumed = page.bounds._replace(bottom=int(page.size[1] * _BAR_SHARE))
+    return [bar.bounds for bar in page.windows.bars] or [assumed]
 
 
 def needs_picture(page: Page) -> bool:

@@ -28,6 +28,7 @@ class Recorder:
         self.count_actions: Callable[[], int] = lambda: 0
         self._usage, self._usage_at_start, self._started = usage, usage(), time.monotonic()
         self._latest: tuple[PageRef, Page] | None = None
+        self._noted: set[str] = set()
 
     def record(self, event: Event) -> None:
         event = event.model_copy(update={"effort": self.effort})
@@ -35,6 +36,11 @@ class Recorder:
             self.log.write(event)
         for receive in (*self.appliers, *self.listeners):
             receive(event)
+
+    def once(self, note: str) -> str:
+        """The note the first time that it is given, and then an empty string."""
+        is_new, self._noted = note not in self._noted, self._noted | {note}
+        return note if is_new else ""
 
     def replay(self) -> None:
         """Apply the earlier events, as they were applied when they happened."""

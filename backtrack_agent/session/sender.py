@@ -11,10 +11,12 @@ from backtrack_agent.recovery.places import BACK
 from backtrack_agent.recovery.resending import should_resend
 from backtrack_agent.recovery.stack import ActionStack
 from backtrack_agent.runs.events import Acted, Acting, LoggedChange
+from backtrack_agent.screen import ocr
 from backtrack_agent.screen.actions import DeviceAction, point_of
 from backtrack_agent.screen.candidates import element_of
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
+from backtrack_agent.screen.picture_text import needs_reading
 from backtrack_agent.session.confinement import Confinement
 from backtrack_agent.session.recorder import Recorder
 from backtrack_agent.session.rules import covered_by_keyboard
@@ -91,5 +93,7 @@ class Sender:
         frame = stack.tracker.frame_of(action, page, approved)
         details = frame.move.diff.details[:_CHANGES_LOGGED]
         changes = tuple(LoggedChange(kind=c.kind, words=c.words, bounds=c.bounds) for c in details)
-        recorder.record(Acted(action=action, page=recorder.keep(page), effect=frame.effect, changes=changes))
+        is_unread = not ocr.is_installed() and needs_reading(frame.move.before)
+        note = recorder.once(ocr.how_to_install()) if is_unread else ""
+        recorder.record(Acted(action=action, page=recorder.keep(page), effect=frame.effect, changes=changes, note=note))
         return stack.frames[depth]
