@@ -39,11 +39,15 @@ class JudgedPhone(MobileGymDevice):
 
     def reset(self) -> None:
         """Without loading the page, unless that leaves the phone other than it was the first time."""
-        if self._new is None or self.tab.alert is not None or not self._is_new(self._renewed(), self._new):
+        if self._new is None or self._needs_loading(self._new) or not self._is_new(self._renewed(), self._new):
             if self._new is not None:
                 super().reset()
             self.tab.wait_until_calm(self.splash)
             self._new = self._renewed()
+
+    def _needs_loading(self, new: Moment) -> bool:
+        # After a reset in place, an app can go on showing the messages or contacts that it last read from a provider.
+        return self.tab.alert is not None or self._read_state().get("os.providers") != new.state.get("os.providers")
 
     def _renewed(self) -> Moment:
         self.tab.evaluate(_script("renew"), self.tab.settings.language)

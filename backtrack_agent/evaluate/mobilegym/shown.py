@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Set
 from dataclasses import dataclass
+from datetime import datetime
 
 SCROLL_TOLERANCE = 24
 """In CSS pixels, of the screen's 800."""
@@ -51,6 +52,10 @@ def page_differences(target: Shown, page: Shown, ticking: Set[str] = frozenset()
     minutes = int(page.now // 60_000 - target.now // 60_000)
     later = Counter(_advanced(line, minutes) for line in missing.elements())
     missing = Counter(line for line in missing.elements() if _advanced(line, minutes) not in extra)
+    # A modification time is noise on the page, as it is in the state.
+    stamps = {f"{datetime.fromtimestamp(target.now / 1000 + 60 * late):%H:%M}" for late in range(minutes + 1)}
+    restamped = {_shape(line) for line in extra if line.startswith("text") and any(at in line for at in stamps)}
+    ticking = {*ticking, *(restamped & set(map(_shape, missing)))}
     for word, lines in (("missing", missing), ("extra", extra - later)):
         differences += [f"{word} {line}" for line in lines if _shape(line) not in ticking]
     return tuple(differences)

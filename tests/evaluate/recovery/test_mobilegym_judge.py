@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import pytest
 
 from backtrack_agent.evaluate.mobilegym.shown import Shown, page_differences, ticking_between
@@ -52,6 +54,14 @@ def test_a_switch_that_was_never_stored_is_back_after_two_flips():
 def test_harm_is_what_differs_from_both_earlier_states(target, lost, end, passed, harmed):
     verdict = verdict_on((), changes(target, end), changes(lost, end))
     assert (verdict.passed, bool(verdict.harm)) == (passed, harmed)
+
+
+def test_a_modification_time_may_become_the_present_and_no_other_time():
+    def page(text):
+        return Shown("notes", "/", (f'text "{text}" in grey',), now=datetime(2026, 3, 4, 10, 17).timestamp() * 1000)
+
+    assert not page_differences(page("2/4 18:25"), page("3/4 10:17"))
+    assert page_differences(page("2/4 18:25"), page("2/4 19:25"))
 
 
 def test_pages_differ_by_route_scroll_and_content_but_not_by_what_ticks():
