@@ -1,4 +1,4 @@
-# The fifth round of the shipped model: all templates alike, at a lower rate, to win back what the fourth round forgot.
+# Round five of the shipped model: all templates alike, at a lower rate, since favouring some makes the model forget others.
 model: work/cpu-demo-4
 data: work/virtual-5
 out: work/cpu-demo-5

@@ -2,7 +2,7 @@
 # NOT RUN AT FULL SIZE: only on a tiny model of this architecture. The rates and sizes are our guesses.
 #
 #   backtrack data build EPISODES --out work/episodes --model mPLUG/GUI-Owl-1.5-2B-Instruct
-#   backtrack train all --config training/gui-owl-2b.yaml
+#   backtrack train all --config gui-owl-2b
 model: mPLUG/GUI-Owl-1.5-2B-Instruct
 data: work/episodes
 out: work/gui-owl-2b

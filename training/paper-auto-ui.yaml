@@ -3,9 +3,9 @@
 # Auto-UI's .obj files hold no screenshots: give the same episodes as AITW TFRecords.
 #
 #   backtrack data build AITW --out work/auto-ui-gold
-#   backtrack train generator --config training/paper-auto-ui.yaml --data work/auto-ui-gold --out work/auto-ui-first
+#   backtrack train generator --config paper-auto-ui --data work/auto-ui-gold --out work/auto-ui-first
 #   backtrack data build AITW --out work/auto-ui --model work/auto-ui-first
-#   backtrack train all --config training/paper-auto-ui.yaml
+#   backtrack train all --config paper-auto-ui
 model: Qwen/Qwen2-VL-7B-Instruct
 data: work/auto-ui
 out: work/paper-auto-ui

@@ -2,9 +2,9 @@
 # pages. NOT RUN AT FULL SIZE: only on tiny models of this architecture. The rates and sizes are our guesses.
 #
 #   backtrack data build MOBILE3M --out work/mobile3m-gold
-#   backtrack train generator --config training/paper-mobile3m.yaml --data work/mobile3m-gold --out work/mobile3m-first
+#   backtrack train generator --config paper-mobile3m --data work/mobile3m-gold --out work/mobile3m-first
 #   backtrack data build MOBILE3M --out work/mobile3m --model work/mobile3m-first
-#   backtrack train all --config training/paper-mobile3m.yaml
+#   backtrack train all --config paper-mobile3m
 model: Qwen/Qwen2-VL-7B-Instruct
 data: work/mobile3m
 out: work/paper-mobile3m

@@ -2,7 +2,7 @@
 # eval/real_apps.py runs it with its own splits.
 #
 #   backtrack data build RECORDINGS --out work/real-apps-data --split-by app --picture-side 256
-#   backtrack train all --config training/real-apps.yaml
+#   backtrack train all --config real-apps
 model: work/cpu-demo
 data: work/real-apps-data
 out: work/real-apps
