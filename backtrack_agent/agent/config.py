@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from backtrack_agent.bundled import bundled_yaml, file_or_bundled
 from backtrack_agent.devices.browser.settings import BrowserSettings
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.protocol import Outcome
@@ -123,10 +124,7 @@ def ablated(config: AgentConfig, name: str) -> AgentConfig:
 
 
 def presets() -> dict[str, Path]:
-    """The presets by name: from the wheel, or from `configs/` in a checkout."""
-    package = Path(__file__).parents[1]
-    folder = package / "presets" if (package / "presets").is_dir() else package.parent / "configs"
-    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+    return bundled_yaml("configs")
 
 
 def load_config(source: str | os.PathLike[str] | None = None, base: AgentConfig | None = None) -> AgentConfig:
@@ -134,11 +132,7 @@ def load_config(source: str | os.PathLike[str] | None = None, base: AgentConfig 
     base = base or AgentConfig()
     if source is None:
         return base
-    path = Path(source) if Path(source).is_file() else presets().get(str(source))
-    if path is None:
-        raise InputError(
-            f"No config file or preset {str(source)!r}. Give a YAML file or one of: {', '.join(presets())}."
-        )
+    path = file_or_bundled(source, "configs", "config file or preset")
     settings = read_yaml(path)
     if not isinstance(settings, dict | None):
         raise InputError(f"{path} holds no settings. Write them as `key: value` lines.")

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from backtrack_agent.cli.output import JsonFlag, print_json, print_table, say
-from backtrack_agent.cli.train import require_local_extra
 
 
 def calibrate(
@@ -17,7 +16,9 @@ def calibrate(
     threshold: Annotated[float | None, typer.Option(min=0, max=1, help="In place of the one with the best F1.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Fit the judger's verdicts to the generator's own actions and its confidence in them."""
+    """Choose the judger's threshold, and how much the generator's confidence counts, from an evaluation."""
+    from backtrack_agent.models.loading import require_local_extra
+
     require_local_extra("Calibrating")
     from backtrack_agent.train.blending import calibrate_folder
 

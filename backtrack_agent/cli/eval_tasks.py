@@ -28,7 +28,7 @@ def eval_tasks(
             help="virtual, recorded:DIR, mobilegym:URL, web:URL or a serial. Repeatable: each is one worker.",
         ),
     ] = None,
-    tasks: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own goals and checks, in YAML.")] = None,
+    tasks: Annotated[Path | None, typer.Option(metavar="FILE", help="Goals and checks in YAML, or `sample`.")] = None,
     split: Annotated[
         str | None,
         typer.Option(

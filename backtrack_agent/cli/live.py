@@ -83,7 +83,7 @@ def show_next_commands(result: "RunResult") -> None:
 
 
 def has_person() -> bool:
-    """A pipe must never answer for a person."""
+    """Whether a person can answer questions. Input from a pipe does not count."""
     return sys.stdin is not None and sys.stdin.isatty()
 
 

@@ -14,6 +14,7 @@ from backtrack_agent.cli.eval_modules import eval_modules
 from backtrack_agent.cli.eval_offline import auto_ui, episodes, mobile3m
 from backtrack_agent.cli.eval_recovery import eval_recovery
 from backtrack_agent.cli.eval_tasks import eval_tasks
+from backtrack_agent.cli.examples import examples
 from backtrack_agent.cli.inspect import inspect
 from backtrack_agent.cli.output import progress, say
 from backtrack_agent.cli.phone import serve
@@ -57,6 +58,7 @@ app.command()(run)
 app.command()(resume)
 app.command()(report)
 app.command()(doctor)
+app.command()(examples)
 phone.command()(serve)
 data.command()(build)
 data.command()(inspect)

@@ -1,17 +1,15 @@
 """`backtrack train`."""
 
 from enum import StrEnum
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from backtrack_agent.cli.output import JsonFlag, print_json, print_table, progress
-from backtrack_agent.errors import InputError
 
 
-class Part(StrEnum):
+class PartToTrain(StrEnum):
     GENERATOR = "generator"
     JUDGER = "judger"
     REFLECTOR = "reflector"
@@ -21,8 +19,10 @@ class Part(StrEnum):
 
 
 def train(
-    part: Annotated[Part, typer.Argument(help="One role, the reward stage, all of them in order, or a critic on top.")],
-    config: Annotated[Path, typer.Option(help="A YAML recipe, such as those in training/.")],
+    part: Annotated[
+        PartToTrain, typer.Argument(help="One role, the reward stage, all of them in order, or a critic on top.")
+    ],
+    config: Annotated[Path, typer.Option(help="A YAML recipe, or a bundled one's name, such as cpu-demo.")],
     data: Annotated[Path | None, typer.Option(help="In place of the recipe's data set.")] = None,
     out: Annotated[Path | None, typer.Option(help="In place of the recipe's output folder.")] = None,
     model: Annotated[str | None, typer.Option(help="In place of the recipe's model to start from.")] = None,
@@ -30,11 +30,12 @@ def train(
 ) -> None:
     """Fine-tune a model. Run the same command again to resume."""
     from backtrack_agent.datasets.build.records import read_card
+    from backtrack_agent.models.loading import require_local_extra
     from backtrack_agent.train.config import load_recipe
 
     recipe = load_recipe(config, data=data, out=out, model=model)
     read_card(recipe.data)
-    require_local_extra("Training")
+    require_local_extra("Training", "accelerate", "tensorboard")
     from backtrack_agent.train.stages import train_part
 
     results = train_part(part.value, recipe, progress)
@@ -47,8 +48,3 @@ def train(
         title = f"{result.stage}: {result.updates} updates in {result.seconds / 60:.1f} minutes; on validation data"
         print_table(title, ["Figure", "Value"], ((name, f"{value:.4g}") for name, value in result.validation.items()))
     progress(f"Use it with --model {recipe.out}")
-
-
-def require_local_extra(what: str) -> None:
-    if any(find_spec(package) is None for package in ("torch", "transformers", "peft", "accelerate", "tensorboard")):
-        raise InputError(f"{what} needs the local extra. In your clone of the project, run: pip install '.[local]'.")

@@ -66,7 +66,7 @@ def is_replayable(episode: Episode) -> bool:
 
 
 def _is_done(episode: Episode, graph: PageGraph, page_id: str, trail: Sequence[Edge]) -> bool:
-    """Saving a form can lead back to the first page, which then proves nothing: the gold loop has to be taken too."""
+    """Whether it is a goal page. If the gold route passes that page earlier, its later steps must be taken too."""
     goals = {graph.canonical(goal) for goal in episode.goal_pages}
     if graph.canonical(page_id) not in goals:
         return False

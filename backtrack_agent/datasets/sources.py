@@ -55,7 +55,7 @@ FORMATS = (
 
 
 @dataclass(frozen=True)
-class Part:
+class SourcePart:
     """One file or folder of a data set."""
 
     format: str
@@ -68,7 +68,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Source:
-    parts: tuple[Part, ...]
+    parts: tuple[SourcePart, ...]
     problems: Problems = field(default_factory=Problems)
     """Fills up as episodes are read."""
 
@@ -105,7 +105,7 @@ class Source:
                         check_on_screen(episode.steps)
                     yield episode
 
-    def _read(self, part: Part) -> Iterator[Episode]:
+    def _read(self, part: SourcePart) -> Iterator[Episode]:
         with self.problems.skipping(part.name):
             yield from part.read(self.problems)
 
@@ -118,7 +118,7 @@ def _loaded(step: Step) -> Step:
 def open_source(where: str | Path, formats: Sequence[str] | None = None, tasks: Sequence[Path] = ()) -> Source:
     """Find the data at or below a path, of any format or only of those named. `tasks` are Mobile3M task files."""
     if where == virtual.NAME and (formats is None or virtual.NAME in formats):
-        return Source((Part(virtual.NAME, virtual.NAME, virtual.read, note=virtual.NOTE),))
+        return Source((SourcePart(virtual.NAME, virtual.NAME, virtual.read, note=virtual.NOTE),))
     root = Path(where).expanduser().absolute()
     known = [kind for kind in FORMATS if formats is None or kind.name in formats]
     if missing := next((path for path in (root, *tasks) if not path.exists()), None):
@@ -141,8 +141,8 @@ def open_source(where: str | Path, formats: Sequence[str] | None = None, tasks: 
     return Source(parts)
 
 
-def _part(kind: Format, path: Path, tasks: Sequence[Path]) -> Part:
+def _part(kind: Format, path: Path, tasks: Sequence[Path]) -> SourcePart:
     if kind.name == "mobile3m":
         note = "" if tasks or mobile3m.task_files(path) else _DRAWN
-        return Part(kind.name, path.name, partial(mobile3m.read, path, tasks=tasks), note=note)
-    return Part(kind.name, path.name, partial(kind.read, path), kind.split_of(path), kind.note)
+        return SourcePart(kind.name, path.name, partial(mobile3m.read, path, tasks=tasks), note=note)
+    return SourcePart(kind.name, path.name, partial(kind.read, path), kind.split_of(path), kind.note)

@@ -1,4 +1,4 @@
-"""One probability from two opinions. A generator's mistakes are mostly the choices that it was unsure of."""
+"""Combining the judger's score with the generator's confidence, as most mistakes are low-confidence choices."""
 
 import math
 

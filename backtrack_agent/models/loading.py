@@ -4,7 +4,7 @@ import os
 from importlib.util import find_spec
 from pathlib import Path
 
-from backtrack_agent.errors import InputError
+from backtrack_agent.errors import InputError, missing_extra
 from backtrack_agent.models.dialects.names import dialect_named, dialect_of_model
 from backtrack_agent.models.protocol import Model
 
@@ -47,6 +47,11 @@ def load_model(
     return ServedModel(source, base_url, dialect=dialect, api_key_env=api_key_env, timeout=timeout, retries=retries)
 
 
+def require_local_extra(what: str, *more_packages: str) -> None:
+    if any(find_spec(package) is None for package in (*_LOCAL_EXTRA, *more_packages)):
+        raise missing_extra("local", what)
+
+
 def _local(source: str, dialect: str | None, adapter: str | None, device: str | None, ranks: bool | None) -> Model:
     # Checked here too, so that a slip in a path is reported before the seconds that importing torch takes.
     if (source.startswith((".", "~")) or source.count("/") != 1 or Path(source).is_absolute()) and not _is_folder(
@@ -56,10 +61,7 @@ def _local(source: str, dialect: str | None, adapter: str | None, device: str | 
             f"There is no model folder {source}. Give a folder, a hub id such as {DEFAULT_MODEL}, "
             "or --base-url for a served model."
         )
-    if any(find_spec(package) is None for package in _LOCAL_EXTRA):
-        raise InputError(
-            "A local model needs the local extra. In the clone, run: pip install '.[local]', or give --base-url."
-        )
+    require_local_extra("A model that is not served (--base-url)")
     from backtrack_agent.models.local.manifest import is_trained_folder
 
     if dialect is None:

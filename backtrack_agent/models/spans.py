@@ -46,12 +46,12 @@ def unquoted(task: str) -> str:
 
 
 def shared_words(task: str, text: str) -> int:
-    """How many of the task's words, small ones aside, a text holds."""
+    """How many of the task's keywords occur in a text."""
     return len(keywords(task) & keywords(text))
 
 
 def task_words(task: str, text: str, shared: bool) -> list[str]:
-    """The task's words, small ones aside, that a text holds, or else those that it lacks. They keep their order."""
+    """The task's keywords, in order, that occur in a text; or, without `shared`, those that do not."""
     held = keywords(text)
     words = (word for word in _WORD.findall(task[:_MOST_CHARS]) if keywords(word))
     return list(dict.fromkeys(word for word in words if (keywords(word) <= held) == shared))
@@ -59,13 +59,13 @@ def task_words(task: str, text: str, shared: bool) -> list[str]:
 
 @lru_cache(maxsize=512)
 def keywords(text: str) -> frozenset[str]:
-    """Chinese has no spaces, so there each pair of characters stands for a word."""
+    """The words of a text, without stop words. In Chinese each pair of characters stands for a word."""
     words = _KEYWORD.findall(text[:_MOST_CHARS].casefold())
     return frozenset((pair or word).removesuffix("s") for pair, word in words if word not in _SMALL_WORDS) - {""}
 
 
 def marked_spans(text: str) -> Iterator[str]:
-    """What stands out: quotations, placeholders, addresses and numbers."""
+    """The text's quotations, placeholders, addresses and numbers."""
     text = text[:_MOST_CHARS]
     yield from (match.group(match.lastindex or 0) for match in _QUOTED.finditer(text))
     rest = _QUOTED.sub('"', text)

@@ -63,7 +63,7 @@ def repair_situation(situation: Situation, target: Page, remaining: tuple[str, .
 
 
 def needs_text(situation: Situation, action: Action) -> bool:
-    """Whether a chosen action goes through the second stage."""
+    """Whether the model must next be asked what to type or to answer."""
     if isinstance(action, Finish):
         return not action.gave_up and action.answer is None and spans.is_question(situation.task)
     return isinstance(action, TypeText) and not action.text
@@ -112,7 +112,7 @@ def _answers(situation: Situation) -> Iterator[str]:
 
 
 def _apps_to_offer(situation: Situation) -> Iterator[str]:
-    """Those that the task names, unless the app is in front or its icon is on the page."""
+    """The apps that the task names, unless the app is in front or its icon is on the page."""
     task, page = situation.task.casefold(), situation.page
     here = {*page.package.casefold().split("."), *(element.name.casefold() for element in page.elements)}
     words = set(task.replace(",", " ").replace(".", " ").replace(":", " ").split())

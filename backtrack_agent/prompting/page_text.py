@@ -62,7 +62,7 @@ def most_relevant(elements: list[Element], task: str) -> list[Element]:
 
 
 def _overlap(element: Element, task: str) -> int:
-    """A value goes by its row's name. Another row may hold the wanted number by chance."""
+    """Words shared with the task. A row's value is matched by the row's name, as a number may match by chance."""
     return (shared_words(task, element.row) if is_row_value(element) else 0) or shared_words(task, element.label)
 
 

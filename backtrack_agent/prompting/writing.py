@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from PIL import Image
 
-from backtrack_agent.models.dialects.frames import Frame
+from backtrack_agent.models.dialects.frames import CoordinateFrame
 from backtrack_agent.models.dialects.names import dialect_named
 from backtrack_agent.models.protocol import ModelRole, Outcome, Parts, Prompt, Wanted
 from backtrack_agent.models.situation import Attempt, Situation
@@ -158,7 +158,7 @@ def _actions(page: Page) -> Iterator[str]:
 
 
 @lru_cache(maxsize=4)
-def _picture(page: Page, frame: Frame) -> Image.Image | None:
+def _picture(page: Page, frame: CoordinateFrame) -> Image.Image | None:
     """The same object for the same page, so that a back end can encode it once."""
     if page.screenshot is None:
         return None

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from backtrack_agent.bundled import file_or_bundled
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.dialects.names import dialect_named
 from backtrack_agent.models.local.manifest import is_trained_folder, read_manifest
@@ -122,7 +123,7 @@ class Recipe(Section):
 
 
 def with_inherited(recipe: Recipe) -> Recipe:
-    """Where a recipe does not say how the model is asked, it is asked as the weights that it goes on from were."""
+    """Fill the prompt settings that the recipe leaves out from the trained folder that it starts from."""
     folders = filter(is_trained_folder, (recipe.out, Path(recipe.model).expanduser()))
     start = next((manifest for manifest in map(read_manifest, folders) if manifest.adapters), None)
     given = recipe.model_dump(exclude_unset=True)
@@ -132,11 +133,14 @@ def with_inherited(recipe: Recipe) -> Recipe:
     return validate(Recipe, start.model_dump(include=PROMPT_KEYS, exclude_none=True) | given, where)
 
 
-def load_recipe(path: Path, *, data: Path | None = None, out: Path | None = None, model: str | None = None) -> Recipe:
-    """Read a recipe. Its paths are relative to the working directory."""
+def load_recipe(
+    path: Path | str, *, data: Path | None = None, out: Path | None = None, model: str | None = None
+) -> Recipe:
+    """Read a recipe's file, or the bundled one of that name. Its paths are relative to the working directory."""
+    path = file_or_bundled(path, "training", "recipe")
     settings = read_yaml(path)
     if not isinstance(settings, dict):
-        raise InputError(f"{path} holds no settings. Write them as `key: value` lines; see docs/training.md.")
+        raise InputError(f"{path} holds no settings. Write them as `key: value` lines.")
     given = {key: value for key, value in (("data", data), ("out", out), ("model", model)) if value is not None}
     recipe = validate(Recipe, settings | given, str(path))
     dialect_named(recipe.dialect)

@@ -23,8 +23,8 @@ from backtrack_agent.train.config import Recipe
 
 
 @dataclass(frozen=True)
-class Choose:
-    """Put the probability on the right replies, whichever of them."""
+class RankingExample:
+    """Trains the model to rank any of the right replies first."""
 
     name: str
     step: str
@@ -35,14 +35,14 @@ class Choose:
 
 
 @dataclass(frozen=True)
-class Write:
+class WritingExample:
     name: str
     prompt: Prompt
     text: str
 
 
 @dataclass(frozen=True)
-class Judge:
+class VerdictExample:
     step: str
     prompt: Prompt
     helped: bool
@@ -52,7 +52,7 @@ class Judge:
 
 
 @dataclass(frozen=True)
-class Weigh:
+class RewardExample:
     """Lower the expected cost over the replies whose outcomes are known."""
 
     prompt: Prompt
@@ -60,7 +60,7 @@ class Weigh:
     costs: dict[int, float]
 
 
-Example = Choose | Write | Judge | Weigh
+Example = RankingExample | WritingExample | VerdictExample | RewardExample
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class _ForRanking:
     def acting(self, role: ModelRole, step: str, situation: Situation, right: list[Action]) -> Iterator[Example]:
         options = action_choices(situation, role)
         places = frozenset(at for at, option in enumerate(options) if any(_offers(option, a) for a in right))
-        yield Choose(role, step, self.prompter.action_prompt(situation, role), _texts(options), places)
+        yield RankingExample(role, step, self.prompter.action_prompt(situation, role), _texts(options), places)
         if role == "generator" or isinstance(situation.attempts[-1].action, TypeText | Finish):
             for action in right:
                 yield from self._filling_in(step, situation, action)
@@ -81,12 +81,12 @@ class _ForRanking:
         if row.helped:
             options = action_choices(situation, "reflector")
             prompt = self.prompter.action_prompt(situation, "reflector")
-            yield Choose("keep", row.step, prompt, _texts(options), frozenset({options.index(KEEP)}))
+            yield RankingExample("keep", row.step, prompt, _texts(options), frozenset({options.index(KEEP)}))
 
     def guided(self, row: ReflectionRow, situation: Situation) -> Situation:
         return self.prompter.with_guidance(situation)
 
-    def weighing(self, role: ModelRole, situation: Situation, priced: list[tuple[Action, float]]) -> Weigh:
+    def weighing(self, role: ModelRole, situation: Situation, priced: list[tuple[Action, float]]) -> RewardExample:
         options = action_choices(situation, role)
         costs: dict[int, float] = {}
         for action, cost in priced:
@@ -96,7 +96,7 @@ class _ForRanking:
                 place = options.index(KEEP) if KEEP in options and action == situation.attempts[-1].action else None
             if place is not None:
                 costs.setdefault(place, cost)
-        return Weigh(self.prompter.action_prompt(situation, role), _texts(options), costs)
+        return RewardExample(self.prompter.action_prompt(situation, role), _texts(options), costs)
 
     def _filling_in(self, step: str, situation: Situation, action: Action) -> Iterator[Example]:
         """The second question: what to type, or what to answer."""
@@ -107,9 +107,9 @@ class _ForRanking:
         prompt, options = self.prompter.text_prompt(situation, blank), choices.text_choices(situation, blank)
         wanted = choices.with_text(blank, text)
         place = next((at for at, option in enumerate(options) if option.action == wanted), len(options) - 1)
-        yield Choose("text", step, prompt, _texts(options), frozenset({place}))
+        yield RankingExample("text", step, prompt, _texts(options), frozenset({place}))
         if options[place] == choices.WRITE:
-            yield Write("writing", prompt, quoted(text, 400))
+            yield WritingExample("writing", prompt, quoted(text, 400))
 
 
 @dataclass(frozen=True)
@@ -120,20 +120,22 @@ class _ForWriting:
 
     def acting(self, role: ModelRole, step: str, situation: Situation, right: list[Action]) -> Iterator[Example]:
         if text := next(filter(None, (self._written(action, situation) for action in right)), None):
-            yield Write(role, self.prompter.action_prompt(situation, role), text)
+            yield WritingExample(role, self.prompter.action_prompt(situation, role), text)
 
     def reflecting(self, row: ReflectionRow, situation: Situation) -> Iterator[Example]:
-        yield Write("guidance", self.prompter.advice_prompt(situation), row.guidance)
+        yield WritingExample("guidance", self.prompter.advice_prompt(situation), row.guidance)
 
     def guided(self, row: ReflectionRow, situation: Situation) -> Situation:
         return replace(situation, guidance=what_went_wrong(situation.attempts[-1]) if row.helped else row.guidance)
 
-    def weighing(self, role: ModelRole, situation: Situation, priced: list[tuple[Action, float]]) -> Weigh:
+    def weighing(self, role: ModelRole, situation: Situation, priced: list[tuple[Action, float]]) -> RewardExample:
         costs: dict[str, float] = {}
         for action, cost in priced:
             if not choices.rejected(situation, action) and (text := self._written(action, situation)):
                 costs.setdefault(text, cost)
-        return Weigh(self.prompter.action_prompt(situation, role), tuple(costs), dict(enumerate(costs.values())))
+        return RewardExample(
+            self.prompter.action_prompt(situation, role), tuple(costs), dict(enumerate(costs.values()))
+        )
 
     def _written(self, action: Action, situation: Situation) -> str | None:
         with suppress(ValueError):
@@ -141,42 +143,42 @@ class _ForWriting:
         return None
 
 
-class Examples:
+class ExampleMaker:
     def __init__(self, recipe: Recipe, pages: PageStore, roles: Collection[ModelRole], version: PromptVersion) -> None:
         self._recipe, self._pages, self._roles = recipe, pages, roles
         ranking, writing = _ForRanking(RankingPrompter(version)), _ForWriting(WritingPrompter(recipe.dialect))
         self._maker = ranking if recipe.ranks else writing
 
-    def supervised(self, case: StepRows, random: Random) -> Iterator[Example]:
-        right = [read_action(action) for action in case.row.right]
+    def supervised(self, rows: StepRows, random: Random) -> Iterator[Example]:
+        right = [read_action(action) for action in rows.row.right]
         if "generator" in self._roles:
-            yield from self._maker.acting("generator", case.row.step, situation_of(case.row, self._pages), right)
+            yield from self._maker.acting("generator", rows.row.step, situation_of(rows.row, self._pages), right)
         if "judger" in self._roles:
             # In a run, the judger never sees what the verifier has rejected.
-            yield from (self.judging(row) for row in case.judgments if not row.objection)
-        for row, situation in self._reflections(case, random):
+            yield from (self.judging(row) for row in rows.judgments if not row.objection)
+        for row, situation in self._reflections(rows, random):
             if not row.helped or situation.attempts[-1].keepable:
                 yield from self._maker.reflecting(row, situation)
             if not row.helped:
                 yield from self._maker.acting("reflector", row.step, situation, right)
 
-    def weighed(self, case: StepRows, costs: Sequence[float], random: Random) -> list[Weigh]:
-        """The reward stage's examples, given the cost of each of the case's judgments."""
+    def weighed(self, rows: StepRows, costs: Sequence[float], random: Random) -> list[RewardExample]:
+        """The reward stage's examples, given the cost of each of the step's judgments."""
         # Of an action's real and drawn outcomes the real one is stored first, and counts.
-        priced = [(read_action(row.action), cost) for row, cost in zip(case.judgments, costs, strict=True)]
-        examples = [self._maker.weighing("reflector", met, priced) for _, met in self._reflections(case, random)]
+        priced = [(read_action(row.action), cost) for row, cost in zip(rows.judgments, costs, strict=True)]
+        examples = [self._maker.weighing("reflector", met, priced) for _, met in self._reflections(rows, random)]
         if "generator" in self._roles:
-            examples.insert(0, self._maker.weighing("generator", situation_of(case.row, self._pages), priced))
+            examples.insert(0, self._maker.weighing("generator", situation_of(rows.row, self._pages), priced))
         return [example for example in examples if len(example.costs) > 1]
 
-    def judging(self, row: JudgmentRow) -> Judge:
+    def judging(self, row: JudgmentRow) -> VerdictExample:
         situation, attempt = situation_of(row, self._pages), attempt_of(row, self._pages)
         prompt = self._maker.prompter.judger_prompt(situation, attempt, self._recipe.outcome)
-        return Judge(row.step, prompt, row.helped, row.predicted, shared_words(row.task, said(attempt.action)))
+        return VerdictExample(row.step, prompt, row.helped, row.predicted, shared_words(row.task, said(attempt.action)))
 
-    def _reflections(self, case: StepRows, random: Random) -> Iterator[tuple[ReflectionRow, Situation]]:
+    def _reflections(self, rows: StepRows, random: Random) -> Iterator[tuple[ReflectionRow, Situation]]:
         """The rows that are drawn, each with its guided situation."""
-        for row in case.reflections if "reflector" in self._roles else []:
+        for row in rows.reflections if "reflector" in self._roles else []:
             if (row.predicted and not row.easy) or random.random() < self._recipe.reflection_share:
                 yield row, self._maker.guided(row, self._rejected(row))
 
@@ -188,9 +190,9 @@ class Examples:
         return replace(situation_of(row, self._pages), attempts=(*earlier, last))
 
 
-def only_finishes_judged(case: StepRows) -> StepRows:
-    """A finish has no outcome page, so it is cheap to judge, and a false one costs the task."""
-    return replace(case, judgments=[row for row in case.judgments if isinstance(read_action(row.action), Finish)])
+def only_finishes_judged(rows: StepRows) -> StepRows:
+    """Drop the judgments of all actions but `finish`, which is cheap to judge and costly to get wrong."""
+    return replace(rows, judgments=[row for row in rows.judgments if isinstance(read_action(row.action), Finish)])
 
 
 def without_pictures(example: Example) -> Example:

@@ -35,7 +35,7 @@ _VERSION = 1
 _FREE = {"data", "out", "save_every", "cache_pictures", "gradient_checkpointing"}
 
 
-class Progress(BaseModel):
+class StageProgress(BaseModel):
     """How far a stage has come."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -58,7 +58,7 @@ class OutFolder:
         self.run = recipe.out / RUN_FOLDER
 
     def begin(self, for_critic: bool = False, report: Callable[[str], None] = lambda line: None) -> None:
-        """Make it a copy of the model that training starts from, unless it has been begun.
+        """Copy the starting model's adapters into the folder, unless training has already begun there.
 
         A critic fits only the weights under it, so it is left out if those are going to change.
         """
@@ -90,24 +90,28 @@ class OutFolder:
                 shutil.copytree(source / name, self.path / name, dirs_exist_ok=True)
         write_manifest(self.path, start.model_copy(update=wanted))
 
-    def finished(self, stage: str) -> Progress | None:
+    def finished(self, stage: str) -> StageProgress | None:
         path = self.run / f"{stage}.json"
         return self._checked(read_json(path), path) if path.is_file() else None
 
-    def resume(self, stage: str) -> tuple[Progress, Tensors]:
+    def resume(self, stage: str) -> tuple[StageProgress, Tensors]:
         """The last checkpoint. With none, a fresh start and no tensors."""
         path = self._checkpoint(stage)
         if not path.is_file():
-            return Progress(stage=stage, settings=self._settings(stage)), {}
+            return StageProgress(stage=stage, settings=self._settings(stage)), {}
         with reading(path), safe_open(path, "pt") as file:
             progress = self._checked(json.loads(file.metadata()["progress"]), path)
             return progress, {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
 
-    def save(self, progress: Progress, state: Tensors) -> None:
+    def save(self, progress: StageProgress, state: Tensors) -> None:
         write_atomically(self._checkpoint(progress.stage), save(state, {"progress": progress.model_dump_json()}))
 
     def publish(
-        self, progress: Progress, roles: Collection[ModelRole], write: Callable[[Path], None], calibration: Calibration
+        self,
+        progress: StageProgress,
+        roles: Collection[ModelRole],
+        write: Callable[[Path], None],
+        calibration: Calibration,
     ) -> None:
         """Write an adapter under a new name, switch the manifest to it in one step, and drop the one it replaces."""
         old = read_manifest(self.path)
@@ -124,7 +128,7 @@ class OutFolder:
         for unused in old.subfolders - new.subfolders:
             shutil.rmtree(self.path / unused, ignore_errors=True)
 
-    def finish(self, progress: Progress) -> None:
+    def finish(self, progress: StageProgress) -> None:
         write_atomically(self.run / f"{progress.stage}.json", progress.model_dump_json(indent=2) + "\n")
         self._checkpoint(progress.stage).unlink(missing_ok=True)
 
@@ -135,10 +139,10 @@ class OutFolder:
         other_stage = "supervised" if stage.startswith("rewards") else "rewards"
         return self._recipe.model_dump(mode="json", exclude={*_FREE, other_stage}) | {"data": self._digest[:16]}
 
-    def _checked(self, data: object, path: Path) -> Progress:
+    def _checked(self, data: object, path: Path) -> StageProgress:
         if not isinstance(data, dict) or data.get("version") != _VERSION:
             raise InputError(f"{path} is not a version {_VERSION} training state. Choose another --out.")
-        progress = validate(Progress, data, str(path))
+        progress = validate(StageProgress, data, str(path))
         self._check_same(progress.settings, self._settings(progress.stage))
         return progress
 

@@ -9,20 +9,20 @@ import torch
 from backtrack_agent.evaluate.statistics import auroc
 from backtrack_agent.models.blend import probability
 from backtrack_agent.models.local.manifest import Calibration
-from backtrack_agent.train.losses import Outcome
+from backtrack_agent.train.losses import ExampleResult
 
-# With fewer of the generator's own mistakes or right actions than this, a threshold would be fitted to noise.
+# With fewer of the generator's of_kind mistakes or right actions than this, a threshold would be fitted to noise.
 FEWEST_OF_EACH = 15
 
 
-def summarize(outcomes: Sequence[Outcome]) -> dict[str, float]:
+def summarize(outcomes: Sequence[ExampleResult]) -> dict[str, float]:
     """The mean loss, and for each kind of example its loss and accuracy."""
     figures = {"loss": fmean(outcome.loss for outcome in outcomes)} if outcomes else {}
     for name in sorted({outcome.name for outcome in outcomes}):
-        own = [outcome for outcome in outcomes if outcome.name == name]
-        figures |= {f"{name}_cases": len(own), f"{name}_loss": fmean(outcome.loss for outcome in own)}
-        if own[0].right is not None:
-            figures[f"{name}_accuracy"] = fmean(bool(outcome.right) for outcome in own)
+        of_kind = [outcome for outcome in outcomes if outcome.name == name]
+        figures |= {f"{name}_cases": len(of_kind), f"{name}_loss": fmean(outcome.loss for outcome in of_kind)}
+        if of_kind[0].right is not None:
+            figures[f"{name}_accuracy"] = fmean(bool(outcome.right) for outcome in of_kind)
     judged = [outcome for outcome in outcomes if outcome.name == "judger"]
     optional = {
         "judger_auroc": auroc([(outcome.logit, outcome.helped) for outcome in judged]),
@@ -32,7 +32,7 @@ def summarize(outcomes: Sequence[Outcome]) -> dict[str, float]:
     return figures | {name: value for name, value in optional.items() if value is not None}
 
 
-def _next_best(outcomes: Sequence[Outcome]) -> float | None:
+def _next_best(outcomes: Sequence[ExampleResult]) -> float | None:
     """The reflector's baseline: how often the generator's best candidate that is still on offer is right."""
     rankings = {outcome.step: outcome.ranking for outcome in outcomes if outcome.name == "generator"}
     hits = []
@@ -43,27 +43,29 @@ def _next_best(outcomes: Sequence[Outcome]) -> float | None:
     return fmean(hits) if hits else None
 
 
-def calibrate(outcomes: Sequence[Outcome]) -> tuple[Calibration, dict[str, float]]:
+def calibrate(outcomes: Sequence[ExampleResult]) -> tuple[Calibration, dict[str, float]]:
     """Platt scaling, and the threshold with the best F1 for catching mistakes, with what it achieves.
 
     Where there are enough, only the generator's own actions are used, since those are what a run judges. Otherwise
     the sampled mistakes are weighted to be as rare as the generator's, or the threshold would raise false alarms.
     """
     judged = [outcome for outcome in outcomes if outcome.name == "judger"]
-    own = [outcome for outcome in judged if outcome.predicted]
-    on_own = all(sum(outcome.helped == label for outcome in own) >= FEWEST_OF_EACH for label in (True, False))
-    cases = sorted((outcome.logit, outcome.helped) for outcome in (own if on_own else judged))
+    predicted = [outcome for outcome in judged if outcome.predicted]
+    on_predicted = all(
+        sum(outcome.helped == label for outcome in predicted) >= FEWEST_OF_EACH for label in (True, False)
+    )
+    cases = sorted((outcome.logit, outcome.helped) for outcome in (predicted if on_predicted else judged))
     if len({helped for _, helped in cases}) < 2:
         return Calibration(), {}
     (scale,), bias = fit_logistic([(logit,) for logit, _ in cases], [helped for _, helped in cases])
-    cut, precision, recall = best_cut(cases, 1.0 if on_own else _mistake_weight(outcomes, cases))
+    cut, precision, recall = best_cut(cases, 1.0 if on_predicted else _mistake_weight(outcomes, cases))
     threshold = probability(cut * scale + bias)
     figures = {"threshold": threshold, "error_precision": precision, "error_recall": recall}
-    figures |= {"threshold_cases": len(cases), "threshold_on_own_actions": on_own}
+    figures |= {"threshold_cases": len(cases), "threshold_on_own_actions": on_predicted}
     return Calibration(scale=scale, bias=bias, threshold=threshold), figures
 
 
-def _mistake_weight(outcomes: Sequence[Outcome], cases: list[tuple[float, bool]]) -> float:
+def _mistake_weight(outcomes: Sequence[ExampleResult], cases: list[tuple[float, bool]]) -> float:
     """The generator's odds of a mistake over those among the cases. It is 1 where the former are not known."""
     hits = [bool(outcome.right) for outcome in outcomes if outcome.name == "generator"]
     if len(hits) < 2 * FEWEST_OF_EACH:

@@ -14,11 +14,11 @@ from backtrack_agent.errors import InputError, ModelError
 from backtrack_agent.models.local.backbone import choose_device, choose_dtype
 from backtrack_agent.models.local.manifest import CRITIC_ROLES, MANIFEST_FILE, ROLES, Manifest, read_manifest
 from backtrack_agent.train.config import Recipe, with_inherited
-from backtrack_agent.train.folder import CRITIC, RUN_FOLDER, OutFolder, Progress
-from backtrack_agent.train.trainer import PICTURES_FOLDER, Report, Stage, Trainer
+from backtrack_agent.train.folder import CRITIC, RUN_FOLDER, OutFolder, StageProgress
+from backtrack_agent.train.trainer import PICTURES_FOLDER, ShowProgress, Trainer, TrainingStage
 
 
-def train_part(part: str, recipe: Recipe, report: Report = lambda line: None) -> list[Progress] | None:
+def train_part(part: str, recipe: Recipe, report: ShowProgress = lambda line: None) -> list[StageProgress] | None:
     """Train a role, `critic`, `rewards` or `all`. Finished stages are skipped. Only the main process gets results."""
     recipe, card = with_inherited(recipe), read_card(recipe.data)
     for split in ("train", "validation"):
@@ -31,7 +31,7 @@ def train_part(part: str, recipe: Recipe, report: Report = lambda line: None) ->
     report = report if is_main else lambda line: None
     out = OutFolder(recipe, card.digest)
 
-    def run(stage: Stage) -> Progress:
+    def run(stage: TrainingStage) -> StageProgress:
         if done := out.finished(stage.name):
             report(f"{stage.name}: already finished")
             return done
@@ -64,7 +64,7 @@ def _accelerator(recipe: Recipe) -> Accelerator:
     return Accelerator(cpu=on_cpu, mixed_precision="bf16" if uses_bf16 else "no", kwargs_handlers=[patience])
 
 
-def _check_fits(stage: Stage, recipe: Recipe) -> None:
+def _check_fits(stage: TrainingStage, recipe: Recipe) -> None:
     manifest = read_manifest(recipe.out)
     if stage.is_critic and manifest.shared is None:
         raise InputError(
@@ -78,23 +78,23 @@ def _check_fits(stage: Stage, recipe: Recipe) -> None:
         )
 
 
-def _supervised_stages(part: str, recipe: Recipe) -> list[Stage]:
+def _supervised_stages(part: str, recipe: Recipe) -> list[TrainingStage]:
     if part == CRITIC:
-        return [Stage(CRITIC, CRITIC_ROLES, recipe.supervised)]
+        return [TrainingStage(CRITIC, CRITIC_ROLES, recipe.supervised)]
     if part == "all" and recipe.shared_adapter:
-        return [Stage("shared", ROLES, recipe.supervised)]
-    return [Stage(role, (role,), recipe.supervised) for role in ROLES if part in (role, "all")]
+        return [TrainingStage("shared", ROLES, recipe.supervised)]
+    return [TrainingStage(role, (role,), recipe.supervised) for role in ROLES if part in (role, "all")]
 
 
-def _reward_stages(recipe: Recipe, manifest: Manifest) -> list[Stage]:
-    """One for each adapter that acts. One that also judges keeps its judger's loss, or it would forget how."""
+def _reward_stages(recipe: Recipe, manifest: Manifest) -> list[TrainingStage]:
+    """A stage for each adapter of the generator or reflector. If the judger shares it, its loss is kept too."""
     if recipe.rewards is None:
         return []
     stages = []
     for adapter in dict.fromkeys(manifest.adapters.get(role) for role in ROLES if role != "judger"):
         if adapter is not None:
             roles = tuple(role for role in ROLES if manifest.adapters.get(role) == adapter)
-            stages.append(Stage("rewards" if roles == ROLES else f"rewards-{roles[0]}", roles, recipe.rewards))
+            stages.append(TrainingStage("rewards" if roles == ROLES else f"rewards-{roles[0]}", roles, recipe.rewards))
     if not stages:
         raise InputError(f"{recipe.out} has no trained generator to reward. Run `backtrack train generator` first.")
     return stages

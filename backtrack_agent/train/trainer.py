@@ -20,12 +20,12 @@ from backtrack_agent.models.local.manifest import ROLES, Calibration, read_manif
 from backtrack_agent.models.protocol import ModelRole
 from backtrack_agent.train import metrics, rewards
 from backtrack_agent.train.config import Recipe, Rewards, Schedule
-from backtrack_agent.train.examples import Example, Examples, only_finishes_judged, without_pictures
-from backtrack_agent.train.folder import CRITIC, OutFolder, Progress
+from backtrack_agent.train.examples import Example, ExampleMaker, only_finishes_judged, without_pictures
+from backtrack_agent.train.folder import CRITIC, OutFolder, StageProgress
 from backtrack_agent.train.learner import Learner, Tensors
-from backtrack_agent.train.losses import Outcome, run_pack
+from backtrack_agent.train.losses import ExampleResult, run_pack
 
-Report = Callable[[str], None]
+ShowProgress = Callable[[str], None]
 PICTURES_FOLDER = "pictures"
 
 _LOG_EVERY = 20
@@ -33,7 +33,7 @@ _BEST = "best/"
 
 
 @dataclass(frozen=True)
-class Stage:
+class TrainingStage:
     name: str
     roles: tuple[ModelRole, ...]
     """They share the adapter that the stage trains."""
@@ -45,7 +45,9 @@ class Stage:
 
 
 class Trainer:
-    def __init__(self, stage: Stage, recipe: Recipe, out: OutFolder, accelerator: Accelerator, report: Report) -> None:
+    def __init__(
+        self, stage: TrainingStage, recipe: Recipe, out: OutFolder, accelerator: Accelerator, report: ShowProgress
+    ) -> None:
         self._stage, self._recipe, self._out, self._accelerator = stage, recipe, out, accelerator
         self._report = report
         self._train = Corpus(recipe.data, "train", recipe.after_mistake_share, recipe.easy_share)
@@ -56,12 +58,12 @@ class Trainer:
         self._per_epoch = math.ceil(len(self._train.packs(recipe.steps_per_pack, "")) / schedule.batch_size)
         self._total = min(self._per_epoch * schedule.epochs, schedule.max_updates or math.inf)
         self._progress, state = out.resume(stage.name)
-        self._doubts: rewards.Doubts = {}
+        self._chances_of_no: rewards.ChancesOfNo = {}
         if isinstance(schedule, Rewards):
             steps = dict.fromkeys(step for batch in self._batches() for pack in batch for step in pack)
             report(f"{stage.name}: the judger scores the actions of {len(steps)} steps")
             path = out.run / f"{stage.name}-judged.json"
-            self._doubts = rewards.judge_steps(recipe, self._train, list(steps), path, accelerator)
+            self._chances_of_no = rewards.judge_steps(recipe, self._train, list(steps), path, accelerator)
         manifest = read_manifest(recipe.out)
         self._calibration, self._version = manifest.calibration, manifest.prompt_version
         self._learner = Learner(recipe, manifest, stage.roles, accelerator, stage.is_critic)
@@ -71,8 +73,8 @@ class Trainer:
             self._learner.restore(state)
             report(f"{stage.name}: resuming after update {self._progress.updates}")
 
-    def run(self) -> Progress:
-        recipe, recent = self._recipe, list[Outcome]()
+    def run(self) -> StageProgress:
+        recipe, recent = self._recipe, list[ExampleResult]()
         started = time.monotonic() - self._progress.seconds
         for batch in islice(self._batches(), self._progress.updates, None):
             if self._share_done() >= 1:
@@ -117,20 +119,20 @@ class Trainer:
         minutes = self._stage.schedule.max_minutes or math.inf
         return max(self._progress.updates / self._total, self._progress.seconds / 60 / minutes)
 
-    def _update(self, batch: list[Pack]) -> tuple[list[Outcome], int]:
+    def _update(self, batch: list[Pack]) -> tuple[list[ExampleResult], int]:
         accelerator, learner, schedule = self._accelerator, self._learner, self._stage.schedule
         warmth = min(1.0, (self._progress.updates + 1) / (schedule.warmup_updates + 1))
         learner.set_rate(schedule.learning_rate * warmth * (1 - self._share_done()))
         learner.network.train()
         weight = schedule.supervised_weight if isinstance(schedule, Rewards) else 1.0
-        own = batch[accelerator.process_index :: accelerator.num_processes]
+        local_packs = batch[accelerator.process_index :: accelerator.num_processes]
         outcomes, tokens = [], 0
-        for at, pack in enumerate(own, 1):
+        for at, pack in enumerate(local_packs, 1):
             random = Random(f"{self._recipe.seed} {self._progress.updates} {pack[0]}")
             examples = self._examples(pack, random)
-            with nullcontext() if at == len(own) else accelerator.no_sync(learner.network):
+            with nullcontext() if at == len(local_packs) else accelerator.no_sync(learner.network):
                 result = run_pack(examples, learner.network, learner.parts, self._recipe, random)
-                accelerator.backward((weight * result.supervised + result.reward) / len(own))
+                accelerator.backward((weight * result.supervised + result.reward) / len(local_packs))
             outcomes += result.outcomes
             tokens += result.tokens
         if not accelerator.clip_grad_norm_(learner.network.parameters(), 1.0).isfinite():
@@ -140,29 +142,31 @@ class Trainer:
         return outcomes, tokens
 
     def _examples(self, pack: Pack, random: Random) -> list[Example]:
-        maker = Examples(self._recipe, self._train.pages, self._stage.roles, self._version)
+        maker = ExampleMaker(self._recipe, self._train.pages, self._stage.roles, self._version)
         schedule = self._stage.schedule
         examples: list[Example] = []
-        for case in map(self._train.case, pack):
+        for rows in map(self._train.rows_of, pack):
             is_judged = self._recipe.judgment_share == 1 or random.random() < self._recipe.judgment_share
-            examples += maker.supervised(case if is_judged else only_finishes_judged(case), random)
+            examples += maker.supervised(rows if is_judged else only_finishes_judged(rows), random)
             if isinstance(schedule, Rewards):
-                examples += maker.weighed(case, rewards.costs_of(case, self._doubts, schedule), random)
+                examples += maker.weighed(rows, rewards.costs_of(rows, self._chances_of_no, schedule), random)
         return list(map(without_pictures, examples)) if random.random() < self._recipe.picture_dropout else examples
 
     @torch.no_grad()
-    def _validate(self, most: int | None) -> list[Outcome]:
+    def _validate(self, most: int | None) -> list[ExampleResult]:
         accelerator, learner = self._accelerator, self._learner
         # The generator under a critic tells how rare mistakes are, and is the reflector's baseline.
         roles = ROLES if self._stage.is_critic else self._stage.roles
-        maker = Examples(self._recipe, self._validation.pages, roles, self._version)
+        maker = ExampleMaker(self._recipe, self._validation.pages, roles, self._version)
         packs: list[Pack] = self._validation.packs(self._recipe.steps_per_pack, "validation")[:most]
         # A sharded model needs as many passes from each process as from any other.
         packs += [()] * (-len(packs) % accelerator.num_processes)
         learner.network.eval()
         outcomes = []
         for pack in packs[accelerator.process_index :: accelerator.num_processes]:
-            examples = [each for step in pack for each in maker.supervised(self._validation.case(step), Random(step))]
+            examples = [
+                each for step in pack for each in maker.supervised(self._validation.rows_of(step), Random(step))
+            ]
             outcomes += run_pack(examples, learner.network, learner.parts, self._recipe, None).outcomes
         return list(gather_object(outcomes))
 
@@ -186,7 +190,7 @@ class Trainer:
         if self._accelerator.is_main_process:
             self._out.save(self._progress, state | {_BEST + name: value for name, value in self._best.items()})
 
-    def _finish(self) -> Progress:
+    def _finish(self) -> StageProgress:
         """Choose the weights, and calibrate them on validation data."""
         self._save()
         if self._best:

@@ -14,7 +14,7 @@ from backtrack_agent.datasets.build.records import BuildSettings
 from backtrack_agent.models.local.files import base_folder, locate
 from backtrack_agent.models.local.manifest import ROLES, read_manifest
 from backtrack_agent.train.config import Recipe, Schedule
-from backtrack_agent.train.examples import Choose, Example, Examples, Judge, Write
+from backtrack_agent.train.examples import Example, ExampleMaker, RankingExample, VerdictExample, WritingExample
 from backtrack_agent.train.stages import train_part
 from eval.timing.plain import PlainModel
 from eval.timing.ratios import Figures, ratio
@@ -54,11 +54,11 @@ def _plain_loop(recipe: Recipe) -> float:
     model = get_peft_model(plain.model, LoraConfig(r=recipe.lora.rank, target_modules=modules)).train()
     optimizer = torch.optim.AdamW([weight for weight in model.parameters() if weight.requires_grad], lr=1e-4)
     corpus = Corpus(recipe.data, "train")
-    maker = Examples(recipe, corpus.pages, ROLES, read_manifest(recipe.out).prompt_version)
+    maker = ExampleMaker(recipe, corpus.pages, ROLES, read_manifest(recipe.out).prompt_version)
     started = time.perf_counter()
     for epoch in range(_EPOCHS):
         for pack in corpus.packs(recipe.steps_per_pack, str(epoch)):
-            for example in (each for step in pack for each in maker.supervised(corpus.case(step), Random(step))):
+            for example in (each for step in pack for each in maker.supervised(corpus.rows_of(step), Random(step))):
                 if reply := _reply_to(example):
                     inputs = plain.inputs(example.prompt, reply)
                     labels = inputs["input_ids"].clone()
@@ -72,8 +72,8 @@ def _plain_loop(recipe: Recipe) -> float:
 
 
 def _reply_to(example: Example) -> str:
-    if isinstance(example, Choose) and example.right:
+    if isinstance(example, RankingExample) and example.right:
         return example.texts[min(example.right)]
-    if isinstance(example, Judge):
+    if isinstance(example, VerdictExample):
         return "Yes" if example.helped else "No"
-    return example.text if isinstance(example, Write) else ""
+    return example.text if isinstance(example, WritingExample) else ""

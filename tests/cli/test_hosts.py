@@ -41,7 +41,7 @@ def test_starting_imports_nothing_heavy(tmp_path, flag, shown):
 
 def test_a_local_model_names_the_extra(tmp_path):
     done = backtrack(tmp_path, "run", "Open the settings", "--device", "virtual")
-    assert done.returncode == 2 and done.stderr.count("\n") == 1 and ".[local]" in done.stderr
+    assert done.returncode == 2 and done.stderr.count("\n") == 1 and "backtrack-agent[local]" in done.stderr
 
 
 def test_a_task_and_a_secret_in_any_language_arrive_whole(tmp_path):

@@ -42,7 +42,7 @@ def test_a_built_data_set_gives_all_its_rows_and_pages(stored):
 
     for split in ("train", "validation", "test"):
         corpus = Corpus(stored / "built", split)
-        cases = [corpus.case(step) for step in corpus.steps]
+        cases = [corpus.rows_of(step) for step in corpus.steps]
         read = {
             "generator": [case.row for case in cases],
             "judgment": [row for case in cases for row in case.judgments],

@@ -60,7 +60,7 @@ def test_bad_input(options, message):
 
 def test_a_missing_extra_gives_the_pip_command(monkeypatch):
     monkeypatch.setattr(loading, "find_spec", lambda package: None)
-    with pytest.raises(InputError, match=r"pip install '\.\[local\]'"):
+    with pytest.raises(InputError, match=r"pip install 'backtrack-agent\[local\]'"):
         load_model()
 
 

@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.local.manifest import CRITIC_ROLES, ROLES, Calibration, read_manifest, write_manifest
 from backtrack_agent.models.local.model import LocalModel
-from backtrack_agent.train.examples import Choose, Examples, Judge
+from backtrack_agent.train.examples import ExampleMaker, RankingExample, VerdictExample
 from backtrack_agent.train.learner import Learner
 from backtrack_agent.train.losses import run_pack
 from backtrack_agent.train.stages import train_part
@@ -27,8 +27,10 @@ def stacked(recipe, family="idefics3", **changes):
 
 def examples_of(recipe):
     pages, held_out = cases(recipe)
-    maker = Examples(recipe, pages, ROLES, 3)
-    return sorted((e for c in held_out[:2] for e in maker.supervised(c, Random(0))), key=lambda e: isinstance(e, Judge))
+    maker = ExampleMaker(recipe, pages, ROLES, 3)
+    return sorted(
+        (e for c in held_out[:2] for e in maker.supervised(c, Random(0))), key=lambda e: isinstance(e, VerdictExample)
+    )
 
 
 def answers(folder, examples):
@@ -36,7 +38,7 @@ def answers(folder, examples):
     model = LocalModel(str(folder))
     return [
         sum(model.rank(each.prompt, each.texts)[at] for at in each.right)
-        if isinstance(each, Choose)
+        if isinstance(each, RankingExample)
         else abs(model.score(each.prompt) - (not each.helped))
         for each in examples
     ]
@@ -62,7 +64,7 @@ def test_the_roles_still_share_their_prefix(recipe):
     for folder in (shared.out, critic.out):
         model = LocalModel(str(folder))
         for each in examples_of(critic):
-            model.rank(each.prompt, each.texts) if isinstance(each, Choose) else model.score(each.prompt)
+            model.rank(each.prompt, each.texts) if isinstance(each, RankingExample) else model.score(each.prompt)
         computed.append(model.usage.prompt_tokens)
     assert computed[1] <= 1.05 * computed[0]
 

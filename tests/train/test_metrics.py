@@ -4,12 +4,12 @@ from random import Random
 import pytest
 
 from backtrack_agent.models.local.manifest import Calibration
-from backtrack_agent.train.losses import Outcome
+from backtrack_agent.train.losses import ExampleResult
 from backtrack_agent.train.metrics import calibrate, summarize
 
 
 def judged(logit, helped, predicted=False):
-    return Outcome("judger", 0.0, True, logit=logit, helped=helped, predicted=predicted)
+    return ExampleResult("judger", 0.0, True, logit=logit, helped=helped, predicted=predicted)
 
 
 def test_calibration_recovers_the_true_odds():
@@ -35,16 +35,16 @@ def test_one_class_gives_no_calibration():
 
 
 def test_the_next_best_baseline_skips_what_was_rejected():
-    generator = Outcome("generator", 0.0, False, "s", (("a", False), ("b", True), ("c", False)))
-    without_a = Outcome("reflector", 0.0, False, "s", (("c", False), ("b", True)))
-    without_c = Outcome("reflector", 0.0, False, "s", (("a", False), ("b", True)))
+    generator = ExampleResult("generator", 0.0, False, "s", (("a", False), ("b", True), ("c", False)))
+    without_a = ExampleResult("reflector", 0.0, False, "s", (("c", False), ("b", True)))
+    without_c = ExampleResult("reflector", 0.0, False, "s", (("a", False), ("b", True)))
     figures = summarize([generator, without_a, without_c])
     assert (figures["next_best_accuracy"], figures["reflector_accuracy"]) == (0.5, 0)
 
 
 def test_the_threshold_falls_when_the_generator_seldom_errs():
     verdicts = [judged(-4, False)] * 10 + [judged(0, False)] * 10 + [judged(0, True)] * 5 + [judged(4, True)] * 15
-    actions = [Outcome("generator", 0.0, True)] * 45 + [Outcome("generator", 0.0, False)] * 5
+    actions = [ExampleResult("generator", 0.0, True)] * 45 + [ExampleResult("generator", 0.0, False)] * 5
     even, weighted = calibrate(verdicts)[1], calibrate(verdicts + actions)[1]
     assert (even["error_recall"], weighted["error_recall"]) == (1, 0.5)
     assert weighted["threshold"] < even["threshold"]

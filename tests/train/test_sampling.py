@@ -25,7 +25,7 @@ def test_only_marked_steps_are_thinned_out(data, tmp_path, mark):
 
 def test_a_step_that_is_not_judged_keeps_its_finishes(data):
     corpus = Corpus(data, "train")
-    cases = [corpus.case(step) for step in sorted(steps(corpus))]
+    cases = [corpus.rows_of(step) for step in sorted(steps(corpus))]
     kept = [row for case in cases for row in only_finishes_judged(case).judgments]
     assert kept
     assert kept == [row for case in cases for row in case.judgments if "finish" in row.action]

@@ -23,7 +23,7 @@ from backtrack_agent.models.local.model import LocalModel
 from backtrack_agent.screen.actions import describe
 from backtrack_agent.train import trainer
 from backtrack_agent.train.config import load_recipe
-from backtrack_agent.train.examples import Choose, Examples, Judge, Write
+from backtrack_agent.train.examples import ExampleMaker, RankingExample, VerdictExample, WritingExample
 from backtrack_agent.train.losses import run_pack
 from backtrack_agent.train.stages import train_part
 
@@ -37,7 +37,7 @@ def weights(recipe, role="generator"):
 
 def cases(recipe):
     corpus = Corpus(recipe.data, "validation")
-    return corpus.pages, [corpus.case(step) for pack in corpus.packs(2, "") for step in pack]
+    return corpus.pages, [corpus.rows_of(step) for pack in corpus.packs(2, "") for step in pack]
 
 
 def test_a_tiny_model_learns_every_role_and_its_folder_runs_them(recipe):
@@ -68,12 +68,14 @@ def test_a_tiny_model_learns_every_role_and_its_folder_runs_them(recipe):
 def test_a_pack_gives_what_the_running_model_gives_one_by_one(recipe, family):
     recipe = recipe(family)
     pages, held_out = cases(recipe)
-    examples = [each for case in held_out[:2] for each in Examples(recipe, pages, ROLES, 2).supervised(case, Random(0))]
+    examples = [
+        each for case in held_out[:2] for each in ExampleMaker(recipe, pages, ROLES, 2).supervised(case, Random(0))
+    ]
     parts, model = load_backbone(Path(recipe.model), torch.float32, None), LocalModel(recipe.model)
     result = run_pack(examples, parts.network, parts, recipe, None)
     expected = []
-    for example in sorted(examples, key=lambda example: isinstance(example, Judge)):
-        if isinstance(example, Choose):
+    for example in sorted(examples, key=lambda example: isinstance(example, VerdictExample)):
+        if isinstance(example, RankingExample):
             expected.append(sum(model.rank(example.prompt, example.texts)[at] for at in example.right))
         else:
             expected.append(abs(model.score(example.prompt) - (not example.helped)))
@@ -105,7 +107,11 @@ def test_the_qwen_families_learn_to_write_their_dialect(recipe, family, dialect)
     model = LocalModel(str(made.out))
     assert (model.dialect, model.ranks) == (dialect, False)
     pages, held_out = cases(made)
-    written = [e for e in Examples(made, pages, ROLES, 2).supervised(held_out[0], Random(0)) if isinstance(e, Write)]
+    written = [
+        e
+        for e in ExampleMaker(made, pages, ROLES, 2).supervised(held_out[0], Random(0))
+        if isinstance(e, WritingExample)
+    ]
     assert {example.name for example in written} == {"generator", "guidance", "reflector"}
 
 
@@ -129,7 +135,7 @@ def test_the_reward_terms_alone_move_the_policy_towards_what_the_judger_likes(re
     monkeypatch.setattr(LocalModel, "score", lambda self, prompt: float('"Beta"' in prompt.parts[-1]))
     pages, held_out = cases(start)
     first_step = next(case for case in held_out if case.row.task.endswith("Alpha") and not case.row.history)
-    (example,) = Examples(start, pages, ["generator"], 2).supervised(first_step, Random(0))
+    (example,) = ExampleMaker(start, pages, ["generator"], 2).supervised(first_step, Random(0))
 
     def odds_of_beta(folder):
         chances = dict(zip(example.texts, LocalModel(str(folder)).rank(example.prompt, example.texts), strict=True))

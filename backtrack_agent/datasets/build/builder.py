@@ -29,7 +29,7 @@ from backtrack_agent.textfiles import validate, write_atomically
 VIRTUAL = "virtual"
 
 
-class _Part(Record):
+class _EpisodeRows(Record):
     """One episode's rows, as lines."""
 
     name: str
@@ -92,14 +92,14 @@ def _episodes(settings: BuildSettings, problems: Problems) -> Iterator[EpisodeTo
     return recorded_episodes(settings, problems)
 
 
-def _read_parts(path: Path) -> Iterator[_Part]:
-    return read_json_lines(path, _Part.model_validate, "an episode")
+def _read_parts(path: Path) -> Iterator[_EpisodeRows]:
+    return read_json_lines(path, _EpisodeRows.model_validate, "an episode")
 
 
-def _kept_by_0_1_0(out: Path, name: str) -> _Part | None:
+def _kept_by_0_1_0(out: Path, name: str) -> _EpisodeRows | None:
     """That version keeps each finished episode of an interrupted build in a file of its own."""
     path = out / UNFINISHED / f"{name}.json"
-    return validate(_Part, {**read_json(path), "name": name}, str(path)) if path.is_file() else None
+    return validate(_EpisodeRows, {**read_json(path), "name": name}, str(path)) if path.is_file() else None
 
 
 def _earlier_settings(out: Path) -> BuildSettings | None:
@@ -113,7 +113,9 @@ def _differences(earlier: BuildSettings | None, settings: BuildSettings) -> str:
     return ", ".join(f"{key}: {value}" for key, value in earlier or () if getattr(settings, key) != value)
 
 
-def _part(episode: EpisodeToBuild, name: str, settings: BuildSettings, writer: RowWriter, model: Model | None) -> _Part:
+def _part(
+    episode: EpisodeToBuild, name: str, settings: BuildSettings, writer: RowWriter, model: Model | None
+) -> _EpisodeRows:
     # Each episode has a generator of its own, so that a resumed build draws what an unbroken one does.
     random = Random(f"{settings.seed} {name}")
     generator = ModelGenerator(model) if model else None
@@ -122,10 +124,10 @@ def _part(episode: EpisodeToBuild, name: str, settings: BuildSettings, writer: R
     rows = [row for at, d in enumerate(decisions) for row in writer.rows(d, f"{name}-{at}", episode.group, random)]
     lines = {key: [row.model_dump_json() for row in rows if type(row) is kind] for key, kind in SETS.items()}
     labels = Counter(row.basis for row in rows if type(row) is records.JudgmentRow)
-    return _Part(name=name, split=episode.split, lines=lines, labels=labels)
+    return _EpisodeRows(name=name, split=episode.split, lines=lines, labels=labels)
 
 
-def _join(parts: Iterable[_Part], out: Path, settings: BuildSettings, problems: Problems) -> Card:
+def _join(parts: Iterable[_EpisodeRows], out: Path, settings: BuildSettings, problems: Problems) -> Card:
     rows = {name: dict.fromkeys(SPLITS, 0) for name in SETS}
     episodes = dict.fromkeys(SPLITS, 0)
     labels: Counter[Basis] = Counter()

@@ -45,7 +45,7 @@ class Corpus:
         self._offsets = {name: _index(path, counts.get(name, {}).get(split, 0)) for name, path in self._files.items()}
         self.steps = [s for s in self._offsets["generator"] if self._is_used(s, after_mistake_share, easy_share)]
 
-    def case(self, step: str) -> StepRows:
+    def rows_of(self, step: str) -> StepRows:
         return StepRows(
             self._rows("generator", StepRow, step)[0],
             self._rows("judgment", JudgmentRow, step),

@@ -2,7 +2,7 @@
 
 from PIL import ImageOps
 
-from backtrack_agent.datasets.build.walking import Decision, Trial
+from backtrack_agent.datasets.build.walking import LabelledAttempt, LabelledStep
 from backtrack_agent.models.dialects.base import split_reasoning
 from backtrack_agent.models.protocol import Model, Prompt
 from backtrack_agent.models.wording import clip, effect, quoted, said
@@ -14,7 +14,7 @@ _GUIDE_TOKENS = 400
 _GUIDE_SIDE = 1280
 
 
-def guidance_for(decision: Decision, trial: Trial, guide: Model | None) -> tuple[str, str]:
+def guidance_for(decision: LabelledStep, trial: LabelledAttempt, guide: Model | None) -> tuple[str, str]:
     """The guidance and who wrote it. The rules' text stands in for a reply that is empty or cut off."""
     if trial.label.helped:
         return KEEP.text, RULES
@@ -26,12 +26,12 @@ def guidance_for(decision: Decision, trial: Trial, guide: Model | None) -> tuple
     return (written, guide.name) if written else (facts, RULES)
 
 
-def _what_it_did(trial: Trial) -> str:
+def _what_it_did(trial: LabelledAttempt) -> str:
     did = effect(trial.attempt, 160)
     return f"The last try was {said(trial.attempt.action)}" + (f": {did}." if did else ".")
 
 
-def _why_not(trial: Trial, right: Action) -> str:
+def _why_not(trial: LabelledAttempt, right: Action) -> str:
     attempt, action = trial.attempt, trial.attempt.action
     if attempt.objection:
         return f"It failed: {attempt.objection}."
@@ -63,7 +63,7 @@ def _what_to_look_for(right: Action) -> str:
     return f"Instead, {said(right)}."
 
 
-def _request(decision: Decision, facts: str) -> Prompt:
+def _request(decision: LabelledStep, facts: str) -> Prompt:
     situation = decision.situation
     screenshot = situation.page.screenshot
     picture = screenshot and ImageOps.contain(screenshot, (_GUIDE_SIDE, _GUIDE_SIDE))

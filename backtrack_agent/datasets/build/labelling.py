@@ -9,7 +9,7 @@ from backtrack_agent.screen.actions import Action, DeviceAction
 from backtrack_agent.screen.page import Page
 
 
-class Label(NamedTuple):
+class ActionLabel(NamedTuple):
     helped: bool
     basis: Basis
 
@@ -36,7 +36,7 @@ class LabelledTask(Protocol):
     def outcome(self, action: DeviceAction) -> Page | None:
         """The page that an action leads to, if that can be known. The task stays where it is."""
 
-    def label(self, action: Action, outcome: Page | None) -> Label | None:
+    def label(self, action: Action, outcome: Page | None) -> ActionLabel | None:
         """None if it cannot be told whether the action helps."""
 
     def advance(self, action: DeviceAction) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from backtrack_agent.datasets.build.labelling import EpisodeToBuild, Label
+from backtrack_agent.datasets.build.labelling import ActionLabel, EpisodeToBuild
 from backtrack_agent.datasets.build.records import BuildSettings, Split
 from backtrack_agent.datasets.build.splits import Splitter
 from backtrack_agent.datasets.episodes import Episode
@@ -86,11 +86,11 @@ class RecordedTask:
         except PageError:
             return None
 
-    def label(self, action: Action, outcome: Page | None) -> Label | None:
+    def label(self, action: Action, outcome: Page | None) -> ActionLabel | None:
         if self._astray:
-            return Label(True, "way_back") if action == _BACK else None
+            return ActionLabel(True, "way_back") if action == _BACK else None
         if self._is_gold(action):
-            return Label(True, "gold_action")
+            return ActionLabel(True, "gold_action")
         if isinstance(action, Swipe) and self._episode.steps[self._at].any_direction:
             return None
         if isinstance(action, Finish) and self._distance(self._episode.steps[self._at].page_id) == 0 and self._at:
@@ -120,7 +120,7 @@ class RecordedTask:
         return does_the_same(step.page, action, gold)
 
     def _follows_route(self, action: Action) -> bool:
-        """With no graph even the gold action is drawn: a real next page would give its label away."""
+        """Whether the outcome is the next step's page. Never with no graph: only gold actions would have one."""
         return self._graph is not None and self._at + 1 < len(self._episode.steps) and self._is_gold(action)
 
     def _outcome_id(self, action: Action) -> str | None:
@@ -128,12 +128,12 @@ class RecordedTask:
         edges = matching_edges(self._graph, page_id, action) if self._graph and page_id else []
         return self._graph.canonical(edges[0].outcome) if self._graph and edges else None
 
-    def _label_by_graph(self, action: Action) -> Label | None:
+    def _label_by_graph(self, action: Action) -> ActionLabel | None:
         steps, graph = self._episode.steps, self._graph
         outcome = self._outcome_id(action)
         # Typing and toggling can leave a state that a page's id does not tell apart.
         if graph is None or outcome is None or isinstance(action, TypeText) or self._at + 1 == len(steps):
-            return Label(False, "not_gold_action")
+            return ActionLabel(False, "not_gold_action")
         here, wanted = (
             graph.canonical(step.page_id) if step.page_id else "" for step in steps[self._at : self._at + 2]
         )
@@ -143,10 +143,10 @@ class RecordedTask:
                 # No and Yes both close a question about deleting, and the page need not show which was chosen.
                 return None
             # Cancel and OK often lead to one page. Only if the route is a shortest one is it the page that matters.
-            return Label(True, "equivalent_page") if before == len(steps) - 1 - self._at else None
+            return ActionLabel(True, "equivalent_page") if before == len(steps) - 1 - self._at else None
         if before is None or after is None or after >= before:
-            return Label(False, "not_gold_action")
-        return Label(True, "other_route") if before == len(steps) - 1 - self._at else None
+            return ActionLabel(False, "not_gold_action")
+        return ActionLabel(True, "other_route") if before == len(steps) - 1 - self._at else None
 
     def _distance(self, page_id: str) -> int | None:
         """The fewest recorded actions from a page to a goal page."""

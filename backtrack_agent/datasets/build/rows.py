@@ -13,7 +13,7 @@ from backtrack_agent.datasets.build.records import (
     read_action,
     write_action,
 )
-from backtrack_agent.datasets.build.walking import Decision, Trial
+from backtrack_agent.datasets.build.walking import LabelledAttempt, LabelledStep
 from backtrack_agent.models.protocol import Model
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.screen.compare import compare
@@ -23,7 +23,7 @@ class RowWriter:
     def __init__(self, settings: BuildSettings, store: PageStore, guide: Model | None) -> None:
         self._settings, self._store, self._guide = settings, store, guide
 
-    def rows(self, decision: Decision, step: str, group: str, random: Random) -> Iterator[StepRow]:
+    def rows(self, decision: LabelledStep, step: str, group: str, random: Random) -> Iterator[StepRow]:
         """The rows of all three sets for one decision."""
         situation = decision.situation
         page, screenshot = self._store.save(situation.page)
@@ -51,7 +51,7 @@ class RowWriter:
             if not trial.label.helped:
                 rejected.append(judgment.action)
 
-    def _judgment(self, row: StepRow, trial: Trial) -> JudgmentRow:
+    def _judgment(self, row: StepRow, trial: LabelledAttempt) -> JudgmentRow:
         page, screenshot = self._store.save(trial.attempt.outcome)
         return JudgmentRow(
             **row.model_dump(),

@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 
 from backtrack_agent.datasets.build import splits
-from backtrack_agent.datasets.build.labelling import EpisodeToBuild, Label
+from backtrack_agent.datasets.build.labelling import ActionLabel, EpisodeToBuild
 from backtrack_agent.datasets.build.records import SPLITS, BuildSettings
 from backtrack_agent.errors import ActionRefused, InputError
 from backtrack_agent.phone.direct import DirectDevice
@@ -68,20 +68,20 @@ class VirtualTask:
             self._return()
         return self._outcomes[action]
 
-    def label(self, action: Action, outcome: Page | None) -> Label | None:
+    def label(self, action: Action, outcome: Page | None) -> ActionLabel | None:
         if outcome and outcome.package in self._hidden:
             return None
         if any(same_action(action, right) for right in self._right):
-            return Label(True, "expert")
+            return ActionLabel(True, "expert")
         if isinstance(action, Finish):
             succeeds = not action.gave_up and self._instance.check(action.answer).success
-            return Label(succeeds, "expert" if succeeds else "not_expert")
+            return ActionLabel(succeeds, "expert" if succeeds else "not_expert")
         if isinstance(action, Tap) and any(isinstance(r, TypeText) and r.target == action.target for r in self._right):
             # Tapping the field before typing into it is a spare step, but no mistake.
             return None
         if outcome is not None and isinstance(action, DeviceAction) and self._is_equivalent(action, outcome):
-            return Label(True, "equivalent_page")
-        return Label(False, "not_expert")
+            return ActionLabel(True, "equivalent_page")
+        return ActionLabel(False, "not_expert")
 
     def advance(self, action: DeviceAction) -> bool:
         page = self._run(action)
@@ -94,7 +94,7 @@ class VirtualTask:
         return True
 
     def _is_equivalent(self, action: DeviceAction, outcome: Page) -> bool:
-        """The same page is not enough, as Cancel and Save show. The stored data has to be the same too."""
+        """Whether it gives the same page and stored data as a right action. Cancel and Save give the same page."""
         for right in self._right:
             if isinstance(right, DeviceAction) and (page := self.outcome(right)) and compare(page, outcome).same:
                 return self._stored_after(action) == self._stored_after(right)

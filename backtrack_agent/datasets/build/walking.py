@@ -7,7 +7,7 @@ from random import Random
 from backtrack_agent.agent.roles import Generator, Judger, Proposal
 from backtrack_agent.agent.verifier import RuleVerifier
 from backtrack_agent.datasets.build import mistakes
-from backtrack_agent.datasets.build.labelling import Label, LabelledTask
+from backtrack_agent.datasets.build.labelling import ActionLabel, LabelledTask
 from backtrack_agent.datasets.build.records import BuildSettings, Origin, Split
 from backtrack_agent.models import spans
 from backtrack_agent.models.situation import Attempt, Situation
@@ -26,19 +26,19 @@ _OWN_DETOURS = 10
 
 
 @dataclass(frozen=True)
-class Trial:
+class LabelledAttempt:
     attempt: Attempt
     """Its objection is the verifier's."""
     origin: Origin
-    label: Label
+    label: ActionLabel
     predicted: bool = False
 
 
 @dataclass(frozen=True)
-class Decision:
+class LabelledStep:
     situation: Situation
     right: tuple[Action, ...]
-    trials: tuple[Trial, ...]
+    trials: tuple[LabelledAttempt, ...]
     after_mistake: bool
     easy: bool = False
 
@@ -50,17 +50,17 @@ def walk(
     random: Random,
     split: Split,
     judger: Judger | None = None,
-) -> Iterator[Decision]:
+) -> Iterator[LabelledStep]:
     """With a `judger`, a step on which it doubts the generator's right action is not easy."""
     situation = Situation(labelled.task, labelled.page(), apps=labelled.apps)
     detours = 0
     while len(situation.history) < _MOST_STEPS and (right := labelled.right()):
         proposal = generator.propose(situation) if generator else None
         right = _in_any_order(right, proposal, random) if labelled.branches else right
-        trials = _Trier(labelled, situation, settings, random, split).trials(right, generator, proposal)
+        trials = _ActionSampler(labelled, situation, settings, random, split).trials(right, generator, proposal)
         easy = _is_sure(proposal) and any(_passes(trial, situation, judger) for trial in trials if trial.predicted)
         also_right = (t.attempt.action for t in trials if t.label.helped and t.origin != "gold")
-        yield Decision(situation, (*right, *also_right), _as_the_agent_meets(trials, situation), detours > 0, easy)
+        yield LabelledStep(situation, (*right, *also_right), _with_drawn_copies(trials, situation), detours > 0, easy)
 
         has_erred = any(trial.predicted and not trial.label.helped for trial in trials)
         may_stray = detours < _MOST_DETOURS and random.random() < settings.detours * (_OWN_DETOURS if has_erred else 1)
@@ -76,15 +76,17 @@ def walk(
         situation = replace(situation, page=labelled.page(), history=(*situation.history, action), seen=seen)
 
 
-class _Trier:
+class _ActionSampler:
     def __init__(
         self, labelled: LabelledTask, situation: Situation, settings: BuildSettings, random: Random, split: Split
     ) -> None:
         self._labelled, self._situation, self._settings, self._random = labelled, situation, settings, random
         self._for_training = split == "train"
-        self._trials: list[Trial] = []
+        self._trials: list[LabelledAttempt] = []
 
-    def trials(self, right: tuple[Action, ...], generator: Generator | None, proposal: Proposal | None) -> list[Trial]:
+    def trials(
+        self, right: tuple[Action, ...], generator: Generator | None, proposal: Proposal | None
+    ) -> list[LabelledAttempt]:
         self._try(right[0], "gold")
         if generator and proposal:
             self._try(proposal.action, "prediction")
@@ -97,13 +99,13 @@ class _Trier:
         return self._trials
 
     def _try_runner_up(self, generator: Generator, best: Action) -> None:
-        """The mistake that the generator nearly made teaches the judger more than a random one."""
+        """Try the generator's second choice, which teaches the judger more than a random mistake."""
         without_best = replace(self._situation, attempts=(Attempt(best),))
         if self._settings.siblings and (second := generator.propose(without_best)):
             self._try(second.action, "sibling")
 
     def _try_siblings(self, right: tuple[Action, ...]) -> None:
-        """Those with a real outcome go first. One that the verifier catches teaches the judger nothing."""
+        """Try other actions, those with a real outcome first, until enough wrong ones have passed the verifier."""
         drawn = mistakes.siblings(self._situation, self._random, self._for_training)
         others = [a for a in drawn if not _among(a, right)]
         others.sort(key=lambda action: not self._labelled.has_outcome(action))
@@ -125,9 +127,9 @@ class _Trier:
         attempt = self._execute(action)
         label = self._labelled.label(action, None if attempt.simulated else attempt.outcome)
         if label and attempt.objection and origin != "gold":
-            label = Label(False, "failed_verifier")
+            label = ActionLabel(False, "failed_verifier")
         if label:
-            self._trials.append(Trial(attempt, origin, label))
+            self._trials.append(LabelledAttempt(attempt, origin, label))
 
     def _execute(self, action: Action) -> Attempt:
         page, verifier = self._situation.page, RuleVerifier()
@@ -142,22 +144,22 @@ class _Trier:
 
 
 def _in_any_order(right: tuple[Action, ...], proposal: Proposal | None, random: Random) -> tuple[Action, ...]:
-    """A run may take any right action, so the one to follow is the generator's, or else a random one."""
+    """The right actions with the one to follow first: the generator's if it is right, or else a random one."""
     shuffled = random.sample(right, len(right))
     return tuple(sorted(shuffled, key=lambda action: not (proposal and same_action(action, proposal.action))))
 
 
 def _is_sure(proposal: Proposal | None) -> bool:
-    """A model that writes gives no probability, and is taken at its word."""
+    """A model that writes gives no probability, so it counts as sure."""
     return proposal is not None and (proposal.confidence is None or proposal.confidence >= _SURE)
 
 
-def _passes(trial: Trial, situation: Situation, judger: Judger | None) -> bool:
+def _passes(trial: LabelledAttempt, situation: Situation, judger: Judger | None) -> bool:
     return trial.label.helped and (judger is None or judger.judge(situation, trial.attempt).score >= _WELL_JUDGED)
 
 
-def _as_the_agent_meets(trials: list[Trial], situation: Situation) -> tuple[Trial, ...]:
-    """The trials, and drawn twins of some.
+def _with_drawn_copies(trials: list[LabelledAttempt], situation: Situation) -> tuple[LabelledAttempt, ...]:
+    """The trials, plus copies of some whose outcome is the action drawn on the screenshot.
 
     The guard has an irreversible action judged on a drawing first. And where only a wrong action is drawn, the right
     one must be too, or the judger would learn that a drawing means a mistake.

@@ -27,7 +27,7 @@ Size = tuple[int, int]
 Boxes = list[list[float]]
 
 
-class Screen(NamedTuple):
+class DetectedScreen(NamedTuple):
     """AITW has no view tree, only the texts and icons that OCR and a detector found."""
 
     size: Size
@@ -49,7 +49,7 @@ class Screen(NamedTuple):
         )
 
 
-def step(step_id: str, gold: AitwAction, screen: Screen) -> Step:
+def step(step_id: str, gold: AitwAction, screen: DetectedScreen) -> Step:
     return Step(
         step_id, to_action(gold, screen.size), screen.page, aitw=AitwLabel(gold, screen.boxes_yxhw, screen.size)
     )
@@ -104,7 +104,7 @@ def from_action(action: Action, size: Size) -> AitwAction | None:
 
 
 def subset_named(*names: str) -> str:
-    """The subset that the first telling name starts with, however it is spelled."""
+    """The AITW subset that one of the names starts with, in any spelling."""
     for name in names:
         letters = re.sub("[^a-z]", "", name.lower())
         if subset := next((s for s in SUBSETS if letters.startswith(s.replace("_", ""))), ""):

@@ -44,7 +44,7 @@ def _step(record: Mapping[str, Any], folder: Path) -> Step:
     touch, lift = (aitw.point(listed(f"result_{end}_yx")) for end in ("touch", "lift"))
     gold = AitwAction(int(record["result_action_type"]), touch, lift, str(record["result_action_text"] or ""))
     texts, kinds = listed("ui_text"), listed("ui_types")
-    screen = aitw.Screen(
+    screen = aitw.DetectedScreen(
         size or aitw.USUAL_SIZE, lambda: boxes, lambda: (texts, kinds), partial(read_image, picture) if size else None
     )
     return aitw.step(id_text(record["step_id"]), gold, screen)

@@ -40,7 +40,7 @@ def _step(record: Mapping[str, Any]) -> Step:
         raise ValueError(f"the action {name} is not one of {', '.join(aitw.TYPE_IDS)}")
     touch, lift = (aitw.point(_flat(record[key])) for key in ("result_touch_yx", "result_lift_yx"))
     boxes = partial(_boxes, record["ui_positions"])
-    screen = aitw.Screen(aitw.USUAL_SIZE, boxes, lambda: (record.get("ui_text", ()), record.get("ui_type", ())))
+    screen = aitw.DetectedScreen(aitw.USUAL_SIZE, boxes, lambda: (record.get("ui_text", ()), record.get("ui_type", ())))
     return aitw.step(id_text(record["step_id"]), AitwAction(aitw.TYPE_IDS[name], touch, lift, str(text)), screen)
 
 

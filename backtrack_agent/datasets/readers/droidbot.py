@@ -69,9 +69,9 @@ def read_crawl(path: Path, problems: Problems) -> Crawl:
     launched = Counter(edge.action.app for edge in edges if isinstance(edge.action, OpenApp))
     ((package, _),) = (launched or Counter(page.package for page in pages.values())).most_common(1)
     # The first pages are the launcher's, and often a splash screen on which nothing was done.
-    own = [state for state, page in pages.items() if page.package == package] or list(pages)
+    in_app = [state for state, page in pages.items() if page.package == package] or list(pages)
     acted_on = {edge.source for edge in edges if not isinstance(edge.action, OpenApp)}
-    return Crawl(package, next((state for state in own if state in acted_on), own[0]), pages, edges)
+    return Crawl(package, next((state for state in in_app if state in acted_on), in_app[0]), pages, edges)
 
 
 def _edge(record: Mapping[str, Any], pages: Mapping[str, Page]) -> Edge | None:

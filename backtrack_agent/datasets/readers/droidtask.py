@@ -116,7 +116,7 @@ def _episode(name: str, goal: str, records: Sequence[_Record], graph: PageGraph)
 
 
 def _recorded_edge(record: _Record, parts: list[str], following: set[str], graph: PageGraph) -> Edge | None:
-    """The event on the chosen element. Among namesakes, and for a nameless one, where it led decides."""
+    """The recorded event on the chosen element. If several fit, the one that leads to the next page."""
 
     def fits(edge: Edge) -> bool:
         if record.words == ("go back",):

@@ -21,7 +21,7 @@ ORDER BY source != ?, edges.rowid
 
 
 class Mobile3MGraph(PageGraph):
-    """Which pages are equal is the data set's own verdict."""
+    """Pages count as equal where the data set's index says so."""
 
     def __init__(self, folder: Path, problems: Problems) -> None:
         self._folder, self._problems = folder, problems

@@ -62,7 +62,7 @@ def _step(index: int, record: Mapping[str, Any], images: Path | None, size: aitw
         gold = AitwAction(kind, stroke[0], stroke[1])
     picture = partial(read_image, _picture_file(images, record)) if images and size else None
     boxes = partial(aitw.in_fours, record["annot_position"])
-    screen = aitw.Screen(
+    screen = aitw.DetectedScreen(
         size or aitw.USUAL_SIZE, boxes, lambda: (record.get("annot_text", ()), record.get("annot_label", ())), picture
     )
     return aitw.step(_ids(index, record)[1], gold, screen)

@@ -74,7 +74,7 @@ def _step(example: Example) -> Step:
     gold = AitwAction(
         example.integer("results/action_type"), touch, lift, "".join(example.texts("results/type_action"))
     )
-    screen = aitw.Screen(
+    screen = aitw.DetectedScreen(
         size,
         lambda: aitw.in_fours(example.floats(_UI + "positions")),
         lambda: (example.texts(_UI + "text"), example.texts(_UI + "ui_types")),

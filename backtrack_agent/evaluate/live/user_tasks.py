@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from dataclasses import dataclass
 from functools import partial
 
+from backtrack_agent import bundled
 from backtrack_agent.agent.agent import secrets_of
 from backtrack_agent.connection import connect, is_adb_device, is_browser_device
 from backtrack_agent.devices.protocol import Device, Traits, traits_of
@@ -24,7 +25,8 @@ Opener = Callable[[str], AbstractContextManager[Device]]
 def user_suite(request: SuiteRequest) -> TaskSuite:
     """The devices are connected now. Those that keep their state stay locked until the evaluation ends."""
     assert request.tasks is not None
-    tasks, names = read_tasks(request.tasks), request.devices
+    is_sample = str(request.tasks) == "sample" and not request.tasks.is_file()
+    tasks, names = read_tasks(bundled.ROOT / "data/tasks.yaml" if is_sample else request.tasks), request.devices
     for task in tasks[: request.limit]:
         secrets_of(task.goal)
         if task.uses_shell and not all(map(is_adb_device, names)):

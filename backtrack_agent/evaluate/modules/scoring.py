@@ -85,13 +85,13 @@ def score_modules(
     if not steps:
         raise InputError(f"{request.data} has no {request.split} split. Choose another --split.")
     training = Corpus(request.data, "train")
-    goals = {plain_goal(training.case(step).row.task) for step in training.steps if step.endswith("-0")}
+    goals = {plain_goal(training.rows_of(step).row.task) for step in training.steps if step.endswith("-0")}
     teams = [make_team(request.config) for _ in range(request.workers)]
     blinds = [load_blind_judger(request.blind_judger, request.config) for _ in teams]
 
     def open_worker(number: int) -> AbstractContextManager[Callable[[str], ScoredStep]]:
         pages = PageStore(request.data)
-        return nullcontext(lambda step: _score(corpus.case(step), pages, goals, teams[number], blinds[number]))
+        return nullcontext(lambda step: _score(corpus.rows_of(step), pages, goals, teams[number], blinds[number]))
 
     evaluation = Evaluation(
         settings, ScoredStep, steps, lambda step: ScoredStep(key=step), open_worker, request.workers, total=len(steps)

@@ -50,7 +50,7 @@ class OfflineResults:
     differences: dict[str, Estimate | None] = field(default_factory=dict)
 
 
-class _Data:
+class _RequestedEpisodes:
     """The episodes asked for. It checks the request before anything slow is begun."""
 
     def __init__(self, request: OfflineRequest) -> None:
@@ -106,7 +106,7 @@ def score_agent(
     progress: Progress = quiet,
 ) -> OfflineResults | None:
     """Score this shard's episodes that `folder` lacks. The first shard waits for the others and gives the outcome."""
-    data = _Data(request)
+    data = _RequestedEpisodes(request)
     # On a graph a snapshot costs nothing, and is how the paper returns to an earlier page.
     config = config.updated({"recovery": {"snapshots": True}})
     teams = [make_team(config) for _ in range(workers)]
@@ -126,7 +126,7 @@ def score_agent(
 
 
 def score_predictions(request: OfflineRequest, path: Path, folder: Path | None = None) -> OfflineResults:
-    data, predictions = _Data(request), Predictions(path, request.benchmark)
+    data, predictions = _RequestedEpisodes(request), Predictions(path, request.benchmark)
 
     def scored() -> Iterator[EpisodeResult]:
         for episode in data.episodes(load_pages=False):

@@ -11,7 +11,7 @@ LEAST_IOU = 0.5
 
 
 def box_and_text_match(step: Step, predicted: Action) -> tuple[bool, bool]:
-    """The gold can be named by the view that the data names or by the control around it, and either will do."""
+    """Whether the box and the text match those of the gold view, or of the control around it."""
     gold, predicted = aim(step.action, step.page), aim(predicted, step.page)
     if gold.kind != predicted.kind:
         return False, False

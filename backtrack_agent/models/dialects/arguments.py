@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import cast, get_args
 
 from backtrack_agent.errors import UnreadableReply
-from backtrack_agent.models.dialects.frames import Frame, Point, Size
+from backtrack_agent.models.dialects.frames import CoordinateFrame, Point, Size
 from backtrack_agent.models.wording import quoted
 from backtrack_agent.screen.actions import Direction, Key, KeyName, Swipe, Wait
 
@@ -23,7 +23,7 @@ _STEPS: dict[Direction, Point] = {"up": (0, -1), "down": (0, 1), "left": (-1, 0)
 class Arguments:
     verb: str
     values: Mapping[str, object]
-    frame: Frame
+    frame: CoordinateFrame
     screen: Size
 
     def has(self, *names: str) -> bool:

@@ -5,7 +5,7 @@ import re
 from backtrack_agent.models.dialects.arguments import Arguments
 from backtrack_agent.models.dialects.base import Dialect, Reading, no_call_for
 from backtrack_agent.models.dialects.calls import after_marker, literal, read_call
-from backtrack_agent.models.dialects.frames import Frame
+from backtrack_agent.models.dialects.frames import CoordinateFrame
 from backtrack_agent.screen.actions import (
     Action,
     AskUser,
@@ -20,7 +20,7 @@ from backtrack_agent.screen.actions import (
 )
 from backtrack_agent.screen.page import Page
 
-FRAME = Frame(span=1000, patch=28)
+FRAME = CoordinateFrame(span=1000, patch=28)
 _INSTRUCTIONS = """You carry out a user's task on an Android phone, one action at a time.
 When asked for an action, reply in this form:
 <think>why this is the next step</think>

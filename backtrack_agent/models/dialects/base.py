@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from backtrack_agent.errors import UnreadableReply
-from backtrack_agent.models.dialects.frames import Frame, Size
+from backtrack_agent.models.dialects.frames import CoordinateFrame, Size
 from backtrack_agent.models.wording import clip
 from backtrack_agent.screen.actions import Action, Tap, describe
 from backtrack_agent.screen.candidates import aim
@@ -28,7 +28,7 @@ class Reading:
 @dataclass(frozen=True)
 class Dialect:
     name: str
-    frame: Frame
+    frame: CoordinateFrame
     instructions: Callable[[Size], str]
     """The system prompt, for a screen of this size."""
     parse: Callable[[str, Page], Reading]

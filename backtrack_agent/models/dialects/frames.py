@@ -14,7 +14,7 @@ _LEAST_PATCHES = 100
 
 
 @dataclass(frozen=True)
-class Frame:
+class CoordinateFrame:
     span: int | None
     """The number that stands for the full width or height. None: pixels of the picture that was sent."""
     patch: int = 28

@@ -1,12 +1,12 @@
 """MAI-UI: the `mobile_use` call in a 0-999 frame. A swipe's direction is the finger's."""
 
 from backtrack_agent.models.dialects.base import Dialect, Reading
-from backtrack_agent.models.dialects.frames import Frame
+from backtrack_agent.models.dialects.frames import CoordinateFrame
 from backtrack_agent.models.dialects.mobile_use import CALL_FORM, arguments_for, parse_tool_call, tool_call
 from backtrack_agent.screen.actions import Action, AskUser, Finish, Key, Swipe, Wait
 from backtrack_agent.screen.page import Page
 
-FRAME = Frame(span=999, patch=32)
+FRAME = CoordinateFrame(span=999, patch=32)
 _INSTRUCTIONS = f"""You carry out a user's task on an Android phone, one action at a time.
 When asked for an action, reply in this form:
 <thinking>

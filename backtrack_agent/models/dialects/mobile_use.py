@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from backtrack_agent.errors import UnreadableReply
 from backtrack_agent.models.dialects.arguments import DRAG_SECONDS, Arguments
 from backtrack_agent.models.dialects.base import Reading, no_call_for
-from backtrack_agent.models.dialects.frames import Frame, Size
+from backtrack_agent.models.dialects.frames import CoordinateFrame, Size
 from backtrack_agent.screen.actions import (
     Action,
     AskUser,
@@ -38,7 +38,7 @@ _CALL_START = re.compile(r'\{\s*"(?:name|arguments|action)"')
 _TAGS = re.compile(r"</?tool_call>|```\w*|\b(?:Thought|Action):")
 
 
-def tool_instructions(frame: Frame, screen: Size, verbs: Mapping[str, str], reply_form: str) -> str:
+def tool_instructions(frame: CoordinateFrame, screen: Size, verbs: Mapping[str, str], reply_form: str) -> str:
     """A system prompt that declares the tool between the tags that these models were trained on."""
     width, height = frame.extent(screen)
     meanings = "\n".join(f"* `{verb}`: {meaning}." for verb, meaning in verbs.items())
@@ -65,7 +65,7 @@ def tool_instructions(frame: Frame, screen: Size, verbs: Mapping[str, str], repl
     )
 
 
-def parse_tool_call(reply: str, page: Page, frame: Frame) -> Reading:
+def parse_tool_call(reply: str, page: Page, frame: CoordinateFrame) -> Reading:
     """The first call in a reply. Verbs that only a related model uses are understood too."""
     start = _CALL_START.search(reply, max(reply.find("<tool_call>"), 0))
     if start is None:
@@ -115,7 +115,7 @@ def _action(call: Arguments) -> Action:
     raise call.unavailable()
 
 
-def arguments_for(action: Action, page: Page, frame: Frame) -> dict[str, object]:
+def arguments_for(action: Action, page: Page, frame: CoordinateFrame) -> dict[str, object]:
     match action:
         case Tap() | LongPress():
             verb = "click" if isinstance(action, Tap) else "long_press"

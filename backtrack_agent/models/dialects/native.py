@@ -10,7 +10,7 @@ from typing import cast
 from backtrack_agent.errors import UnreadableReply
 from backtrack_agent.models.dialects.arguments import OPPOSITE
 from backtrack_agent.models.dialects.base import Dialect, Reading
-from backtrack_agent.models.dialects.frames import Frame, Point
+from backtrack_agent.models.dialects.frames import CoordinateFrame, Point
 from backtrack_agent.models.wording import clip, quoted
 from backtrack_agent.screen.actions import (
     Action,
@@ -36,7 +36,7 @@ from backtrack_agent.screen.candidates import candidates, swipe, uncovered
 from backtrack_agent.screen.page import Page
 from backtrack_agent.screen.wording import readable
 
-FRAME = Frame(1000)
+FRAME = CoordinateFrame(1000)
 _INSTRUCTIONS = """You operate an Android phone for a user, one action at a time.
 When asked for an action, reply with a line "Thought: ..." and then a line "Action: ..." in one of these forms:
 tap "label"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from backtrack_agent.models.dialects.base import Dialect
-from backtrack_agent.models.dialects.frames import Frame
+from backtrack_agent.models.dialects.frames import CoordinateFrame
 from backtrack_agent.models.dialects.mobile_use import (
     VERBS,
     arguments_for,
@@ -16,7 +16,7 @@ _THOUGHT = "Thought: why this is the next step, in one sentence\n"
 _SUMMARY = "Action: the step, in a few words\n"
 
 
-def _dialect(name: str, frame: Frame, verbs: Mapping[str, str], reply_form: str) -> Dialect:
+def _dialect(name: str, frame: CoordinateFrame, verbs: Mapping[str, str], reply_form: str) -> Dialect:
     return Dialect(
         name,
         frame,
@@ -26,11 +26,11 @@ def _dialect(name: str, frame: Frame, verbs: Mapping[str, str], reply_form: str)
     )
 
 
-QWEN_2_5_VL = _dialect("qwen2.5-vl", Frame(span=None, patch=28), VERBS, "")
-QWEN_3_VL = _dialect("qwen3-vl", Frame(span=999, patch=32), VERBS, _THOUGHT + _SUMMARY)
+QWEN_2_5_VL = _dialect("qwen2.5-vl", CoordinateFrame(span=None, patch=28), VERBS, "")
+QWEN_3_VL = _dialect("qwen3-vl", CoordinateFrame(span=999, patch=32), VERBS, _THOUGHT + _SUMMARY)
 GUI_OWL_1_5 = _dialect(
     "gui-owl-1.5",
-    Frame(span=1000, patch=32),
+    CoordinateFrame(span=1000, patch=32),
     {**VERBS, "interact": "ask the user to do what `text` says, such as logging in"},
     _SUMMARY,
 )

@@ -35,7 +35,7 @@ def as_bias(allowed: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
 
 
 def blocks_of(mask: torch.Tensor, dtype: torch.dtype) -> Blocks | None:
-    """None if some block sees too many keys."""
+    """The mask cut into blocks of rows with the keys that each sees. None if a block sees too many."""
     rows = min(_ROWS, len(mask) + -len(mask) % 16)
     allowed = functional.pad(mask, (0, _KEY_STEP, 0, -len(mask) % rows)).unflatten(0, (-1, rows))
     seen = allowed.any(1)

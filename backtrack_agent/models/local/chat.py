@@ -10,16 +10,16 @@ from typing import Any
 from PIL import Image
 
 from backtrack_agent.errors import InputError
-from backtrack_agent.models.local.vision import SMOL_FAMILIES, Picture, Vision
+from backtrack_agent.models.local.vision import SMOL_FAMILIES, EncodedPicture, Vision
 from backtrack_agent.models.protocol import ModelRole, Prompt
 from backtrack_agent.textfiles import read_text
 
 
 class Mark:
-    """It stands for no token. The critic's adapter acts on all that follows it."""
+    """The place in a prompt from which the critic's adapter acts. It takes up no token."""
 
 
-Piece = int | Picture | Mark
+Piece = int | EncodedPicture | Mark
 
 # The template is rendered with this in place of each text, so that it never sees what a screen or a user wrote.
 _SLOT = "\ue000"

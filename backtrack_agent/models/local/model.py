@@ -95,11 +95,11 @@ class LocalModel:
             return list(self._finite(likelihoods).softmax(0).tolist())
 
     def expect(self, prompt: Prompt, choices: Sequence[str]) -> None:
-        """Name the likely next `rank`. The next verdict's pass answers it too, which saves a pass of its own."""
+        """Announce the likely next call of `rank`, so that the next `score` computes it in the same pass."""
         self._expected = (prompt, tuple(choices)) if len(choices) > 1 else None
 
     def score(self, prompt: Prompt) -> float:
-        """The reward head's calibrated probability. Whether an action is risky is not its question, but the model's."""
+        """The reward head's calibrated probability. A question about risk is answered by the language head."""
         with self._call(prompt.role):
             tree, last = self._tree(prompt)
             if prompt.wants == "risk":

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 
 from backtrack_agent.models.local.chat import Mark, Piece
-from backtrack_agent.models.local.vision import Picture
+from backtrack_agent.models.local.vision import EncodedPicture
 
 ROOT = -1
 
@@ -44,7 +44,7 @@ class TokenTree:
         self._positions: list[tuple[int, int, int]] = []
         self._next_position = {ROOT: 0}
         self._children: dict[tuple[int, int | str], int] = {}
-        self._pictures: list[tuple[int, Picture]] = []
+        self._pictures: list[tuple[int, EncodedPicture]] = []
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -56,7 +56,7 @@ class TokenTree:
             if isinstance(piece, Mark):
                 is_marked = True
                 continue
-            key = piece.key if isinstance(piece, Picture) else piece
+            key = piece.key if isinstance(piece, EncodedPicture) else piece
             key = f"marked {key}" if is_marked else key
             if (node, key) not in self._children:
                 first = len(self)
@@ -96,10 +96,10 @@ class TokenTree:
                 mask[node, : parent + 1] = mask[parent, : parent + 1]
         return torch.from_numpy(mask)
 
-    def _grow(self, parent: int, piece: int | Picture, key: int | str) -> int:
+    def _grow(self, parent: int, piece: int | EncodedPicture, key: int | str) -> int:
         start = self._next_position[parent]
-        rows, columns = piece.grid if isinstance(piece, Picture) else (1, 1)
-        if isinstance(piece, Picture):
+        rows, columns = piece.grid if isinstance(piece, EncodedPicture) else (1, 1)
+        if isinstance(piece, EncodedPicture):
             self._pictures.append((len(self), piece))
         for index in range(rows * columns):
             row, column = divmod(index, columns)
@@ -107,7 +107,7 @@ class TokenTree:
             self._positions.append((start, start + row, start + column) if self._grid_positions else (flat, flat, flat))
             self._parents.append(parent)
             self.keys.append(key)
-            self._tokens.append(-1 if isinstance(piece, Picture) else piece)
+            self._tokens.append(-1 if isinstance(piece, EncodedPicture) else piece)
             parent = len(self) - 1
         self._next_position[parent] = start + (max(rows, columns) if self._grid_positions else rows * columns)
         return parent

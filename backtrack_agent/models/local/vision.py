@@ -22,7 +22,7 @@ _MEMORY_BYTES = 64 << 20
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class EncodedPicture:
     key: str
     features: torch.Tensor
     """[levels, rows, columns, width]. Level 0 is the input; Qwen3-VL adds the others after its first layers."""
@@ -41,7 +41,7 @@ class Vision:
         self._tower = self._model.visual if self._is_qwen else self._model.vision_model
         self._processor = _image_processor(folder, self._is_qwen)
         self._side = side
-        self._recent: OrderedDict[str, Picture] = OrderedDict()
+        self._recent: OrderedDict[str, EncodedPicture] = OrderedDict()
         self.store: Path | None = None
         """A folder that keeps features between epochs and runs. It must belong to this model and picture size."""
         self.encoded = 0
@@ -57,11 +57,11 @@ class Vision:
         if not self._is_qwen:
             self._model.connector.to(device)
 
-    def encode(self, image: Image.Image) -> Picture:
+    def encode(self, image: Image.Image) -> EncodedPicture:
         image = image if image.mode == "RGB" else image.convert("RGB")
         key = f"{hashlib.sha1(image.tobytes(), usedforsecurity=False).hexdigest()}-{image.width}"
         if key not in self._recent:
-            self._recent[key] = Picture(key, self._stored_features(key, image))
+            self._recent[key] = EncodedPicture(key, self._stored_features(key, image))
             while len(self._recent) > 4 and sum(p.features.nbytes for p in self._recent.values()) > _MEMORY_BYTES:
                 self._recent.popitem(last=False)
         self._recent.move_to_end(key)

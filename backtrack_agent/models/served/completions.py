@@ -39,18 +39,18 @@ class ToolCall(BaseModel):
     function: Function
 
 
-class Part(BaseModel):
+class ContentPart(BaseModel):
     text: str = ""
 
 
 class Message(BaseModel):
-    content: str | list[Part] | None = None
+    content: str | list[ContentPart] | None = None
     reasoning_content: str | None = None
     reasoning: str | None = None
     tool_calls: list[ToolCall] | None = None
 
 
-class Choice(BaseModel):
+class CompletionChoice(BaseModel):
     message: Message | None = None
     finish_reason: str | None = None
     logprobs: Logprobs | None = None
@@ -62,7 +62,7 @@ class Tokens(BaseModel):
 
 
 class Completion(BaseModel):
-    choices: list[Choice] = Field(min_length=1)
+    choices: list[CompletionChoice] = Field(min_length=1)
     usage: Tokens | None = None
 
     @property

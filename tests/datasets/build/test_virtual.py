@@ -5,7 +5,7 @@ import pytest
 
 from backtrack_agent.datasets.build import splits
 from backtrack_agent.datasets.build.builder import build
-from backtrack_agent.datasets.build.labelling import Label
+from backtrack_agent.datasets.build.labelling import ActionLabel
 from backtrack_agent.datasets.build.records import BuildSettings, read_action
 from backtrack_agent.datasets.build.virtual import VirtualTask, virtual_episodes
 from backtrack_agent.datasets.build.walking import walk
@@ -27,9 +27,9 @@ def test_a_build_follows_trained_tasks_to_their_end_and_repeats_itself(tmp_path)
 def test_trying_an_action_leaves_the_course_where_it_was():
     labelled = VirtualTask("dark_theme", 1, hidden_apps=("Files",))
     start, right = labelled.page(), labelled.right()
-    assert labelled.label(OpenApp("Clock"), labelled.outcome(OpenApp("Clock"))) == Label(False, "not_expert")
+    assert labelled.label(OpenApp("Clock"), labelled.outcome(OpenApp("Clock"))) == ActionLabel(False, "not_expert")
     assert labelled.label(OpenApp("Files"), labelled.outcome(OpenApp("Files"))) is None
-    assert labelled.label(Finish(), None) == Label(False, "not_expert")
+    assert labelled.label(Finish(), None) == ActionLabel(False, "not_expert")
     assert compare(start, labelled.outcome(Key("back"))).same
     assert labelled.advance(right[0])
     assert labelled.page().package == "com.android.settings"

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backtrack_agent.errors import UnreadableReply
-from backtrack_agent.models.dialects.frames import Frame
+from backtrack_agent.models.dialects.frames import CoordinateFrame
 from backtrack_agent.models.dialects.mobile_use import tool_call
 from backtrack_agent.models.dialects.names import DIALECTS
 from backtrack_agent.screen.actions import Finish, Key, OpenApp, Swipe, Tap, TypeText, point_of, same_action
@@ -122,7 +122,7 @@ def test_every_action_that_a_prompt_lists_can_be_run(dialect):
 
 @given(size=SIZES, patch=st.sampled_from([28, 32]))
 def test_a_picture_is_sent_at_a_size_that_the_model_leaves_alone(size, patch):
-    frame = Frame(None, patch)
+    frame = CoordinateFrame(None, patch)
     width, height = frame.picture_size(size)
     assert width % patch == height % patch == 0
     assert 100 <= width * height / patch**2 <= 1280
