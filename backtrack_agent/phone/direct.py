@@ -88,9 +88,11 @@ def perform(phone: Phone, action: DeviceAction, glance: Callable[[], Page] | Non
     """Give a phone the input for an action, without waiting for the outcome. Typing does wait for the focus."""
     match action:
         case Tap():
-            phone.tap(action.x, action.y)
+            for _ in range(1 + action.double):
+                phone.tap(action.x, action.y)
         case LongPress():
             phone.long_press(action.x, action.y)
+            phone.clock.sleep(action.seconds or 0)
         case Swipe():
             phone.swipe(action.x1, action.y1, action.x2, action.y2, action.seconds)
             phone.clock.sleep(action.seconds)

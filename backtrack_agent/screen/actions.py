@@ -29,6 +29,7 @@ class Tap:
     y: int
     target: Target | None = None
     kind: Literal["tap"] = "tap"
+    double: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class LongPress:
     y: int
     target: Target | None = None
     kind: Literal["long_press"] = "long_press"
+    seconds: float | None = None
+    """How long to hold. By default, just long enough for the device."""
 
 
 @dataclass(frozen=True)
@@ -145,9 +148,9 @@ def describe(action: Action) -> str:
     """One short line for people and prompts. `scroll down` shows what lies below: the finger moves up."""
     match action:
         case Tap():
-            return f"tap {_name(action)}"
+            return f"{'double ' * action.double}tap {_name(action)}"
         case LongPress():
-            return f"long press {_name(action)}"
+            return f"long press {_name(action)}" + (f" for {action.seconds:g} seconds" if action.seconds else "")
         case Swipe():
             where = f" in {quote(action.target.label)}" if action.target and action.target.label else ""
             return f"scroll {_REVEALS[action.finger]}{where}"
@@ -184,8 +187,12 @@ def same_action(first: Action, second: Action, slack: int = 24) -> bool:
     if isinstance(first, TypeText) and isinstance(second, TypeText):
         return (first.text, first.submit) == (second.text, second.submit) and _same_place(first, second, slack)
     if isinstance(first, Tap | LongPress):
-        return first.kind == second.kind and _same_place(first, second, slack)
+        return _touch(first) == _touch(second) and _same_place(first, second, slack)
     return first == second
+
+
+def _touch(action: Action) -> tuple[str, bool]:
+    return action.kind, isinstance(action, Tap) and action.double
 
 
 def _same_target(first: Action, second: Action) -> bool | None:

@@ -21,6 +21,7 @@ from backtrack_agent.screen.page import Page
 MAX_WAIT = 60.0
 NO_EFFECT = "nothing changed on the screen"
 _SHORTEST_SWIPE = 10
+_LONGEST_PRESS = 10
 
 
 def objection_before(action: Action, page: Page) -> str | None:
@@ -49,6 +50,8 @@ def _malformed(action: Action) -> str | None:
             return "it names no app"
         case Wait() if not 0 <= action.seconds <= MAX_WAIT:
             return f"a wait lasts at most {MAX_WAIT:.0f} seconds"
+        case LongPress() if not 0 <= (action.seconds or 0) <= _LONGEST_PRESS:
+            return f"a long press lasts at most {_LONGEST_PRESS} seconds"
     return None
 
 

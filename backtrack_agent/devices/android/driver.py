@@ -100,9 +100,10 @@ class AndroidDevice(Device):
         """Calls go straight to the server: the client's own methods read 0 and 0.5 as fractions of the screen."""
         match action:
             case Tap(x, y):
-                self._link.send("click", x, y)
+                for _ in range(1 + action.double):
+                    self._link.send("click", x, y)
             case LongPress(x, y):
-                self._link.send("click", x, y, _LONG_PRESS_MILLISECONDS)
+                self._link.send("click", x, y, max(_LONG_PRESS_MILLISECONDS, round(1000 * (action.seconds or 0))))
             case Swipe(x1, y1, x2, y2):
                 steps = round(min(action.seconds, _LONGEST_SWIPE_SECONDS) * _STEPS_A_SECOND)
                 self._link.send("swipe", x1, y1, x2, y2, max(2, steps))

@@ -110,10 +110,11 @@ class WebDevice(BrowserDevice):
         page = self.tab.page
         match action:
             case Tap():
-                await self._stroke([self._css(action.x, action.y)], 0, 0)
+                for _ in range(1 + action.double):
+                    await self._stroke([self._css(action.x, action.y)], 0, 0)
             case LongPress():
                 await page.evaluate(_HOLD_NEXT_TOUCH)
-                await self._stroke([self._css(action.x, action.y)], 0, _LONG_PRESS_SECONDS)
+                await self._stroke([self._css(action.x, action.y)], 0, max(_LONG_PRESS_SECONDS, action.seconds or 0))
             case Swipe():
                 (x1, y1), (x2, y2) = self._css(action.x1, action.y1), self._css(action.x2, action.y2)
                 is_drag = action.seconds >= _DRAG_SECONDS

@@ -1,5 +1,6 @@
 """The arguments of a model's call, checked as they are read."""
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,14 +9,14 @@ from typing import cast, get_args
 from backtrack_agent.errors import UnreadableReply
 from backtrack_agent.models.dialects.frames import CoordinateFrame, Point, Size
 from backtrack_agent.models.wording import quoted
-from backtrack_agent.screen.actions import Direction, Key, KeyName, Swipe, Wait
+from backtrack_agent.screen.actions import Direction, Key, KeyName, LongPress, Swipe, Wait
 
 DRAG_SECONDS = 1.0
 MAX_WAIT_SECONDS = 10.0
 OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
-_POINT_MARKUP = re.compile(r"<\|box_(?:start|end)\|>|</?(?:point|bbox)>|[\[\](),'\"]")
+_POINT_MARKUP = re.compile(r"<\|box_(?:start|end)\|>|</?(?:point|bbox)>|[\[\](),'\"（），]")
 _STEPS: dict[Direction, Point] = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
@@ -42,6 +43,11 @@ class Arguments:
             raise UnreadableReply(f"{names[0]} must not be empty.")
         return text
 
+    def answer(self, name: str) -> str:
+        """Text that must not be blank, or a list or an object as JSON."""
+        value = self._first((name,))
+        return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else self.words(name)
+
     def remark(self, *names: str) -> str | None:
         """Text that may be left out."""
         return (self.text(*names).strip() or None) if self.has(*names) else None
@@ -65,8 +71,13 @@ class Arguments:
         return Key(cast(KeyName, word))
 
     def wait(self, name: str) -> Wait:
-        number = _NUMBER.search(str(self.values.get(name)))
-        return Wait(min(float(number[0]), MAX_WAIT_SECONDS)) if number and float(number[0]) > 0 else Wait()
+        return Wait(min(seconds, MAX_WAIT_SECONDS)) if (seconds := self._amount(name)) else Wait()
+
+    def long_press(self, *point: str) -> LongPress:
+        """A time in the hundreds is taken for milliseconds."""
+        amount = self._amount("time") or self._amount("duration")
+        seconds = amount and min(amount / 1000 if amount >= 100 else amount, MAX_WAIT_SECONDS)
+        return LongPress(*self.point(*point), seconds=seconds)
 
     def swipe_towards(self, finger: Direction, *start: str) -> Swipe:
         """A swipe over 40% of the screen: from the point if one is given, else across the middle."""
@@ -81,6 +92,10 @@ class Arguments:
 
     def unavailable(self) -> UnreadableReply:
         return UnreadableReply(f"The action {quoted(self.verb, 40)} is not available. Use one of those listed.")
+
+    def _amount(self, name: str) -> float | None:
+        number = _NUMBER.search(str(self.values.get(name)))
+        return float(number[0]) if number and float(number[0]) > 0 else None
 
     def _first(self, names: tuple[str, ...]) -> object:
         for name in names:

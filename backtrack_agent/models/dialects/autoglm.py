@@ -61,8 +61,10 @@ def _action(call: Arguments) -> Action:
     match call.verb:
         case "Tap":
             return Tap(*call.point("element"))
+        case "Double Tap":
+            return Tap(*call.point("element"), double=True)
         case "Long Press":
-            return LongPress(*call.point("element"))
+            return call.long_press("element")
         case "Swipe":
             return Swipe(*call.point("start"), *call.point("end"))
         case "Type" | "Type_Name":
@@ -91,7 +93,7 @@ def write(action: Action, page: Page) -> str:
 def _call(action: Action, page: Page) -> str:
     match action:
         case Tap() | LongPress():
-            verb = "Tap" if isinstance(action, Tap) else "Long Press"
+            verb = "Long Press" if isinstance(action, LongPress) else "Double Tap" if action.double else "Tap"
             return f'do(action="{verb}", element={list(FRAME.from_device(action.x, action.y, page.size))})'
         case Swipe():
             start, end = FRAME.stroke(action, page.size)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from backtrack_agent.errors import UnreadableReply
 
-_OPENING = re.compile(r"[\s`*]*(?:(?:python|text)\n\s*)?([A-Za-z_]\w*)\(\s*")
+_OPENING = re.compile(r"[\s`*]*(?:(?:python|text)\n\s*)?([A-Za-z_]\w*)[(（]\s*")
 _NAME = re.compile(r"(\w+)\s*=\s*")
-_ENDS = r"(?=\s*(?:,\s*\w+\s*=|,\s*\)|\)))"
+_ENDS = r"(?=\s*(?:[,，]\s*\w+\s*=|,\s*\)|[)）]))"
 _VALUE = re.compile(
     rf"""(?P<text>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"){_ENDS}"""
     # Models often leave a quote inside a string unescaped.
@@ -15,7 +15,7 @@ _VALUE = re.compile(
     r"|(?P<bare>\[[^\]]*\]|\([^)]*\)|-?[\w.]+)",
     re.DOTALL,
 )
-_SEPARATOR = re.compile(r"\s*,?\s*")
+_SEPARATOR = re.compile(r"\s*[,，]?\s*")
 _ESCAPE = re.compile(r"""\\([nt\\'"])""")
 
 
@@ -31,7 +31,7 @@ def read_call(text: str, example: str) -> Call:
     if (opening := _OPENING.match(text)) is None:
         raise malformed
     values, at = {}, opening.end()
-    while not text.startswith(")", at):
+    while not text.startswith((")", "）"), at):
         name = _NAME.match(text, at)
         if name is None or (value := _VALUE.match(text, name.end())) is None:
             raise malformed

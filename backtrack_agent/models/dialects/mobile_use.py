@@ -8,6 +8,7 @@ from backtrack_agent.errors import UnreadableReply
 from backtrack_agent.models.dialects.arguments import DRAG_SECONDS, Arguments
 from backtrack_agent.models.dialects.base import Reading, no_call_for
 from backtrack_agent.models.dialects.frames import CoordinateFrame, Size
+from backtrack_agent.models.dialects.tool_calls import read_tool_call
 from backtrack_agent.screen.actions import (
     Action,
     AskUser,
@@ -34,8 +35,7 @@ VERBS = {
     "answer": "end the task with `text` as the answer to the user's question",
     "terminate": "end the task with a `status`",
 }
-_CALL_START = re.compile(r'\{\s*"(?:name|arguments|action)"')
-_TAGS = re.compile(r"</?tool_call>|```\w*|\b(?:Thought|Action):")
+_TAGS = re.compile(r"</?tool_call>|```\w*|\b(?:Thought|Action)[:：]")
 
 
 def tool_instructions(frame: CoordinateFrame, screen: Size, verbs: Mapping[str, str], reply_form: str) -> str:
@@ -67,28 +67,20 @@ def tool_instructions(frame: CoordinateFrame, screen: Size, verbs: Mapping[str, 
 
 def parse_tool_call(reply: str, page: Page, frame: CoordinateFrame) -> Reading:
     """The first call in a reply. Verbs that only a related model uses are understood too."""
-    start = _CALL_START.search(reply, max(reply.find("<tool_call>"), 0))
-    if start is None:
-        raise UnreadableReply('No tool call was found. Give one JSON object with "name" and "arguments".')
-    try:
-        call = json.JSONDecoder(strict=False).raw_decode(reply, start.start())[0]
-        values = call.get("arguments", call)
-        values = json.loads(values) if isinstance(values, str) else values
-    except (ValueError, RecursionError) as error:
-        raise UnreadableReply("The tool call is not valid JSON.") from error
-    if call.get("name", "mobile_use") != "mobile_use" or not isinstance(values, dict):
-        raise UnreadableReply('The call must have the name "mobile_use" and an object as its arguments.')
+    before, values = read_tool_call(reply)
     if not isinstance(verb := values.get("action"), str):
         raise UnreadableReply('The arguments need an "action".')
-    return Reading(_action(Arguments(verb, values, frame, page.size)), _TAGS.sub("", reply[: start.start()]))
+    return Reading(_action(Arguments(verb, values, frame, page.size)), _TAGS.sub("", before))
 
 
 def _action(call: Arguments) -> Action:
     match call.verb.lower():
         case "click" | "tap":
             return Tap(*call.point("coordinate"))
+        case "double_click" | "double_tap":
+            return Tap(*call.point("coordinate"), double=True)
         case "long_press":
-            return LongPress(*call.point("coordinate"))
+            return call.long_press("coordinate")
         case "swipe" if call.has("direction") and not call.has("coordinate2"):
             return call.swipe_towards(call.direction(), "coordinate")
         case "swipe" | "scroll":
@@ -97,6 +89,8 @@ def _action(call: Arguments) -> Action:
             return Swipe(*call.point("start_coordinate"), *call.point("end_coordinate"), seconds=DRAG_SECONDS)
         case "type":
             return TypeText(call.text("text"))
+        case "key" if (call.remark("text", "button") or "").lower().removeprefix("keycode_") == "clear":
+            return TypeText("")
         case "system_button" | "key":
             return call.key("button", "text")
         case "open" | "open_app":
@@ -104,7 +98,7 @@ def _action(call: Arguments) -> Action:
         case "wait":
             return call.wait("time")
         case "answer":
-            return Finish(call.words("text"))
+            return Finish(call.answer("text"))
         case "interact" | "ask_user" | "call_user":
             return AskUser(call.remark("text") or "Please take over.")
         case "terminate":
@@ -117,9 +111,12 @@ def _action(call: Arguments) -> Action:
 
 def arguments_for(action: Action, page: Page, frame: CoordinateFrame) -> dict[str, object]:
     match action:
-        case Tap() | LongPress():
-            verb = "click" if isinstance(action, Tap) else "long_press"
+        case Tap():
+            verb = "double_click" if action.double else "click"
             return {"action": verb, "coordinate": frame.from_device(action.x, action.y, page.size)}
+        case LongPress():
+            held = {"time": action.seconds} if action.seconds else {}
+            return {"action": "long_press", "coordinate": frame.from_device(action.x, action.y, page.size), **held}
         case Swipe():
             start, end = frame.stroke(action, page.size)
             return {"action": "swipe", "coordinate": start, "coordinate2": end}

@@ -4,11 +4,12 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
 from backtrack_agent.errors import UnreadableReply
-from backtrack_agent.models.dialects.arguments import OPPOSITE
+from backtrack_agent.models.dialects.arguments import MAX_WAIT_SECONDS, OPPOSITE
 from backtrack_agent.models.dialects.base import Dialect, Reading
 from backtrack_agent.models.dialects.frames import CoordinateFrame, Point
 from backtrack_agent.models.wording import clip, quoted
@@ -58,12 +59,14 @@ tap at (500, 500)
 swipe from (500, 800) to (500, 300)"""
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
-_POINT = r"[(\[] ?-?\d{1,6}(?:\.\d+)?, ?-?\d{1,6}(?:\.\d+)? ?[)\]]"
+_POINT = r"[(\[（] ?-?\d{1,6}(?:\.\d+)?[,，] ?-?\d{1,6}(?:\.\d+)? ?[)\]）]"
 _STATE = rf'(?: \((?P<state>{_STRING}|[^()"]*)\))?'
 _PLACE = rf"(?:(?P<label>{_STRING}){_STATE}|(?:at )?(?P<point>{_POINT}))"
+_NESTED = r'"[^"]*(?:"[^"\s](?:[^"]*[^"\s])?"[^"]*){1,20}?"'
 _NTH = r"(?: #(?P<nth>[1-9]\d{0,3}))?"
 _FORMS = (
-    rf"(?P<verb>tap|click|long[ _]press) (?:on )?{_PLACE}{_NTH}",
+    rf"(?P<verb>(?:double[ _])?(?:tap|click)) (?:on )?{_PLACE}{_NTH}",
+    rf"(?P<verb>long[ _]press) (?:on )?{_PLACE}{_NTH}(?: for (?P<seconds>\d{{1,3}}(?:\.\d+)?) ?s(?:econds?)?)?",
     rf"(?P<verb>type) (?P<text>{_STRING})(?: in(?:to)? {_PLACE})?{_NTH}(?P<submit> and press enter)?",
     rf"(?P<verb>scroll) (?P<way>up|down|left|right)(?: in (?P<label>{_STRING}))?{_NTH}",
     rf"(?P<verb>swipe) from (?P<point>{_POINT}) to (?P<end>{_POINT})",
@@ -71,8 +74,14 @@ _FORMS = (
     rf"(?P<verb>open|ask) (?P<text>{_STRING})",
     rf"(?P<verb>finish|give up)(?: (?P<text>{_STRING}))?",
     r"(?P<verb>wait)",
+    # Models often leave the quotes inside a text unescaped. Each pair of them must enclose words.
+    rf"(?P<verb>type) (?P<text>{_NESTED})(?: in(?:to)? {_PLACE})?{_NTH}(?P<submit> and press enter)?",
+    r'(?P<verb>finish|give up|ask) (?P<text>".*")',
 )
-_MARK = re.compile(r"\baction\**:\**", re.IGNORECASE)
+_MARK = re.compile(r"\baction\**[:：]\**", re.IGNORECASE)
+_THOUGHT_MARK = re.compile(r"^\W*thought\**[:：]\**", re.IGNORECASE)
+_JSON_ANSWER = re.compile(r"(?:(?<=finish )|(?<=finish\n))(?:```(?:json)?\s*)?(?=[\[{])")
+_BOX_TOKEN = re.compile(r"<\|box_(?:start|end)\|>")
 # Typography that a model does not copy: curly quotes, dashes, and invisible marks of direction and hyphenation.
 _KEYBOARD_FORMS = str.maketrans(
     dict.fromkeys("\u2018\u2019\u201a\u201b\u02bc\u00b4`", "'")
@@ -84,6 +93,7 @@ _TRAILING_TAGS = re.compile(r"(?:</\w{1,20}> ?){1,4}$")
 
 
 def parse(reply: str, page: Page) -> Reading:
+    reply = _with_json_quoted(reply)
     lines = [line.strip() for line in reply.split("\n") if line.strip() and not line.strip().startswith("```")]
     marked = next((at for at, line in enumerate(lines) if _MARK.match(line.lstrip("*"))), None)
     # Once a line is marked as the action, no other line may stand in for it.
@@ -91,23 +101,34 @@ def parse(reply: str, page: Page) -> Reading:
         mark = _MARK.search(lines[at])
         rest = (lines[at][mark.end() :] or "".join(lines[at + 1 : at + 2])) if mark else ""
         if match := _match(lines[at]) or _match(rest):
-            return Reading(_action(match, page), " ".join(lines[:at]).removeprefix("Thought:"))
+            return Reading(_action(match, page), _THOUGHT_MARK.sub("", " ".join(lines[:at])))
     raise UnreadableReply('No line held an action in one of the given forms, such as: Action: tap "label"')
 
 
+def _with_json_quoted(reply: str) -> str:
+    """The reply with a list or an object after `finish`, which may span lines, made into a quoted answer."""
+    if found := _JSON_ANSWER.search(reply):
+        with suppress(ValueError, RecursionError):
+            value, _ = json.JSONDecoder().raw_decode(reply, found.end())
+            return f"{reply[: found.start() - 1]} {quote(json.dumps(value, ensure_ascii=False))}"
+    return reply
+
+
 def _match(line: str) -> re.Match[str] | None:
-    line = _TRAILING_TAGS.sub("", line).strip(" `*.").removeprefix("- ")
+    line = _TRAILING_TAGS.sub("", _BOX_TOKEN.sub("", line)).strip(" `*.").removeprefix("- ")
     return next(filter(None, (re.fullmatch(form, line, re.IGNORECASE | re.ASCII) for form in _FORMS)), None)
 
 
 def _action(match: re.Match[str], page: Page) -> Action:
     found = match.groupdict()
-    verb, text = found["verb"].lower(), _unquote(found.get("text") or '""')
+    verb, text = found["verb"].lower().replace("_", " "), _unquote(found.get("text") or '""')
     match verb:
-        case "tap" | "click" | "long press" | "long_press":
-            kind = LongPress if verb.startswith("long") else Tap
-            point, target = _place(match, page, kind)
-            return kind(*point, target)
+        case "tap" | "click" | "double tap" | "double click":
+            point, target = _place(match, page, Tap)
+            return Tap(*point, target, double=verb.startswith("double"))
+        case "long press":
+            point, target = _place(match, page, LongPress)
+            return LongPress(*point, target, seconds=min(float(found["seconds"] or 0), MAX_WAIT_SECONDS) or None)
         case "type":
             field, target = _place(match, page, TypeText) if found["label"] or found["point"] else (None, None)
             return TypeText(text, field, target, submit=bool(found["submit"]))
@@ -165,7 +186,7 @@ def _scroll(match: re.Match[str], page: Page) -> Swipe:
 
 
 def _point(text: str, page: Page) -> Point:
-    x, y = text[1:-1].split(",")
+    x, y = re.split("[,，]", text[1:-1])
     return FRAME.to_device(float(x), float(y), page.size)
 
 
@@ -192,6 +213,10 @@ def write(action: Action, page: Page) -> str:
         return f"type {quote(action.text)}{field}{' and press enter' * action.submit}"
     if isinstance(action, Swipe) and action.target is None:
         return "swipe from {} to {}".format(*FRAME.stroke(action, page.size))
+    if isinstance(action, Tap) and action.double:
+        return f"double {_naming(replace(action, double=False), page)}"
+    if isinstance(action, LongPress) and action.seconds:
+        return f"{_naming(replace(action, seconds=None), page)} for {action.seconds:g} seconds"
     return _naming(action, page)
 
 

@@ -39,7 +39,8 @@ wait()
 call_user()
 finished(content='the answer, if the task is a question')
 Scrolling down shows what lies below; up, left and right also work. End typed content with \n to press Enter."""
-_MARKER = re.compile(r"\bAction:(?=[\s`*]*(?:python\n)?\w+\()")
+_MARKER = re.compile(r"\bAction\**[:：](?=[\s`*]*(?:python\n)?\w+[(（])", re.ASCII)
+_LABEL = re.compile(r"^\W*Thought\**[:：]")
 _START = ("point", "start_point", "start_box")
 _END = ("end_point", "end_box")
 
@@ -47,15 +48,17 @@ _END = ("end_point", "end_box")
 def parse(reply: str, page: Page) -> Reading:
     thought, rest = after_marker(reply, _MARKER)
     call = read_call(rest, "Action: press_back()")
-    return Reading(_action(Arguments(call.verb, call.values, FRAME, page.size)), thought.removeprefix("Thought:"))
+    return Reading(_action(Arguments(call.verb, call.values, FRAME, page.size)), _LABEL.sub("", thought))
 
 
 def _action(call: Arguments) -> Action:
     match call.verb:
         case "click" | "left_single":
             return Tap(*call.point(*_START))
+        case "left_double" | "double_click":
+            return Tap(*call.point(*_START), double=True)
         case "long_press":
-            return LongPress(*call.point(*_START))
+            return call.long_press(*_START)
         case "type":
             text = call.text("content")
             return Key("enter") if text == "\n" else TypeText(text.removesuffix("\n"), submit=text.endswith("\n"))
@@ -92,7 +95,7 @@ def _call(action: Action, page: Page) -> str:
 
     match action:
         case Tap():
-            return f"click({point(action.x, action.y)})"
+            return f"{'left_double' if action.double else 'click'}({point(action.x, action.y)})"
         case LongPress():
             return f"long_press({point(action.x, action.y)})"
         case Swipe():

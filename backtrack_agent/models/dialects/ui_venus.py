@@ -55,8 +55,10 @@ def _action(call: Arguments) -> Action:
     match call.verb:
         case "Click":
             return Tap(*call.point("point", "box"))
+        case "DoubleClick":
+            return Tap(*call.point("point", "box"), double=True)
         case "LongPress":
-            return LongPress(*call.point("point", "box"))
+            return call.long_press("point", "box")
         case "Swipe":
             return Swipe(*call.point("start"), *call.point("end"))
         case "Drag":
@@ -85,7 +87,7 @@ def write(action: Action, page: Page) -> str:
 def _call(action: Action, page: Page) -> str:
     match action:
         case Tap() | LongPress():
-            verb = "Click" if isinstance(action, Tap) else "LongPress"
+            verb = "LongPress" if isinstance(action, LongPress) else "DoubleClick" if action.double else "Click"
             return f"{verb}(point={FRAME.from_device(action.x, action.y, page.size)})"
         case Swipe():
             return "Swipe(start={}, end={})".format(*FRAME.stroke(action, page.size))

@@ -17,8 +17,11 @@ from backtrack_agent.models.local.packing import Packed, TokenTree
 from backtrack_agent.models.local.prefixes import PrefixCache
 from backtrack_agent.models.local.vision import SMOL_FAMILIES
 from backtrack_agent.models.protocol import ModelRole, Prompt, Reply, Usage
+from backtrack_agent.models.verdicts import REASONING_TOKENS, read_verdict
 
 _CPU_CACHE_BYTES, _GPU_CACHE_BYTES = 128 << 20, 2 << 30
+# A first token this likely, and ten times as likely as yes and no together, shows that the reply begins otherwise.
+_ANOTHER_START = 0.25
 _Question = tuple[Prompt, tuple[str, ...]]
 
 
@@ -99,12 +102,11 @@ class LocalModel:
         self._expected = (prompt, tuple(choices)) if len(choices) > 1 else None
 
     def score(self, prompt: Prompt) -> float:
-        """The reward head's calibrated probability. A question about risk is answered by the language head."""
+        """The reward head's calibrated probability. Whether an action is risky is not its question, but the model's."""
+        if prompt.wants == "risk" or not (self.manifest.head or self.ranks or self._expected):
+            return self._own_answer(prompt)
         with self._call(prompt.role):
             tree, last = self._tree(prompt)
-            if prompt.wants == "risk":
-                (yes, no), _ = self._read(prompt.role, tree, last, [[(last, token)] for token in self._network.yes_no])
-                return float(self._finite(yes - no).sigmoid())
             expected, self._expected = self._expected, None
             if expected and self._adapter_for(expected[0].role) == self._adapter_for(prompt.role):
                 replies = self._add_choices(tree, tree.add(self._parts.chat.prompt(expected[0])), expected[1])
@@ -121,6 +123,23 @@ class LocalModel:
             self._expected = self._answered = None
             self._prefixes.clear()
             self._parts.vision.forget()
+
+    def _own_answer(self, prompt: Prompt) -> float:
+        """The odds of yes against no as the first token. A model that would begin otherwise writes it all out."""
+        with self._call(prompt.role):
+            tree, last = self._tree(prompt)
+            with self._behind_prefix(prompt.role, tree, last) as (known, cache):
+                logits = self._finite(self._network.vocabulary(self._network.states(tree.pack(known), cache)[-1]))
+        yes_no = logits[list(self._network.yes_no)]
+        chances = logits.softmax(0)
+        if chances.max() > max(_ANOTHER_START, 10 * float(chances[list(self._network.yes_no)].sum())):
+            reply = self.write(prompt, REASONING_TOKENS)
+            if verdict := read_verdict(reply.text, reply.truncated):
+                return verdict.chance
+            # An adapter is not trained on the question about risk, and may answer it with an action.
+            if prompt.wants != "risk":
+                raise ModelError(f"{self.name} answered neither yes nor no. Give the judger another model.")
+        return float((yes_no[0] - yes_no[1]).sigmoid())
 
     def _load_adapters(self, files: ModelFiles) -> Any:
         """Merge an adapter that all roles share. Otherwise return the peft model that switches between them."""

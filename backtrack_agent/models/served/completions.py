@@ -2,19 +2,11 @@
 
 import json
 import math
-import re
 from typing import Any
 
 from pydantic import BaseModel, Field
 
-from backtrack_agent.models.dialects.base import split_reasoning
-
-_WORDS = {"yes": True, "是": True, "是的": True, "no": False, "否": False, "不是": False}
-_WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
-# "No idea" and "Yes or no" are not answers, so the word must be set off by punctuation or stand alone.
-_OPENS_WITH_WORD = re.compile(rf"\W*(?:answer\W+)?({_WORD}) ?(?:[^\w /]|$)", re.IGNORECASE)
-_ENDS_WITH_WORD = re.compile(rf"(?:\n|\banswer(?: is|:))\W{{0,5}}({_WORD})\W*(?:</\w+>)?$", re.IGNORECASE)
-_SURE = 0.95
+from backtrack_agent.models.verdicts import WORDS, read_verdict
 
 
 class Alternative(BaseModel):
@@ -82,16 +74,12 @@ class Completion(BaseModel):
 
     def chance_of_yes(self) -> float | None:
         """From log-probabilities if there are any, else from the word. None if the reply is neither yes nor no."""
-        reasoning, answer = split_reasoning(self.text)
-        answer = answer.removeprefix("<answer>")
-        opening = _OPENS_WITH_WORD.match(answer)
-        if (word := opening or _ENDS_WITH_WORD.search(answer[-200:])) is None:
+        if (verdict := read_verdict(self.text, self.truncated)) is None:
             return None
-        said_yes = _WORDS[word[1].casefold()]
         tokens = (self.choices[0].logprobs or Logprobs()).content or []
-        matching = [token for token in tokens if _meaning(token) is said_yes]
-        chance = _share_of_yes(matching[0 if opening and not reasoning else -1]) if matching else None
-        return (_SURE if said_yes else 1 - _SURE) if chance is None else chance
+        matching = [token for token in tokens if _meaning(token) is verdict.is_yes]
+        chance = _share_of_yes(matching[0 if verdict.comes_first else -1]) if matching else None
+        return verdict.chance if chance is None else chance
 
 
 class Listed(BaseModel):
@@ -103,7 +91,7 @@ class ModelList(BaseModel):
 
 
 def _meaning(token: Alternative) -> bool | None:
-    return _WORDS.get(token.token.strip(" \n*\"'.Ġ▁").casefold())
+    return WORDS.get(token.token.strip(" \n*\"'.Ġ▁").casefold())
 
 
 def _share_of_yes(token: Token) -> float | None:

@@ -15,13 +15,17 @@ from backtrack_agent.models.dialects.names import dialect_named, dialect_of_mode
 from backtrack_agent.models.protocol import Prompt, Reply, Usage
 from backtrack_agent.models.served.completions import Completion, Tokens
 from backtrack_agent.models.served.server import Refused, Server
+from backtrack_agent.models.verdicts import REASONING_TOKENS
 from backtrack_agent.models.wording import clip
 
-_WORD_TOKENS, _REASONING_TOKENS = 16, 2048
+_WORD_TOKENS = 16
 _SCORE_TRIES = 3
 # The most that some hosted APIs allow.
 _TOP_LOGPROBS = 5
 _OPTIONAL = ("logprobs", "temperature", "max_completion_tokens")
+# OpenAI's answer, with status 400, when a model spends its whole limit on reasoning.
+_OUT_OF_TOKENS = "could not finish the message"
+_CUT_OFF = Completion.model_validate({"choices": [{"finish_reason": "length"}]})
 
 
 class ServedModel:
@@ -64,7 +68,7 @@ class ServedModel:
         for _ in range(_SCORE_TRIES):
             asked = replace(asked, system="") if self._acts_when_asked else asked
             was_brief = not self._reasons_first
-            completion = self._complete(asked, _WORD_TOKENS if was_brief else _REASONING_TOKENS, logprobs=True)
+            completion = self._complete(asked, _WORD_TOKENS if was_brief else REASONING_TOKENS, logprobs=True)
             try:
                 if (chance := completion.chance_of_yes()) is not None:
                     return chance
@@ -94,11 +98,16 @@ class ServedModel:
     def _complete(self, prompt: Prompt, max_tokens: int, logprobs: bool) -> Completion:
         messages, began = _messages(prompt), time.monotonic()
         while True:
+            # Another thread may learn of the same complaint meanwhile.
+            known = set(self._complaints)
             try:
                 completion = self._server.complete(self.name, self._request(messages, max_tokens, logprobs))
                 break
             except Refused as refusal:
-                new = {option for option in _OPTIONAL if option in refusal.detail} - self._complaints
+                if _OUT_OF_TOKENS in (detail := refusal.detail.lower()):
+                    completion = _CUT_OFF
+                    break
+                new = {option for option in _OPTIONAL if option in detail} - known
                 if not new:
                     raise
                 self._complaints |= new

@@ -24,7 +24,7 @@ def call(arguments):
 CLICK = call('"action": "click", "coordinate": [500, 500]')
 READABLE = [
     ("qwen2.5-vl", call('"action": "click", "coordinate": [336, 742]'), MIDDLE),
-    ("qwen2.5-vl", call('"action": "long_press", "coordinate": [168, 371], "time": 2'), LongPress(270, 600)),
+    ("qwen2.5-vl", call('"action": "long_press", "coordinate": [168, 371], "time": 2'), LongPress(270, 600, seconds=2)),
     ("qwen2.5-vl", call('"action": "terminate", "status": "failure"'), Finish(gave_up=True)),
     ("qwen3-vl", "Thought: x\nAction: Tap.\n" + call('"action": "click", "coordinate": [333, 666]'), Tap(360, 1600)),
     ("qwen3-vl", call('"action": "click", "coordinate": [1000, 1000]'), Tap(1079, 2399)),
@@ -111,7 +111,7 @@ UNREADABLE = [
     ("qwen3-vl", CLICK.replace("mobile_use", "computer_use"), "mobile_use"),
     ("qwen3-vl", f"<think>{CLICK}", "reasoning only"),
     ("qwen3-vl", "x" * 100_001, "over the limit"),
-    ("mai-ui", call('"action": "double_click", "coordinate": [5, 5]'), "not available"),
+    ("mai-ui", call('"action": "pinch", "coordinate": [5, 5]'), "not available"),
     ("mai-ui", call('"action": "swipe", "direction": "up", "coordinate": [500, 0]'), "edge"),
     ("ui-tars-1.5", "Thought: The task is finished()", "No complete action"),
     ("ui-tars-1.5", "Action: type(content='cut of", "No complete action"),

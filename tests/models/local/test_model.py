@@ -11,7 +11,7 @@ from backtrack_agent.models.local import backbone
 from backtrack_agent.models.local import model as local
 from backtrack_agent.models.local.manifest import Manifest, write_manifest
 from backtrack_agent.models.local.model import LocalModel
-from backtrack_agent.models.protocol import Prompt
+from backtrack_agent.models.protocol import Prompt, Reply
 from tests.models.local.tiny import FAMILIES, SPECIAL
 
 CHOICES = ['tap "Alpha"', 'tap "Alpha Beta"', 'tap "Gamma"', "press back", "finish"]
@@ -172,3 +172,16 @@ def test_smolvlm_reads_a_picture():
     for index, colour in enumerate(("red", "blue")):
         prompt = Prompt("generator", (Image.new("RGB", (200, 400), colour), "What color is this? Answer in one word."))
         assert model.rank(prompt, ["Red.", "Blue."])[index] > 0.8
+
+
+@pytest.mark.parametrize(("written", "chance"), [("<think>Yes?</think>No", 0.05), ("yes", 0.95), ("tap it", None)])
+def test_a_verdict_is_written_out_when_the_first_token_is_neither_yes_nor_no(tiny, monkeypatch, written, chance):
+    model, prompt = LocalModel(str(tiny("qwen3_vl"))), Prompt("judger", ("Did it help?",), wants="verdict")
+    other = next(token for token in range(3) if token not in model._network.yes_no)
+    model._network.vocabulary.register_forward_hook(lambda *call: call[2].index_fill(-1, torch.tensor(other), 99))
+    monkeypatch.setattr(model, "write", lambda *_: Reply(written))
+    if chance is None:
+        with pytest.raises(ModelError, match="neither yes nor no"):
+            model.score(prompt)
+    else:
+        assert model.score(prompt) == pytest.approx(chance)

@@ -12,7 +12,7 @@ from backtrack_agent.models.loading import load_model
 from backtrack_agent.models.protocol import Prompt, Reply
 from backtrack_agent.models.situation import Situation
 from tests.models.pages import settings
-from tests.models.served.conftest import fails, says
+from tests.models.served.conftest import Answer, fails, says
 
 QUESTION = Prompt("judger", ("Did it help?",), system="Act.", wants="verdict")
 
@@ -76,6 +76,16 @@ def test_null_content_is_asked_again_and_never_becomes_a_finish(served, server):
             0.6,
         ),
         (says("Yes."), 0.95),
+        (says(None, reasoning_content="yes"), 0.95),
+        (says("<|begin_of_box|>No<|end_of_box|>"), 0.05),
+        (
+            says('Action: Reply.\n<tool_call>{"name": "mobile_use", "arguments": {"action": "answer", "text": "no"}}'),
+            0.05,
+        ),
+        (says("<function=mobile_use><parameter=action>answer</parameter><parameter=text>\nYes\n</parameter>"), 0.95),
+        (says('<answer>finish(message="No, it is the wrong page")</answer>'), 0.05),
+        (says("Thought: fine\nAction: finished(content='yes')"), 0.95),
+        (says('Action: finish "no"'), 0.05),
         (says("**No**, it opened the wrong page, yes it did", "length"), 0.05),
         (says("It opened Sound, so the answer is no."), 0.05),
         (says("<think>yes?</think><answer>否</answer>"), 0.05),
@@ -85,7 +95,9 @@ def test_a_score_comes_from_log_probabilities_or_else_from_the_word(served, answ
     assert served(answer).score(QUESTION) == pytest.approx(score)
 
 
-@pytest.mark.parametrize("words", ["Yesterday", "No idea", "yes or no", "Nothing happened", ""])
+@pytest.mark.parametrize(
+    "words", ["Yesterday", "No idea", "yes or no", "Nothing happened", "", '{"action": "type", "text": "yes"}']
+)
 def test_what_is_neither_yes_nor_no_is_an_error(served, words):
     with pytest.raises(ModelError, match="neither yes nor no"):
         served(*[says(words)] * 3).score(QUESTION)
@@ -123,3 +135,21 @@ def test_with_no_name_the_only_listed_model_is_used(server):
     server.names = ["one", "two"]
     with pytest.raises(InputError, match=r"one, two.*--model"):
         load_model(base_url=server.url)
+
+
+def test_a_refusal_for_too_few_tokens_is_a_truncation(served, server):
+    too_few = fails(400, "Could not finish the message because max_tokens or model output limit was reached.")
+    model = served(too_few, says("yes"), too_few)
+    assert model.score(QUESTION) > 0.5
+    assert [request["max_tokens"] for request in server.requests] == [16, 2048]
+    assert model.write(QUESTION, 50).truncated
+
+
+def test_a_complaint_is_read_in_any_case_and_in_a_list(served, server):
+    refusal = Answer([{"error": {"code": 400, "message": "Logprobs is not enabled for this model"}}], 400)
+    assert served(refusal, says("yes")).score(QUESTION) > 0.5
+    assert "logprobs" not in server.requests[-1]
+
+
+def test_reasoning_that_was_cut_off_is_no_verdict(served):
+    assert served(says(None, "length", reasoning="Yes, the task says"), says("no")).score(QUESTION) < 0.5
