@@ -1,4 +1,4 @@
-"""What `backtrack doctor` checks. No check changes an app, a setting, the clipboard or a snapshot."""
+"""What `backtrack doctor` checks. No check changes an app, a setting or a snapshot."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -172,8 +172,11 @@ def _input(device: "AndroidDevice") -> _Finding:
 
 
 def _typing(device: "AndroidDevice") -> _Finding:
-    device.check_clipboard()
-    return "ok", "The clipboard, which typing goes through, can be read. Writing to it was not tried."
+    try:
+        device.check_clipboard()
+    except BacktrackError as error:
+        return "warning", f"{error} Most fields work without it."
+    return "ok", "The clipboard, which some fields need, can be written to. Its text was put back."
 
 
 def _snapshots(device: "AndroidDevice") -> _Finding:

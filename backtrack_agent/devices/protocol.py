@@ -32,7 +32,7 @@ _TRAITS_OF_KIND = {"virtual": _SANDBOX, "recorded": _SANDBOX}
 class App:
     package: str
     name: str
-    """What a person would call it. Android's shell gives no labels, so there it is derived from the package."""
+    """Its label on the device. No two apps have the same, and a package with several icons is several apps."""
 
 
 class Snapshots(Protocol):

@@ -31,6 +31,8 @@ class SettleLimits:
     """How long after an action a page that has not answered is given to."""
     fresh: float = 0.3
     """How long an observed page can be trusted to be still on the screen."""
+    picture: float = 0.0
+    """How long a screenshot stays good while nobody acts and the tree stays the same."""
     limit: float = 5.0
     """When to stop waiting, whatever the page does."""
 
@@ -64,6 +66,8 @@ class Settler:
         """The latest look, with the motion known on its screen."""
         self._settled: Page | None = None
         """What `observe` last returned, unless an action has since gone unobserved."""
+        self._pictured: tuple[Page, float] | None = None
+        """What `observe` last returned, and until when a glance is enough to return it again."""
         self._looked_at = clock.now()
         self._tally = _Tally()
 
@@ -78,6 +82,7 @@ class Settler:
 
     def sent(self, action: DeviceAction, package: str = "") -> None:
         """Note that an action ran, or may have. `package` is the app that it should bring to the front."""
+        self._pictured = None
         if isinstance(action, Wait):
             return
         if self._sent is not None:
@@ -87,7 +92,7 @@ class Settler:
 
     def forget(self) -> None:
         """Start afresh, as after loading a snapshot."""
-        self._sent = self._raw = self._page = self._settled = None
+        self._sent = self._raw = self._page = self._settled = self._pictured = None
         self._tally = _Tally()
 
     def observe(self) -> Page:
@@ -97,10 +102,16 @@ class Settler:
         before = self._settled
         # With no action since the last page, one look that shows the same is enough.
         due = clock.now() if before is not None and self._sent is None else None
+        recent = self._recent_page()
         while True:
             now = clock.now()
             last = now >= deadline or (due is not None and now >= due)
-            page, changed = self._look(whole=last)
+            page, changed = self._look(whole=last and recent is None)
+            if recent is not None:
+                if (page.tree, page.size) == (recent.tree, recent.size):
+                    self._settled = recent
+                    return recent
+                recent, last = None, False
             if now >= deadline or (last and not changed):
                 break
             before = before or page
@@ -112,7 +123,13 @@ class Settler:
         if now >= deadline:
             page = page.with_motion(self._tally.repeated() | Motion(_spinners(page)))
         self._sent, self._page, self._settled = None, page, page
+        self._pictured = page, clock.now() + limits.picture
         return page
+
+    def _recent_page(self) -> Page | None:
+        """The last page, if it is recent and any change to it would show in its tree."""
+        page, good_until = self._pictured or (None, 0.0)
+        return page if page is not None and self._clock.now() < good_until and not needs_picture(page) else None
 
     def _look(self, whole: bool) -> tuple[Page, bool]:
         """The page now, and whether it differs from the look before by more than known motion."""
@@ -148,7 +165,7 @@ class Settler:
         end = self._clock.now() + limits.tick if numbers else 0.0
         if sent is None:
             return end
-        if sent.package and page.package != sent.package:
+        if (sent.package and page.package != sent.package) or _is_starting(before, page, sent):
             wait = limits.limit
         elif answered:
             typed = isinstance(sent.action, TypeText) and diff.same_screen and not sent.action.submit
@@ -195,6 +212,13 @@ def _spinners(page: Page) -> frozenset[str]:
 
 def _is_blank(page: Page) -> bool:
     return page.tree is not None and all(element.role in ("image", "list") for element in page.elements)
+
+
+def _is_starting(before: Page, page: Page, sent: _Sent) -> bool:
+    """Whether this may be a splash screen: a page that has gone blank, or an app that opens with nothing to use."""
+    if page.tree is not None and (sent.package or page.package != before.package):
+        return not any(element.tappable or element.role == "field" for element in page.elements)
+    return _is_blank(page) and not _is_blank(before)
 
 
 def _is_number(change: Change) -> bool:

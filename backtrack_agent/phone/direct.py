@@ -7,6 +7,7 @@ from typing import assert_never
 from backtrack_agent.devices.focus import Focus
 from backtrack_agent.devices.protocol import App, Device, DeviceKind, Snapshots
 from backtrack_agent.devices.settle import Settler
+from backtrack_agent.devices.touch import swipe_seconds
 from backtrack_agent.errors import ActionRefused, DeviceError
 from backtrack_agent.phone.system import Phone, PhoneSnapshot
 from backtrack_agent.phone.view.chrome import LAUNCHER
@@ -94,7 +95,7 @@ def perform(phone: Phone, action: DeviceAction, glance: Callable[[], Page] | Non
             phone.long_press(action.x, action.y)
             phone.clock.sleep(action.seconds or 0)
         case Swipe():
-            phone.swipe(action.x1, action.y1, action.x2, action.y2, action.seconds)
+            phone.swipe(action.x1, action.y1, action.x2, action.y2, swipe_seconds(action, phone.density))
             phone.clock.sleep(action.seconds)
         case TypeText():
             _type(phone, action, glance or (lambda: Page.from_xml(phone.dump())))

@@ -37,8 +37,10 @@ class Faults:
     """That the app crashes instead of handling a tap."""
     next_page_delay: float | None = None
     """Once: the next page takes this many seconds."""
+    splash_seconds: float = 0.0
+    """How long an app that was not running shows nothing but its logo."""
     drop_next_character: bool = False
-    """Once: the next text that is pasted loses its last character."""
+    """Once: the next text that is set or pasted loses its last character."""
     drop_next_tap: bool = False
     """Once: the next tap or long press does nothing."""
 

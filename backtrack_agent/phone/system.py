@@ -139,12 +139,13 @@ class Phone:
         self._touch(x / self.density, y / self.density, held=True)
 
     def swipe(self, x1: float, y1: float, x2: float, y2: float, seconds: float = 0.3) -> None:
-        """Move a finger. Within the touch slop this is a tap or a long press."""
+        """Move a finger at a steady speed. While it is within the touch slop, this is a tap or a long press."""
         x1, y1, x2, y2 = (pixels / self.density for pixels in (x1, y1, x2, y2))
-        if math.hypot(x2 - x1, y2 - y1) <= touch.TOUCH_SLOP:
-            self._touch(x1, y1, held=seconds >= touch.LONG_PRESS_SECONDS)
+        window, app, length = self.frame().window_at(x1, y1), self._shell.app, math.hypot(x2 - x1, y2 - y1)
+        held = seconds * touch.TOUCH_SLOP / max(length, touch.TOUCH_SLOP) >= touch.LONG_PRESS_SECONDS
+        if length <= touch.TOUCH_SLOP or (held and (node := window.touched(x1, y1)) and node.hold):
+            self._touch(x1, y1, held)
             return
-        window, app = self.frame().window_at(x1, y1), self._shell.app
         if app is None or window.system or self.loading:
             return
         scroller = window.scroller
@@ -162,10 +163,11 @@ class Phone:
 
     def paste(self, text: str) -> None:
         """Add text to the end of the focused field, if there is one."""
-        if self.faults.drop_next_character:
-            self.faults.drop_next_character, text = False, text[:-1]
-        self._shell.edit(keep=slice(None), added=text)
-        self._frame = None
+        self._write(slice(None), text)
+
+    def set_text(self, text: str) -> None:
+        """Replace the text of the focused field, if there is one."""
+        self._write(slice(0), text)
 
     def clear_text(self) -> None:
         """Empty the focused field, if there is one."""
@@ -252,6 +254,12 @@ class Phone:
     def _shell(self) -> Shell:
         return Shell(self.state, self.clock.now(), self.irreversible)
 
+    def _write(self, keep: slice, text: str) -> None:
+        if text and self.faults.drop_next_character:
+            self.faults.drop_next_character, text = False, text[:-1]
+        self._shell.edit(keep, text)
+        self._frame = None
+
     def _happens(self, rate: float) -> bool:
         return rate > 0 and self._fault_random.random() < rate
 
@@ -259,11 +267,16 @@ class Phone:
     def _input(self) -> Iterator[None]:
         """Around a change of state: redraws, and starts a transition if the screen is another."""
         old, app, before = self.frame(), self.state.app, self.state.stack
+        running = set(self.state.stacks)
         yield
         self._frame = None
         now, after = self.clock.now(), self.state.stack
         switched = self.state.app is not app
-        if after and not after[-1].screen.floats and (switched or _pages(after) > _pages(before)):
+        if self.faults.splash_seconds and self.state.app and self.state.app.package not in running:
+            windows = (chrome.splash(old.display.box, self.state.app), *(w for w in old.windows if w.system))
+            until = now + self.faults.splash_seconds
+            self._transition = _Transition(replace(old, windows=windows, secure=False), until, until)
+        elif after and not after[-1].screen.floats and (switched or _pages(after) > _pages(before)):
             delay = self._page_delay()
             self._transition = _Transition(old, now + min(0.4 * delay, _LONGEST_LINGER), now + delay)
         elif switched or [entry.screen.name for entry in after] != [entry.screen.name for entry in before]:

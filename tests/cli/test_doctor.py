@@ -31,6 +31,7 @@ def test_a_good_device_passes_and_is_left_as_it_was(served):
     [
         ("injection_refused", True, "input", "Security settings"),
         ("service_held", True, "device", "Appium"),
+        ("locked", True, "tree", "Unlock it"),
         ("state", "unauthorized", "device", "Allow USB debugging"),
     ],
 )
@@ -38,6 +39,12 @@ def test_a_failure_comes_with_its_fix(served, fault, value, name, expected):
     setattr(served.faults, fault, value)
     code, checks = doctor()
     assert code == 3 and checks[name].startswith("failed") and expected in checks[name]
+
+
+@pytest.mark.parametrize("fault", ["clipboard_blocked", "clipboard_denied"])
+def test_a_clipboard_that_can_be_read_but_not_written_is_named(served, fault):
+    setattr(served.faults, fault, True)
+    assert doctor()[1]["typing"].startswith(f"warning: {served.serial} does not let adb write to the clipboard")
 
 
 def test_a_black_screenshot_is_a_warning(served):

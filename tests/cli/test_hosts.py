@@ -20,9 +20,9 @@ from backtrack_agent.phone.system import Phone
 
 replies = ['open "Contacts"', 'type "{{WORD}}" into "Search contacts"', "finish"]
 team.load_model = lambda name, **options: ScriptedModel(replies)
-pasted, paste = [], Phone.paste
-Phone.paste = lambda phone, text: (pasted.append(text), paste(phone, text))
-atexit.register(lambda: print(ascii(pasted), file=sys.stderr))
+typed, set_text = [], Phone.set_text
+Phone.set_text = lambda phone, text: (typed.append(text), set_text(phone, text))
+atexit.register(lambda: print(ascii(typed), file=sys.stderr))
 """
 
 

@@ -39,6 +39,15 @@ class _Connection(adbutils.AdbConnection):  # type: ignore[misc]
         sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return sock
 
+    def read_until_close(self, encoding: str | None = "utf-8") -> str | bytes:
+        """The original copies all that it has for every 4 kB, which takes minutes over a large resource table."""
+        try:
+            with self.conn.makefile("rb") as stream:
+                data: bytes = stream.read()
+        except TimeoutError as error:
+            raise adbutils.AdbTimeout("adb read timeout") from error
+        return data.decode(encoding, errors="replace") if encoding else data
+
 
 class Client(adbutils.AdbClient):  # type: ignore[misc]
     """Every socket that it makes has a time-out, and it never starts a server."""

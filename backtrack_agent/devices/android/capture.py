@@ -9,14 +9,18 @@ from typing import NamedTuple
 from PIL import Image
 
 from backtrack_agent.devices.android.link import BadRead, Link
+from backtrack_agent.devices.android.preview import PREVIEW_ID, without_preview
 from backtrack_agent.errors import PageError
 from backtrack_agent.screen import pictures
+from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Page
 from backtrack_agent.screen.tree import Node, read_xml
 
 # The client's default of 50 silently cuts web pages and React Native apps short.
 _MAX_DEPTH = 150
-_JPEG_QUALITY = 80
+_SCREENSHOT = ("takeScreenshot", 1, 80)
+_DUMPSYS_MILLISECONDS = 5000
+_COVER, _JPEG_BLOCK = (128, 128, 128), 20
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _ACTIVE_DISPLAY = re.compile(rb"isActive=true, displayId=0, uniqueId='local:(\d+)'")
 _FOCUSED_APP = re.compile(rb"mFocusedApp=.*?ActivityRecord\{\S+ u\d+ ([\w.]+/[\w.$]+)")
@@ -35,16 +39,20 @@ class _Shot(NamedTuple):
     black: bool
 
 
-def _decode(data: bytes, size: tuple[int, int]) -> Image.Image:
+def _decode(data: bytes, size: tuple[int, int], covered: tuple[Rect, ...]) -> Image.Image:
     """Under `wm size`, captures can come at the panel's size, while trees and input use the override."""
     image = pictures.read_image(data)
-    return image if image.size == size else image.resize(size, Image.Resampling.BILINEAR)
+    image = image if image.size == size else image.resize(size, Image.Resampling.BILINEAR)
+    # The margin takes in what JPEG smears around an edge.
+    for left, top, right, bottom in covered:
+        image.paste(_COVER, (left - _JPEG_BLOCK, top - _JPEG_BLOCK, right + _JPEG_BLOCK, bottom + _JPEG_BLOCK))
+    return image
 
 
 class Capture:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._pool = ThreadPoolExecutor(3, thread_name_prefix="capture")
+        self._pool = ThreadPoolExecutor(2, thread_name_prefix="capture")
         self._size = (0, 0)
         self._sized_for: tuple[object, ...] | None = None
         """The rotation and screenshot size at which the display's size was last asked for."""
@@ -53,6 +61,8 @@ class Capture:
         """Empty if Android names none, and None until it has been asked."""
         self._glanced: Page | None = None
         self._shot: _Shot | None = None
+        self.preview: tuple[Rect, ...] = ()
+        """What the clipboard's preview covered in the latest dump. Pages have it in neither tree nor picture."""
         # Android 10 moved the focused app from the second section to the first.
         self._window_sections = ["displays", "windows"]
 
@@ -68,19 +78,20 @@ class Capture:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
     def _read(self) -> Page:
-        submit = self._pool.submit
-        dump, shot, activity = submit(self._tree), submit(self._screenshot), submit(self._activity)
-        # Even after a failure, all three must be over before the link is mended.
-        for fetch in (dump, shot, activity):
+        # A preview that is fading leaves the tree before it leaves the picture.
+        fading = self.preview
+        dump, rest = self._pool.submit(self._tree), self._pool.submit(self._screenshot_and_activity)
+        # Even after a failure, both must be over before the link is mended.
+        for fetch in (dump, rest):
             fetch.exception()
-        tree, rotation = dump.result()
-        if (taken := shot.result()) is None:
-            return Page(self._display_size(rotation, None), tree, None, activity.result(), notes=(_WITHHELD,))
+        (tree, rotation), (taken, activity) = dump.result(), rest.result()
+        if taken is None:
+            return Page(self._display_size(rotation, None), tree, None, activity, notes=(_WITHHELD,))
         size = self._display_size(rotation, taken.size)
         if (taken.size[0] > taken.size[1]) != (size[0] > size[1]):
             raise BadRead("the screenshot and the view tree are in different rotations")
-        picture = partial(_decode, taken.data, size)
-        return Page(size, tree, picture, activity.result(), notes=(_BLACK,) if taken.black else ())
+        picture = partial(_decode, taken.data, size, fading + self.preview)
+        return Page(size, tree, picture, activity, notes=(_BLACK,) if taken.black else ())
 
     def _glance(self) -> Page:
         tree, rotation = self._tree()
@@ -99,6 +110,7 @@ class Capture:
                 tree = read_xml(xml)
             except PageError as error:
                 raise BadRead("the view tree came back damaged or too large") from error
+            tree, self.preview = without_preview(tree) if PREVIEW_ID in xml else (tree, ())
             if not tree:
                 raise BadRead("the view tree came back empty")
             if home := self._home():
@@ -114,8 +126,14 @@ class Capture:
             self._home_package = found[1].decode() if (found := _HOME_ACTIVITY.search(answer)) else ""
         return self._home_package
 
-    def _screenshot(self) -> _Shot | None:
-        encoded = self._link.call("takeScreenshot", 1, _JPEG_QUALITY)
+    def _screenshot_and_activity(self) -> tuple[_Shot | None, str]:
+        """In one round trip if all goes well, which together with the dump's takes no longer than the dump."""
+        dumpsys = ("executeShellCommand", f"dumpsys window {self._window_sections[0]}", _DUMPSYS_MILLISECONDS)
+        encoded, windows = self._link.call_together(_SCREENSHOT, dumpsys) or (self._link.call(*_SCREENSHOT), None)
+        found = _FOCUSED_APP.search(str(windows and windows.get("stdout")).encode(errors="replace"))
+        return self._screenshot(encoded), found[1].decode() if found else self._activity()
+
+    def _screenshot(self, encoded: object) -> _Shot | None:
         data = base64.b64decode(str(encoded)) if encoded else self._screencap()
         if not data:
             return None

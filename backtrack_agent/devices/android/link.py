@@ -3,7 +3,7 @@
 import atexit
 import http.client
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -57,14 +57,35 @@ class Link:
         self._adb = AdbDevice(self._client, serial)
         self._automator: Any = None
         self._broken, self._closed = True, False
+        self.last_input = clock.now()
 
     def call(self, method: str, *params: object) -> Any:
         """One try at a call to the uiautomator2 server. For use inside `read`."""
         return getattr(self._automator.jsonrpc, method)(*params)
 
+    def call_together(self, *calls: Sequence[object]) -> list[Any] | None:
+        """Like `call`, for several in one round trip, each a method and its parameters. None if any of them fails."""
+        batch = [{"jsonrpc": "2.0", "id": at, "method": c[0], "params": c[1:]} for at, c in enumerate(calls)]
+        replies = core._http_request(self._adb, self._automator._device_server_port, "POST", "/jsonrpc/0", batch).json()
+        results = {one["id"]: one["result"] for one in replies if "result" in one} if isinstance(replies, list) else {}
+        return [results[at] for at in range(len(calls))] if len(results) == len(calls) else None
+
     def shell(self, *words: str) -> bytes:
         """One try at a shell command, whose words are quoted. For use inside `read`."""
         return bytes(self._adb.shell2(list(words), encoding=None).output)
+
+    def shell_if_possible(self, *words: str) -> bytes | None:
+        """One try at a shell command, from any thread. None if the link fails."""
+        with suppress(*_FAILURES):
+            return self.shell(*words)
+        return None
+
+    def read_file(self, path: str) -> bytes:
+        """Its content, or `cat`'s complaint if there is no such file."""
+        return self.read(f"read {path}", lambda: self.shell("cat", path))
+
+    def write_file(self, path: str, data: bytes) -> None:
+        self.read(f"write {path}", lambda: self._adb.sync.push(data, path, mode=0o600))
 
     def read(self, what: str, attempt: Callable[[], T]) -> T:
         """Do something that is safe to repeat, until it works. `what` completes "Could not ..."."""
@@ -90,28 +111,45 @@ class Link:
 
     def send(self, method: str, *params: object) -> None:
         """Send an input event, once."""
+        if self.offer(method, *params) is False:
+            raise OutcomeUnknown(f"{self.serial} did not confirm the {method}. Look before trying it again.")
 
-        def attempt() -> None:
+    def send_if_possible(self, method: str, *params: object) -> None:
+        """Send an input event that does not matter, from any thread, without mending the link."""
+        self.last_input = self._clock.now()
+        with suppress(*_FAILURES):
+            self.call(method, *params)
+
+    def offer(self, method: str, *params: object) -> Any:
+        """Send an action once, and return the server's answer. That is False if its view has gone."""
+
+        def attempt() -> Any:
             try:
-                result = self.call(method, *params)
+                return self.call(method, *params)
+            except exceptions.UiObjectNotFoundError:
+                return False
             except _FAILURES as error:
                 # Only a connection that never opened is tried again: nothing has left this computer.
                 if isinstance(error, exceptions.HTTPError) and isinstance(error.__cause__, adbutils.AdbError):
                     raise
-                self._check_injection_allowed(error)
+                if isinstance(error, exceptions.RPCError):
+                    self._check_injection_allowed(str(error))
                 raise self._unknown(method, error) from None
-            if result is False:
-                raise OutcomeUnknown(f"{self.serial} did not confirm the {method}. Look before trying it again.")
 
-        self.read(f"send the {method}", attempt)
+        # Setting text is no user activity to Android.
+        if method != "setText":
+            self.last_input = self._clock.now()
+        return self.read(f"send the {method}", attempt)
 
     def send_command(self, *words: str) -> str:
         """Run a shell command that changes something, once, and return its output."""
         self.read("reach the shell", lambda: self.shell("true"))
         try:
-            return self.shell(*words).decode(errors="replace")
+            output = self.shell(*words).decode(errors="replace")
         except _FAILURES as error:
             raise self._unknown(" ".join(words[:2]), error) from None
+        self._check_injection_allowed(output)
+        return output
 
     def reconnect(self, seconds: float) -> None:
         """Wait for the device, and make sure that its uiautomator2 server answers."""
@@ -171,8 +209,8 @@ class Link:
                 "Maestro, Android Studio's Layout Inspector, another uiautomator), or restart the device."
             ) from None
 
-    def _check_injection_allowed(self, error: Exception) -> None:
-        if isinstance(error, exceptions.RPCError) and "INJECT_EVENTS" in str(error):
+    def _check_injection_allowed(self, answer: str) -> None:
+        if "INJECT_EVENTS" in answer:
             raise DeviceError(
                 f'{self.serial} refuses injected input. In Developer options, turn on "USB debugging (Security '
                 'settings)" (Xiaomi) or "Disable permission monitoring" (Oppo, OnePlus, Realme), then restart it.'

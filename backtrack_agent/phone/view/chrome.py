@@ -93,6 +93,12 @@ def keyboard(screen: Box) -> Window:
     return Window(KEYBOARD, root, system=True)
 
 
+def splash(screen: Box, app: App) -> Window:
+    """An app's logo, which Android shows while its process starts."""
+    logo = Node("ImageView", around(*screen.center, 96, 96), look=Look(size=72, icon=app.icon))
+    return Window(app.package, decorate(screen, (logo,), Look("surface")))
+
+
 @lru_cache(maxsize=16)
 def launcher(screen: Box, apps: tuple[App, ...], date: str) -> Window:
     """The home screen: the date above a grid of apps."""

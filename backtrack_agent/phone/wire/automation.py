@@ -1,18 +1,24 @@
-"""The uiautomator2 device server: JSON-RPC over HTTP, one call a connection."""
+"""The uiautomator2 device server: JSON-RPC over HTTP, one call or batch a connection."""
 
 import base64
 import http.client
 import json
 import socket
 from collections.abc import Callable
+from functools import partial
 
+from backtrack_agent.phone.view.nodes import Node
+from backtrack_agent.phone.wire.commands import Commands
 from backtrack_agent.phone.wire.handset import INJECTION_REFUSED, KEYS, Handset
 
 _MAX_REQUEST_BYTES = 4_000_000
 _EMPTY_DUMP = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\r\n<hierarchy rotation=\"0\" />"
 _DEAD_OBJECT = "android.os.DeadObjectException"
 _INPUTS = ("click", "swipe", "drag", "pressKey", "pressKeyCode", "pasteClipboard", "clearInputText")
-_SECONDS_A_STEP = 0.005
+# Each step of a swipe waits until the app has taken the event, which is about a frame, and then sleeps for 5 ms.
+_SECONDS_A_STEP = 0.02
+_FOCUSED_FIELD = "the-focused-field"
+_NOT_FOUND = "androidx.test.uiautomator.UiObjectNotFoundException"
 _LONG_PRESS_MILLISECONDS = 500
 
 
@@ -32,7 +38,7 @@ def serve_automation(handset: Handset, sock: socket.socket) -> None:
     if request == [b"GET", b"/ping"]:
         status, reply = "200 OK", b"pong"
     elif request == [b"POST", b"/jsonrpc/0"]:
-        status, reply = "200 OK", json.dumps({"jsonrpc": "2.0", "id": 1} | _Call(handset, sock).answer(body)).encode()
+        status, reply = "200 OK", json.dumps(_Call(handset, sock).answer(body)).encode()
     else:
         status, reply = "404 Not Found", b"Not found"
     sock.sendall(f"HTTP/1.1 {status}\r\nContent-Length: {len(reply)}\r\nConnection: close\r\n\r\n".encode() + reply)
@@ -42,27 +48,37 @@ class _Call:
     def __init__(self, handset: Handset, sock: socket.socket) -> None:
         self._handset, self._phone, self._faults, self._sock = handset, handset.phone, handset.faults, sock
 
-    def answer(self, body: bytes) -> dict[str, object]:
+    def answer(self, body: bytes) -> object:
         try:
-            match json.loads(body):
-                case {"method": str(method), **rest} if isinstance(params := rest.get("params") or [], list):
-                    return {"result": self._run(method, params)}
-            raise _RpcError("Invalid Request", -32600)
+            request = json.loads(body)
         except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
-            return {"error": _RpcError("Parse error", -32700).reply}
+            return {"jsonrpc": "2.0", "id": None, "error": _RpcError("Parse error", -32700).reply}
+        return (
+            list(map(self._answer_one, request)) if request and isinstance(request, list) else self._answer_one(request)
+        )
+
+    def _answer_one(self, request: object) -> dict[str, object]:
+        reply = {"jsonrpc": "2.0", "id": request.get("id") if isinstance(request, dict) else None}
+        try:
+            match request:
+                case {"method": str(method), **rest} if isinstance(params := rest.get("params") or [], list):
+                    return reply | {"result": self._run(method, params)}
+            raise _RpcError("Invalid Request", -32600)
         except _RpcError as error:
-            return {"error": error.reply}
+            return reply | {"error": error.reply}
 
     def _run(self, method: str, params: list[object]) -> object:
         handset, faults = self._handset, self._faults
         self._check_alive()
+        if method == "setText":
+            return self._set_text(params)
         if method not in _INPUTS:
             handset.fail(self._sock, faults.strikes("drop_on_read"), faults.strikes("hang_on_read"))
             self._check_alive(dies=faults.strikes("dead_object_on_read"))
             return self._read(method, params)
         if faults.injection_refused:
             raise _RpcError(INJECTION_REFUSED)
-        result = self._input(method, params)
+        result = self._input(method, params) if handset.system_ui.takes_input() else True
         self._check_alive(dies=faults.strikes("dead_object_after_input"))
         return result
 
@@ -73,10 +89,10 @@ class _Call:
             raise _RpcError(_DEAD_OBJECT)
 
     def _input(self, method: str, params: list[object]) -> bool | None:
-        phone = self._phone
+        phone, logged, queue = self._phone, self._handset.logged, partial(self._handset.queue_key, self._sock)
         match method, params:
             case "click", [int(x) | float(x), int(y) | float(y)]:
-                return self._inject(phone.tap, x, y)
+                return self._handset.system_ui.swallows_touch(x, y) or self._inject(phone.tap, x, y)
             case "click", [int(x) | float(x), int(y) | float(y), int(held)]:
                 return self._inject(phone.long_press if held >= _LONG_PRESS_MILLISECONDS else phone.tap, x, y)
             case "swipe" | "drag", [*points, int(steps)] if len(points) == 4 and steps > 0:
@@ -86,14 +102,31 @@ class _Call:
                 name = "delete" if name == "del" else name
                 return name in KEYS.values() and self._inject(phone.press, name)
             case "pressKeyCode", [int(code), *_]:
-                return code not in KEYS or self._inject(phone.press, KEYS[code])
+                if code in KEYS:
+                    queue(lambda: logged(phone.press, KEYS[code]))
+                return True
             case "pasteClipboard", []:
-                self._inject(phone.paste, phone.clipboard)
+                queue(lambda: logged(phone.paste, phone.clipboard))
                 return None
             case "clearInputText", []:
-                self._inject(phone.clear_text)
+                queue(lambda: logged(phone.clear_text))
                 return None
         raise _RpcError("Invalid params", -32602)
+
+    def _set_text(self, params: list[object]) -> bool:
+        match params:
+            case [handle, str(text)]:
+                self._field(handle)
+                return not self._faults.set_text_refused and self._inject(self._phone.set_text, text)
+        raise _RpcError("Invalid params", -32602)
+
+    def _field(self, handle: object) -> Node:
+        with self._handset.lock:
+            root = self._phone.frame().front.root
+        field = next((node for node, _ in root.walk(root.box) if node.focused), None)
+        if handle != _FOCUSED_FIELD or field is None:
+            raise _RpcError(_NOT_FOUND)
+        return field
 
     def _inject(self, method: Callable[..., None], *arguments: float | str) -> bool:
         self._handset.run_input(self._sock, method, *arguments)
@@ -110,8 +143,23 @@ class _Call:
             case "getClipboard", []:
                 return self._phone.clipboard or None
             case "setClipboard", [_, str(text)]:
+                if self._faults.clipboard_denied:
+                    raise _RpcError("java.lang.SecurityException: Package android does not belong to 2000")
                 if not self._faults.clipboard_blocked:
                     self._phone.clipboard = text
+                    self._handset.system_ui.show_preview()
+                return None
+            case "getUiObject", [{"focused": True}]:
+                return _FOCUSED_FIELD
+            case "getText", [handle]:
+                return self._field(handle).text
+            case "executeShellCommand", [str(line), int()] if line.split():
+                done = Commands(self._handset, self._sock).run(line.split(), b"")
+                return {"stdout": done.output.decode(errors="replace"), "stderr": "", "returnCode": done.status}
+            case "isScreenOn", []:
+                return self._handset.system_ui.screen_on
+            case "wakeUp", []:
+                self._handset.system_ui.wake()
                 return None
             case "deviceInfo", []:
                 return self._info()
@@ -142,6 +190,6 @@ class _Call:
                 "displaySizeDpY": round(height / phone.density),
                 "naturalOrientation": phone.rotation % 2 == 0,
                 "productName": "virtual",
-                "screenOn": True,
+                "screenOn": self._handset.system_ui.screen_on,
                 "sdkInt": 34,
             }

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from backtrack_agent.phone.view.chrome import LAUNCHER
 from backtrack_agent.phone.wire.handset import INJECTION_REFUSED, KEYS, PROPERTIES, Handset
+from backtrack_agent.phone.wire.packages import LauncherActivity, describe_activities, resource_table
 from backtrack_agent.phone.wire.sockets import wait_for_close
 
 _SERVER_CLASS = "com.wetest.uia2.Main"
@@ -39,12 +40,19 @@ class Commands:
                 return Result(status=int(name == "false"))
             case ["grep", *_, pattern]:
                 return _grep(pattern, stdin)
+            case ["getprop", "persist.sys.locale"]:
+                return Result.of(self._faults.locale)
             case ["getprop", name]:
                 return Result.of(PROPERTIES.get(name, ""))
             case ["getprop"]:
                 return Result.of("\n".join(f"[{name}]: [{value}]" for name, value in PROPERTIES.items()))
             case ["cat" | "md5sum" | "rm" as name, *_, path]:
                 return self._file(name, path)
+            case ["unzip", "-p", apk, "resources.arsc"]:
+                labels = next((one.label for one in self._faults.more_activities if one.apk == apk), "")
+                return (
+                    Result.of("unzip: couldn't open", 1) if isinstance(labels, str) else Result(resource_table(labels))
+                )
             case ["app_process", *rest] if _SERVER_CLASS in rest:
                 return self._launch_server()
             case ["screencap", *rest]:
@@ -76,9 +84,9 @@ class Commands:
                 return f"Physical density: {round(phone.density * 160)}"
             case ["pm", "list", "packages", *_]:
                 return "\n".join(f"package:{package}" for package in phone.packages())
-            case ["cmd", "package", "query-activities", *_]:
-                found = (f"  Activity #{n}:\n    {package}/.MainActivity" for n, package in enumerate(phone.packages()))
-                return "\n".join((f"{len(phone.packages())} activities found:", *found))
+            case ["cmd", "package", "query-activities", *options]:
+                listed = [LauncherActivity(package, label) for package, label in phone.packages().items()]
+                return describe_activities(listed + self._faults.more_activities, brief="--brief" in options)
             case ["cmd", "package", "resolve-activity", *intent] if "android.intent.category.HOME" in intent:
                 return (
                     f"priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true\n{LAUNCHER}/.Launcher"
@@ -94,6 +102,9 @@ class Commands:
         match service:
             case ["window"] | ["window", "displays"]:
                 return f"  mCurrentFocus=Window{{1f u0 {front}}}\n  mFocusedApp=ActivityRecord{{2e u0 {front} t7}}"
+            case ["window", "policy"]:
+                locked = str(self._handset.system_ui.locked).lower()
+                return f"    KeyguardServiceDelegate\n      showing={locked}\n      occluded=false\n      secure=true"
             case ["window", *_]:
                 # From Android 10 the focus is listed under `displays` only.
                 return "WINDOW MANAGER WINDOWS (dumpsys window windows)"
@@ -165,6 +176,8 @@ class Commands:
             return Result.of(INJECTION_REFUSED, 255)
         phone, run = self._phone, self._handset.run_input
         numbers = [float(word) for word in words[1:] if re.fullmatch(r"\d{1,6}(\.\d+)?", word)]
+        if not self._handset.system_ui.takes_input():
+            return Result()
         match words:
             case ["tap", _, _] if len(numbers) == 2:
                 run(self._sock, phone.tap, *numbers)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Literal
 
+from backtrack_agent.phone.wire.packages import LauncherActivity
+
 Fault = Literal[
     # An input event, before or after it has run.
     "drop_before_input", "drop_after_input", "hang_before_input", "hang_after_input", "dead_object_after_input",
@@ -32,6 +34,20 @@ class WireFaults:
     """Another automation client holds the accessibility service."""
     clipboard_blocked: bool = False
     """Writes to the clipboard are silently ignored."""
+    clipboard_denied: bool = False
+    """Writes to the clipboard raise a `SecurityException`."""
+    set_text_refused: bool = False
+    """Fields do not take text through accessibility, so that it has to be pasted."""
+    key_lag: float = 0.0
+    """Seconds until an app handles a key. A paste reads the clipboard only then."""
+    screen_timeout: float | None = None
+    """Seconds without input until the screen goes off."""
+    locks_when_off: bool = False
+    locked: bool = False
+    """The lock screen is showing."""
+    locale: str = "en-US"
+    more_activities: list[LauncherActivity] = field(default_factory=list)
+    """Listed besides the phone's own apps. Starting one brings its package to the front, if the phone has that."""
     secure_window: Literal["black", "refused"] | None = None
     """Captures come out black, or not at all."""
     physical_size: tuple[int, int] | None = None

@@ -42,6 +42,11 @@ class ServedPhone:
         """Every input that has reached the phone, in order."""
         return self._handset.events
 
+    @property
+    def requests(self) -> int:
+        """How many round trips clients have made to the phone."""
+        return self._handset.requests
+
     def drop_link(self) -> None:
         """Pull the cable for `faults.offline_seconds`."""
         self._handset.drop_link()

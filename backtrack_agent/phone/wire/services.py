@@ -11,6 +11,9 @@ from backtrack_agent.phone.wire.sync import serve_sync
 
 def find_service(handset: Handset, name: str) -> Service | None:
     """None if the phone refuses it."""
+    with handset.lock:
+        handset.requests += 1
+        handset.handle_due_keys()
     kind, _, argument = name.partition(":")
     if kind in ("shell", "exec"):
         return partial(serve_shell, handset, argument)

@@ -32,6 +32,41 @@ def test_a_late_page_is_waited_for(device, phone, delay):
     assert page.title == "Display" and not page.loading
 
 
+@pytest.mark.parametrize("by_icon", [False, True])
+def test_a_splash_screen_is_waited_out(device, phone, by_icon):
+    phone.faults.splash_seconds, phone.dump_delay = 3.5, 0.25
+    home = device.observe()
+    assert do(device, tap_on(home, "Settings") if by_icon else OpenApp("Settings")).title == "Settings"
+
+
+def test_a_slow_short_drag_scrolls_and_does_not_long_press_a_row(device, phone):
+    page = open_page(device, "Messages")
+    x, y = page.bounds.at(0.5, 0.3)
+    drag = Swipe(x, y, x, y - round(14 * phone.density), seconds=1.5)
+    assert compare(page, do(device, drag)).same_screen and len(phone.state.stack) == 1
+    phone.swipe(drag.x1, drag.y1, drag.x2, drag.y2, drag.seconds)
+    assert len(phone.state.stack) == 2, "at the speed that was asked for, it is a long press"
+
+
+def test_a_tap_to_a_new_page_takes_few_round_trips(device, phone):
+    page = open_page(device, "Settings")
+    phone.dump_delay, phone.faults.next_page_delay = 0.25, 0.4
+    phone.clock.sleep(1.5)
+    start = device.served.requests
+    assert device.observe() is page
+    assert do(device, tap_on(page, "Display")).activity.endswith("DisplayActivity")
+    assert device.served.requests - start <= 6
+
+
+def test_an_unchanged_tree_gets_a_new_picture_after_a_wait_or_some_seconds(device, phone, faults):
+    device.observe()
+    faults.secure_window = "black"
+    assert do(device, Wait(0.1)).notes
+    faults.secure_window = None
+    phone.clock.sleep(6)
+    assert not device.observe().notes
+
+
 def test_one_switch_flips_and_nothing_else(device):
     before = open_page(device, "Settings", "Display")
     diff = compare(before, do(device, tap_on(before, "Dark theme")))
@@ -65,7 +100,9 @@ def test_every_app_can_be_opened_by_its_label(device, phone):
     assert {app.package: app.name for app in device.apps()} == phone.packages()
 
 
-@pytest.mark.parametrize("action", [OpenApp("Nonesuch"), OpenApp("x; am force-stop y"), OpenApp(""), Tap(-1, 5)])
+@pytest.mark.parametrize(
+    "action", [OpenApp("Nonesuch"), OpenApp("x; am force-stop y"), OpenApp(""), Tap(-1, 5), Swipe(99, 600, 99, 592)]
+)
 def test_an_action_that_cannot_run_is_refused_and_nothing_is_sent(device, action):
     with pytest.raises(ActionRefused):
         device.act(action)

@@ -8,7 +8,7 @@ from backtrack_agent.devices.android.link import Timeouts
 from backtrack_agent.errors import DeviceError, OutcomeUnknown
 from backtrack_agent.phone.wire.faults import Fault, WireFaults
 from backtrack_agent.screen import pictures
-from backtrack_agent.screen.actions import OpenApp, Tap
+from backtrack_agent.screen.actions import OpenApp, Swipe, Tap, Wait
 from backtrack_agent.screen.compare import compare
 from tests.devices.android.helpers import do, events, open_page, tap_on
 
@@ -27,12 +27,12 @@ BAD_READS = [
 def test_a_bad_read_is_read_again_and_a_lasting_one_is_an_error(device, faults, fault):
     before = device.observe()
     faults.once(fault, times=2)
-    after = device.observe()
+    after = do(device, Wait())
     assert faults.happened[fault] == 2
     assert compare(before, after).same and after.screenshot.tobytes() == before.screenshot.tobytes()
     faults.rates[fault] = 1.0
     with pytest.raises(DeviceError, match="Could not read the screen"):
-        device.observe()
+        do(device, Wait())
 
 
 @pytest.mark.parametrize(
@@ -106,10 +106,11 @@ def test_a_secure_window_is_worked_from_its_tree(device, faults, way):
     assert (page.screenshot is None) == (way == "refused")
 
 
-def test_refused_injection_is_named_with_the_fix(device, faults):
+@pytest.mark.parametrize("action", [Tap(1, 1), Swipe(9, 800, 9, 300)])
+def test_refused_injection_is_named_with_the_fix(device, faults, action):
     faults.injection_refused = True
     with pytest.raises(DeviceError, match=r"refuses injected input.*Security settings"):
-        device.act(Tap(1, 1))
+        device.act(action)
 
 
 def test_a_held_accessibility_service_is_named_with_the_fix(phone):

@@ -1,0 +1,113 @@
+"""What people call apps, and which app a name means."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from backtrack_agent.errors import ActionRefused
+
+_FILLER = frozenset((
+    "com", "org", "net", "android", "google", "app", "apps", "mobile", "client", "main", "ui", "sec",
+    "pro", "free", "lite", "beta", "release", "view", "activity",
+))  # fmt: skip
+_MAKERS = frozenset((
+    "google", "samsung", "xiaomi", "huawei", "honor", "oppo", "vivo", "oneplus", "motorola", "sony", "microsoft",
+    "meta", "amazon", "adobe", "mozilla", "tencent", "android",
+))  # fmt: skip
+
+# Other names for an app than its label, which also serve where the label cannot be read.
+_NAMES = {
+    "settings": ("Settings", "设置"),
+    "deskclock": ("Clock", "时钟"),
+    "clockpackage": ("Clock", "时钟"),
+    "contacts": ("Contacts", "联系人", "通讯录"),
+    "dialer": ("Phone", "电话"),
+    "messaging": ("Messages", "SMS", "短信", "信息"),
+    "mms": ("Messages", "SMS", "短信", "信息"),
+    "documentsui": ("Files", "文件"),
+    "myfiles": ("My Files", "Files"),
+    "camera": ("Camera", "相机"),
+    "camera2": ("Camera", "相机"),
+    "GoogleCamera": ("Camera", "相机"),
+    "gallery3d": ("Gallery", "相册"),
+    "calendar": ("Calendar", "日历"),
+    "calculator2": ("Calculator", "计算器"),
+    "popupcalculator": ("Calculator", "计算器"),
+    "sbrowser": ("Samsung Internet", "Internet"),
+    "com.android.vending": ("Play Store", "Google Play"),
+    "com.google.android.gm": ("Gmail",),
+    "com.google.android.apps.docs": ("Drive",),
+    "com.google.android.apps.youtube.music": ("YouTube Music",),
+    "com.google.android.googlequicksearchbox": ("Google",),
+    "com.facebook.katana": ("Facebook",),
+    "com.facebook.orca": ("Messenger",),
+    "com.spotify.music": ("Spotify",),
+    "com.twitter.android": ("X", "Twitter"),
+    "com.reddit.frontpage": ("Reddit",),
+    "com.amazon.mShop.android.shopping": ("Amazon",),
+    "com.zhiliaoapp.musically": ("TikTok",),
+    "org.telegram.messenger": ("Telegram",),
+    "org.thoughtcrime.securesms": ("Signal",),
+    "com.tencent.mm": ("WeChat", "微信"),
+    "com.tencent.mobileqq": ("QQ",),
+    "com.eg.android.AlipayGphone": ("Alipay", "支付宝"),
+    "com.taobao.taobao": ("Taobao", "淘宝"),
+    "com.jingdong.app.mall": ("JD", "京东"),
+    "com.xunmeng.pinduoduo": ("Pinduoduo", "拼多多"),
+    "com.sankuai.meituan": ("Meituan", "美团"),
+    "com.ss.android.ugc.aweme": ("Douyin", "抖音"),
+    "com.xingin.xhs": ("Xiaohongshu", "RedNote", "小红书"),
+    "com.sina.weibo": ("Weibo", "微博"),
+    "com.autonavi.minimap": ("Amap", "高德地图"),
+    "tv.danmaku.bili": ("Bilibili", "哔哩哔哩"),
+}
+
+
+def unique_names(labels: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """The name under which each app is offered. An app is a package, or `package/activity` for a further icon."""
+    names = {app: (*own, *_names_of(app))[0] for app, own in labels.items()}
+    uses = Counter(map(_plain, names.values()))
+    return {app: f"{name} ({app})" if uses[_plain(name)] > 1 else name for app, name in names.items()}
+
+
+def find_package(wanted: str, packages: Sequence[str], labels: Mapping[str, Sequence[str]] | None = None) -> str:
+    """The one app that is `wanted`, has that name, or else has all of its words. `labels` are as for `unique_names`."""
+    known = {app: (labels or {}).get(app, ()) for app in packages}
+    offered, names = unique_names(known), {app: (*own, *_names_of(app)) for app, own in known.items()}
+    words = [word for word in map(_plain, wanted.split()) if word not in ("app", "the", "")]
+    exact, plain = wanted.strip().casefold(), _plain(wanted)
+
+    def called(name: str) -> list[str]:
+        return [app for app in packages if name and name in map(_plain, names[app])]
+
+    # "Google Calendar" can mean Android's own calendar, but not Samsung's.
+    unbranded = called("".join(words[1:])) if words and words[0] in _MAKERS else []
+    for matches in (
+        [app for app in packages if exact in (app.casefold(), offered[app].casefold())],
+        [app for app in packages if plain and plain == _plain(names[app][0])],
+        called(plain) or called("".join(words)),
+        [app for app in packages if plain in map(_plain, _words(app))],
+        [app for app in packages if words and set(words) <= set(map(_plain, (*app.split("."), *names[app])))],
+        [app for app in unbranded if not _MAKERS.intersection(app.split(".")) - {"android"}],
+    ):
+        if len(matches) > 1:
+            choices = ", ".join(offered[app] for app in matches[:10])
+            raise ActionRefused(f"Several apps match {wanted!r}: {choices}. Give one of these.")
+        if matches:
+            return matches[0]
+    choices = ", ".join(sorted(offered.values())[:40])
+    raise ActionRefused(f"No app is called {wanted!r}. Give its package, tap its icon, or open one of: {choices}.")
+
+
+def _names_of(app: str) -> tuple[str, ...]:
+    """What people may call an app, going by its package, the likeliest first."""
+    last = (_words(app) or [app])[-1]
+    return _NAMES.get(app) or _NAMES.get(last) or (last.replace("_", " ").capitalize(),)
+
+
+def _words(app: str) -> list[str]:
+    """A further icon goes by its activity alone, so that its package's names keep meaning the first."""
+    return [app.rpartition(".")[2]] if "/" in app else [part for part in app.split(".") if part not in _FILLER]
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
