@@ -35,7 +35,9 @@ def test_observing_waits_for_a_slow_page():
 def test_a_page_is_what_parsing_the_whole_dump_gives():
     phone, device = opened("Contacts")
     for label in ("Create contact", "Name", "Navigate up"):
-        assert use(device, label).tree == Page.from_xml(phone.dump()).tree
+        # Which window is the launcher's is not in a dump.
+        windows = tuple(window._replace(home=None) for window in use(device, label).tree)
+        assert windows == Page.from_xml(phone.dump()).tree
 
 
 def test_an_unchanged_page_is_not_parsed_again():
