@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from backtrack_agent.screen.compare import compare
     from backtrack_agent.screen.page import Page
     from backtrack_agent.session.session import Session
+    from backtrack_agent.session.take_back import undo_run
 
 __all__ = [
     "Agent",
@@ -47,6 +48,7 @@ __all__ = [
     "connect",
     "load_config",
     "load_model",
+    "undo_run",
 ]
 
 _HOMES = {
@@ -62,6 +64,7 @@ _HOMES = {
     "screen.compare": ("compare",),
     "screen.page": ("Page",),
     "session.session": ("Session",),
+    "session.take_back": ("undo_run",),
 }
 
 

@@ -51,6 +51,7 @@ limits:
   model_calls: 1000
   seconds: 3600
 apps: []
+read_only: false
 screenshots: true
 
 browser:  # for web: and mobilegym: devices

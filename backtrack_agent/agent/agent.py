@@ -11,7 +11,7 @@ from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.agent.loop import Asker, Ending, Loop
 from backtrack_agent.agent.overlap import overlapped
 from backtrack_agent.agent.result import Interrupted, RunResult, Stop
-from backtrack_agent.agent.resume import read_unfinished, restore
+from backtrack_agent.agent.resume import read_unfinished, restore, was_read_only
 from backtrack_agent.agent.roles import Generator, Judger, Reflector, Verifier
 from backtrack_agent.agent.team import Team, build_team
 from backtrack_agent.agent.world import DeviceWorld
@@ -24,6 +24,7 @@ from backtrack_agent.recovery.tracker import OutOfActions
 from backtrack_agent.runs.events import Ended, Event, Started
 from backtrack_agent.runs.log import RunLog, new_run_folder
 from backtrack_agent.runs.report.outline import outline_of
+from backtrack_agent.session.history import changes_in
 from backtrack_agent.session.recorder import Listener, Recorder
 from backtrack_agent.session.session import Session, check_fit
 from backtrack_agent.textfiles import from_system
@@ -111,6 +112,7 @@ class Agent:
             self._device,
             config,
             approve=self._approve,
+            read_only=config.read_only or was_read_only(recorder.earlier),
             secrets=secrets,
             max_actions=config.limits.actions,
             undo_depth=_UNDO_DEPTH,
@@ -184,13 +186,14 @@ def _left_behind(world: DeviceWorld) -> tuple[str, ...]:
 def _end(recorder: Recorder, world: DeviceWorld | None, ending: Ending, folder: Path) -> RunResult:
     if world:
         steps, backtracks, left = world.session.state.steps, world.session.state.backtracks, _left_behind(world)
+        changes = tuple(world.session.changes())
     elif recorder.earlier:
         logged = outline_of(recorder.earlier)
         steps, backtracks, left = logged.steps, logged.backtracks, logged.left_behind
+        changes = changes_in(folder, recorder.earlier) or ()
     else:
-        steps, backtracks, left = 0, 0, ()
+        steps, backtracks, left, changes = 0, 0, (), ()
     status, reason, answer = ending.status, ending.reason, ending.answer
-    recorder.record(
-        Ended(status=status, reason=reason, answer=answer, steps=steps, backtracks=backtracks, left_behind=left)
-    )
-    return RunResult(status, reason, answer, steps, backtracks, left, recorder.effort, folder)
+    ended = Ended(status=status, reason=reason, answer=answer, steps=steps, backtracks=backtracks, left_behind=left)
+    recorder.record(ended.model_copy(update={"changes": changes}))
+    return RunResult(status, reason, answer, steps, backtracks, left, recorder.effort, folder, changes)

@@ -8,7 +8,7 @@ from backtrack_agent.agent.result import Stop
 from backtrack_agent.agent.rewind import best_depth, can_rewind_to, most_doubted, rewind
 from backtrack_agent.agent.step import StepOutcome, Trial, is_plausible, redo, take_step
 from backtrack_agent.agent.world import Cycle, DeviceWorld
-from backtrack_agent.runs.events import Asked, Checked, Status
+from backtrack_agent.runs.events import Asked, Checked, Proposed, Status
 from backtrack_agent.screen.actions import AskUser, Finish, describe, quote
 from backtrack_agent.session.sender import PAGE_MOVED, PageMoved
 
@@ -81,13 +81,22 @@ class Loop:
                 answer = f", with the answer {quote(best.attempt.action.answer)}" if best.attempt.action.answer else ""
                 self._stuck(f"it takes the task to be done{answer}, but the judger does not")
                 return None
-        elif best and (redone := redo(world, best)):
+        elif best and (redone := self._redo(best)):
             return self._keep(redone)
         self._fruitless += 1
         if not result.rejected or self._fruitless >= _MOST_FRUITLESS:
             was_tried = bool(result.rejected or world.situation().attempts)
             self._stuck("no action on this page passed the checks" if was_tried else "no action was proposed")
         return None
+
+    def _redo(self, best: Trial) -> Trial | None:
+        """Run a rejected action for want of a better one. That is too weak a reason to overwrite anything unasked."""
+        world = self.world
+        world.record(Proposed(action=best.proposal.action, origin="redo"))
+        if (loss := world.overwrites(best.proposal)) and not world.person_allows(best.proposal, loss):
+            world.record(Checked(accepted=False, by="guard", objection=f"it was not redone, because {loss}"))
+            return None
+        return redo(world, best)
 
     def _break_cycle(self, cycle: Cycle) -> None:
         world = self.world

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from backtrack_agent.runs.events import Effort, Status
+from backtrack_agent.runs.events import Effort, LastingChange, Status
 
 
 @dataclass(frozen=True)
@@ -16,14 +16,17 @@ class RunResult:
     backtracks: int
     """How many times the action stack was popped, even for an action that had changed nothing."""
     left_behind: tuple[str, ...]
-    """Unintended changes that remain on the device, or may."""
+    """What undos left of rejected actions, or may have. `changes` has these and the rest."""
     effort: Effort
     run_dir: Path
+    changes: tuple[LastingChange, ...] = ()
+    """Everything that lasts, intended or not, with old and new values."""
 
     def as_json(self) -> dict[str, object]:
         return {
             **vars(self),
             "left_behind": list(self.left_behind),
+            "changes": [change.model_dump(mode="json") for change in self.changes],
             "effort": self.effort.model_dump(),
             "run_dir": str(self.run_dir),
         }

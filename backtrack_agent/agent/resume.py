@@ -1,5 +1,6 @@
 """Going on with a run that was stopped, from its log and the device as it is now."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,9 +19,17 @@ def read_unfinished(folder: Path) -> tuple[ev.Started, list[ev.Event]]:
     assert isinstance(started, ev.Started)
     if started.kind == "session":
         raise InputError(f"{folder} holds a session's log, which has no task to go on with. Give a run's folder.")
+    if any(isinstance(event, ev.TakingBack) for event in events):
+        raise InputError(f"`backtrack undo` has been used on the run in {folder}, so it cannot go on. Start a new one.")
     if isinstance(last, ev.Ended) and last.status in ("completed", "gave_up"):
         raise InputError(f"The run in {folder} has already ended as {last.status}. Start a new one.")
     return started, events
+
+
+def was_read_only(events: Sequence[ev.Event]) -> bool:
+    """Whether a run was started or resumed as read-only. No setting lifts that."""
+    started = (event.config.get("read_only") for event in events if isinstance(event, ev.Started))
+    return any(started) or any(event.read_only for event in events if isinstance(event, ev.Resumed))
 
 
 def restore(world: DeviceWorld) -> None:
@@ -39,7 +48,8 @@ def _verdict_on(attempt: OpenAttempt, world: DeviceWorld) -> ev.Checked:
     """Check an outcome that the run did not live to check."""
     team, situation = world.team, replace(world.situation(), page=attempt.frames[0].move.before)
     told = replace(attempt.as_told(), confidence=attempt.proposed.confidence)
-    if objection := world.session.confinement.after(attempt.frames[-1].move.after):
+    outside = world.session.confinement.after(attempt.frames[-1].move.after)
+    if objection := outside or world.session.objection_to_changes(attempt.depth):
         return ev.Checked(accepted=False, by="device", objection=objection)
     if team.verifier and (objection := team.verifier.after(situation, told)):
         return ev.Checked(accepted=False, by="verifier", objection=objection)

@@ -28,6 +28,9 @@ class World(Protocol):
     def approves(self, proposal: Proposal, concern: str) -> bool:
         """Whether such an action may run."""
 
+    def overwrites(self, proposal: Proposal) -> str | None:
+        """What of the user's content an action would replace or remove, if any."""
+
     def execute(self, proposal: Proposal) -> Attempt:
         """Run an action. If it could not run, the attempt has an objection and no outcome."""
 
@@ -78,12 +81,13 @@ def take_step(team: Team, config: AgentConfig, world: World) -> StepOutcome:
         trial = Trial(proposal, *_check(team, config, world, situation, proposal))
         is_last = len(rejected) == config.reflector.max_reflections
         stands = is_last and not trial.accepted and _last_one_stands(config, trial, rejected)
+        stands = stands and not world.overwrites(proposal)
         world.record(_checked(trial, stands))
         if trial.accepted:
             return StepOutcome(trial, tuple(rejected))
         reflection = None if is_last else _reflect(team, world, situation, trial)
         if stands or (reflection and reflection.keep):
-            return StepOutcome(trial if trial.ran else redo(world, trial, announce=False), tuple(rejected))
+            return StepOutcome(trial if trial.ran else redo(world, trial), tuple(rejected))
         rejected.append(trial)
         if not world.withdraw(trial.attempt):
             return StepOutcome(None, tuple(rejected), displaced=True)
@@ -106,14 +110,16 @@ def _discounted(proposal: Proposal, rejected: list[Trial]) -> Proposal:
     return replace(proposal, confidence=proposal.confidence * all_wrong)
 
 
-def redo(world: World, trial: Trial, announce: bool = True) -> Trial | None:
+def redo(world: World, trial: Trial) -> Trial | None:
     """Run a rejected action after all. None if it can no longer run."""
-    if announce:
-        world.record(Proposed(action=trial.proposal.action, origin="redo"))
     if (concern := world.concern(trial.proposal)) and not world.approves(trial.proposal, concern):
         return None
     attempt = world.execute(trial.proposal)
-    return None if attempt.objection else replace(trial, attempt=replace(attempt, score=trial.attempt.score))
+    if attempt.objection:
+        world.record(Checked(accepted=False, by="device", objection=attempt.objection))
+        world.withdraw(attempt)
+        return None
+    return replace(trial, attempt=replace(attempt, score=trial.attempt.score))
 
 
 def _proposed(proposal: Proposal, origin: Origin) -> Proposed:

@@ -8,11 +8,13 @@ from backtrack_agent.agent.roles import Proposal
 from backtrack_agent.agent.team import Team
 from backtrack_agent.errors import ActionRefused
 from backtrack_agent.models.situation import Attempt, Situation
-from backtrack_agent.recovery.guard import FLAGGED_BY_MODEL, ApprovalRequest
+from backtrack_agent.recovery.guard import FLAGGED_BY_MODEL
 from backtrack_agent.recovery.outcome import Recovery
 from backtrack_agent.runs.events import Event, Guarded
 from backtrack_agent.screen.actions import Action, AskUser, Finish, describe
 from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.page import Page
+from backtrack_agent.session.overwriting import loss_expected, loss_seen
 from backtrack_agent.session.session import Session
 
 
@@ -30,6 +32,8 @@ class DeviceWorld:
         self.stack, self.progress = session.stack, Progress(session.state, config.rewind)
         self.memory = self.progress.memory
         self._approved: Action | None = None
+        self._losses: dict[tuple[int, Action], str] = {}
+        """What attempts were seen to overwrite before they were undone, by step."""
         session.recorder.appliers.append(self.progress.apply)
         session.recorder.listeners.append(_stop_if_nobody_can_approve)
 
@@ -54,9 +58,16 @@ class DeviceWorld:
         return FLAGGED_BY_MODEL if is_flagged else None
 
     def approves(self, proposal: Proposal, concern: str) -> bool:
-        decision = self.session.guard.decide(ApprovalRequest(proposal.action, self.session.page, concern))
+        decision = self.session.decide(proposal.action, concern)
         self._approved = proposal.action if decision.approved else None
         return decision.approved
+
+    def overwrites(self, proposal: Proposal) -> str | None:
+        state = self.session.state
+        return self._losses.get((state.steps, proposal.action)) or loss_expected(proposal.action, state)
+
+    def person_allows(self, proposal: Proposal, loss: str) -> bool:
+        return self.session.ask_person(proposal.action, f"the judger rejected it, and {loss}")
 
     def execute(self, proposal: Proposal) -> Attempt:
         action, session, stack = proposal.action, self.session, self.stack
@@ -69,11 +80,13 @@ class DeviceWorld:
             raise Cycle(start, action)
         try:
             session.sender.send(action, approved)
-            objection = session.confinement.after(session.page)
+            objection = session.confinement.after(session.page) or session.objection_to_changes(depth)
         except ActionRefused as error:
             objection = str(error)
         if stack.depth == depth:
             return Attempt(action, objection=objection or "")
+        if loss := loss_seen(session.state, depth):
+            self._losses[session.state.steps, action] = loss
         move = stack.frames[stack.depth - 1].move
         diff = move.diff if move.before is page else compare(page, move.after)
         return Attempt(action, move.after, diff, objection=objection or "")
@@ -89,7 +102,7 @@ class DeviceWorld:
         repairer = model_repairer(
             self.team,
             lambda _: self.situation(),
-            lambda action, page: self.session.confinement.before(action, page) is None,
+            self._may_repair_with,
         )
         recovery = self.session.undo_to(depth, repairer)
         if recovery.status == "diverged":
@@ -100,6 +113,10 @@ class DeviceWorld:
 
     def record(self, event: Event) -> None:
         self.session.recorder.record(event)
+
+    def _may_repair_with(self, action: Action, page: Page) -> bool:
+        is_held = self.session.config.read_only and self.session.concern(action) is not None
+        return not is_held and self.session.confinement.before(action, page) is None
 
     def _check_limits(self) -> None:
         spent, limits = self.session.recorder.spent, self.config.limits

@@ -38,6 +38,9 @@ AppFlag = Annotated[
 SnapshotsFlag = Annotated[
     bool | None, typer.Option("--snapshots/--no-snapshots", help="Let an undo load a snapshot of the emulator.")
 ]
+ReadOnlyFlag = Annotated[
+    bool, typer.Option("--read-only", help="Hold what would change something, and undo what turns out to have.")
+]
 OutFlag = Annotated[
     Path | None, typer.Option("--out", metavar="DIR", help="The run's folder. By default, a new one under runs/.")
 ]
@@ -53,6 +56,7 @@ def with_flags(
     irreversible: Irreversible | None,
     apps: list[str] | None,
     snapshots: bool | None,
+    read_only: bool = False,
 ) -> "AgentConfig":
     from backtrack_agent.textfiles import from_system
 
@@ -68,6 +72,8 @@ def with_flags(
         changes["apps"] = [from_system(app, "--app") for app in apps]
     if snapshots is not None:
         changes["recovery"] = {"snapshots": snapshots}
+    if read_only:
+        changes["read_only"] = True
     return config.updated(changes, "The flags")
 
 
@@ -123,11 +129,12 @@ def to_its_end(start: Callable[[], "RunResult"]) -> "RunResult":
         return interruption.result
 
 
-def finish(result: "RunResult", as_json: bool) -> None:
+def finish(result: "RunResult", as_json: bool, device: "Device") -> None:
     from backtrack_agent.cli import live
+    from backtrack_agent.devices.protocol import traits_of
 
     live.show_result(result, on_stderr=as_json)
-    live.show_next_commands(result)
+    live.show_next_commands(result, can_undo=traits_of(device).persistent)
     if as_json:
         print_json(result.as_json())
     raise typer.Exit(0 if result.status == "completed" else FAILURE_CODES.get(result.status, 1))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from backtrack_agent.cli.output import progress, say
 from backtrack_agent.runs import events as ev
-from backtrack_agent.runs.report.wording import spent, verdict
+from backtrack_agent.runs.report.wording import change_line, spent, verdict
 from backtrack_agent.screen.actions import describe
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _RECOVERY_STYLES = {"restored": "bold green", "diverged": "bold red", "unknown":
 def show_event(event: ev.Event) -> None:
     if isinstance(event, ev.StepBegan):
         progress(f"Step {event.step}  {_one_line(event.page.title)}".rstrip(), "bold")
-    indent = "" if isinstance(event, ev.Started | ev.Resumed) else "  "
+    indent = "" if isinstance(event, ev.Started | ev.Resumed | ev.TakingBack) else "  "
     for label, text, style in _lines(event):
         text = _one_line(text)
         progress(f"{indent}{label:<10}{text[:_LONGEST_LINE]}{'...' * (len(text) > _LONGEST_LINE)}", style)
@@ -41,7 +41,8 @@ def _lines(event: ev.Event) -> Iterator[Line]:
         case ev.Resumed():
             yield "Resumed", event.finding, "bold"
         case ev.Proposed():
-            yield event.origin, describe(event.action), "cyan"
+            why = ": it was rejected, but nothing better was found" * (event.origin == "redo")
+            yield event.origin, describe(event.action) + why, "yellow" if why else "cyan"
             if event.thought:
                 yield "", event.thought, "dim"
         case ev.Guarded():
@@ -61,6 +62,10 @@ def _lines(event: ev.Event) -> Iterator[Line]:
             yield from (("undo", f"{step.words} [{step.strategy}]", "yellow") for step in event.steps)
             yield event.status, "; ".join(event.evidence), _RECOVERY_STYLES[event.status]
             yield from (("remains", change, "red") for change in event.remaining)
+        case ev.TakingBack():
+            yield "Checked", event.finding, "bold"
+        case ev.TakeBackStep() if event.action and event.page is None:
+            yield "undo", describe(event.action), "yellow"
 
 
 def show_result(result: "RunResult", on_stderr: bool = False) -> None:
@@ -69,15 +74,30 @@ def show_result(result: "RunResult", on_stderr: bool = False) -> None:
     if result.answer:
         write(f"{'Its reason' if result.status == 'gave_up' else 'Answer'}: {_one_line(result.answer)}")
     write(f"Steps: {result.steps}. Backtracks: {result.backtracks}. Spent: {spent(result.effort)}.")
-    write("Left behind:" if result.left_behind else "Left behind: nothing that the checks saw.")
+    write("Changed:" if result.changes else "Changed: nothing that the pages showed.")
+    for made in result.changes:
+        write(f"  - {_one_line(change_line(made))}", None if made.intended else "yellow")
+    write("Left behind by undos:" + " nothing that the checks saw." * (not result.left_behind))
     for change in result.left_behind:
         write(f"  - {_one_line(change)}", "red")
     write(f"Run folder: {result.run_dir}")
 
 
-def show_next_commands(result: "RunResult") -> None:
+def show_taken_back(result: ev.TakenBack, on_stderr: bool = False) -> None:
+    write = progress if on_stderr else say
+    write(f"{result.status}: {_one_line('; '.join(result.evidence))}".rstrip(": "), _RECOVERY_STYLES[result.status])
+    write("Remaining:" if result.remaining else "Remaining: nothing that the checks saw.")
+    for line in result.remaining:
+        write(f"  - {_one_line(line)}", "red")
+    if result.can_go_on and result.page:
+        progress("The guard held an action of the undo. To allow it, try again with --irreversible ask or allow.")
+
+
+def show_next_commands(result: "RunResult", can_undo: bool) -> None:
     folder = shlex.quote(str(result.run_dir))
     progress(f"To see it: backtrack report {folder}", "dim")
+    if result.changes and can_undo:
+        progress(f"To undo:   backtrack undo {folder}", "dim")
     if result.status not in ("completed", "gave_up"):
         progress(f"To go on:  backtrack resume {folder}", "dim")
 

@@ -22,6 +22,7 @@ from backtrack_agent.cli.report import report
 from backtrack_agent.cli.resume import resume
 from backtrack_agent.cli.run import run
 from backtrack_agent.cli.train import train
+from backtrack_agent.cli.undo import undo
 from backtrack_agent.errors import BacktrackError, InputError
 
 app = typer.Typer(
@@ -56,6 +57,7 @@ def _options(
 app.command()(demo)
 app.command()(run)
 app.command()(resume)
+app.command()(undo)
 app.command()(report)
 app.command()(doctor)
 app.command()(examples)

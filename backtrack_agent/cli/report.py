@@ -15,8 +15,9 @@ def report(
 ) -> None:
     """Write a run as one HTML file that needs no network and no other file."""
     from backtrack_agent.runs.report.writer import write_report
+    from backtrack_agent.session.history import changes_in
 
-    path = write_report(run_dir, out)
+    path = write_report(run_dir, out, changes_in)
     if as_json:
         print_json({"report": str(path), "run_dir": str(run_dir)})
     else:

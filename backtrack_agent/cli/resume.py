@@ -25,6 +25,7 @@ def resume(
     irreversible: agent_command.IrreversibleFlag = None,
     app: agent_command.AppFlag = None,
     snapshots: agent_command.SnapshotsFlag = None,
+    read_only: agent_command.ReadOnlyFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Go on with a stopped run. Its device, model and settings come from its log, unless a flag replaces them."""
@@ -41,7 +42,7 @@ def resume(
         # A copy of the default preset spells out "no policy" and "no apps", which must not lift the run's own.
         policy = settings.guard.irreversible or logged.guard.irreversible
         settings = settings.updated({"guard": {"irreversible": policy}, "apps": settings.apps or logged.apps})
-        settings = agent_command.with_flags(settings, max_steps, irreversible, app, snapshots)
+        settings = agent_command.with_flags(settings, max_steps, irreversible, app, snapshots, read_only)
         name = started.device if device is None else device
         with connect(name, task=started.task, browser=settings.browser) as connected:
             if not traits_of(connected).persistent:
@@ -52,7 +53,7 @@ def resume(
             progress(f"{'Task':<10}{' '.join(started.task.split())}", "bold")
             agent = agent_command.agent_at_terminal(connected, settings)
             result = agent_command.to_its_end(lambda: agent.resume(run_dir))
-    agent_command.finish(result, as_json)
+    agent_command.finish(result, as_json, connected)
 
 
 def _logged_config(started: "Started", run_dir: Path) -> "AgentConfig":

@@ -29,6 +29,7 @@ def run(
     irreversible: agent_command.IrreversibleFlag = None,
     app: agent_command.AppFlag = None,
     snapshots: agent_command.SnapshotsFlag = None,
+    read_only: agent_command.ReadOnlyFlag = False,
     out: agent_command.OutFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -39,9 +40,9 @@ def run(
 
         secrets_of(task)
         settings = agent_config(config, model, base_url, dialect, ablation)
-        settings = agent_command.with_flags(settings, max_steps, irreversible, app, snapshots)
+        settings = agent_command.with_flags(settings, max_steps, irreversible, app, snapshots, read_only)
         agent_command.check_out(out)
         with connect(device, task=task, browser=settings.browser) as connected:
             agent = agent_command.agent_at_terminal(connected, settings)
             result = agent_command.to_its_end(lambda: agent.run(task, out))
-    agent_command.finish(result, as_json)
+    agent_command.finish(result, as_json, connected)

@@ -44,6 +44,10 @@ class Secrets:
         return bool(self._values)
 
     @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._values)
+
+    @property
     def characters(self) -> str:
         """Each character that any value holds."""
         return "".join(sorted(set("".join(self._values.values()))))
@@ -65,6 +69,10 @@ class Secrets:
             pieces += [text[done : echo.start], _whole(echo.name) if echo.whole else _part(echo.name)]
             done = echo.end
         return "".join(pieces) + text[done:]
+
+
+def placeholders_in(text: str) -> list[str]:
+    return _PLACEHOLDER.findall(text)
 
 
 def _whole(name: str) -> str:

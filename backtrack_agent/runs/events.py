@@ -1,7 +1,8 @@
 """The events of a run. The terminal view, the report, resuming, metrics and training all read these."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -9,7 +10,7 @@ from backtrack_agent.screen.actions import Action
 from backtrack_agent.screen.geometry import Rect
 
 FORMAT_VERSION = 2
-"""The latest that can be read. Version 2 adds the events and values that only a `Session`'s own log has."""
+"""The latest that can be read. Version 2 adds the events and values of a `Session`'s own log and of a take-back."""
 
 Status = Literal[
     "completed", "gave_up", "stuck", "step_limit", "blocked", "diverged", "device_error", "model_error", "interrupted"
@@ -41,6 +42,38 @@ class LoggedChange(Record):
     bounds: Rect | None = None
 
 
+ChangeKind = Literal["value", "saved", "created", "deleted", "sent", "irreversible", "other"]
+
+
+class LastingChange(Record):
+    """Something that a run or a session changed and did not change back."""
+
+    words: str
+    kind: ChangeKind = "other"
+    """A `value` was set in place, and one that is `saved` was set in a form."""
+    where: str = ""
+    """The way to its page, as in `Settings > Display`."""
+    label: str = ""
+    role: str = ""
+    """The label and the role of the control that holds the value, if one does."""
+    old: str | None = None
+    new: str | None = None
+    action: LoggedAction | None = Field(default=None, repr=False)
+    """The latest action that made it."""
+    intended: bool = True
+    """False if that action was rejected, or if an undo was meant to remove it."""
+    redo: bool = False
+    """The action was rejected, and was run again or left standing for want of a better one."""
+    certain: bool = True
+    """False if the pages do not show that anything was stored, or that it still is."""
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+    def __str__(self) -> str:
+        return self.words
+
+
 class Effort(Record):
     """What the run has spent so far."""
 
@@ -67,6 +100,8 @@ class Started(BaseEvent):
     models: dict[str, str] = {}
     """The model's name for each role that has one."""
     config: dict[str, Any]
+    secrets: tuple[str, ...] = ()
+    """The names of a session's secrets. A run's are in its task."""
     time: str = Field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
     """UTC, in ISO 8601."""
 
@@ -79,6 +114,8 @@ class Resumed(BaseEvent):
     depth: int
     changed: bool
     """Something other than the run changed the device, so earlier actions can no longer be undone."""
+    read_only: bool = False
+    """Once true, it holds for every later resume."""
 
 
 class StepBegan(BaseEvent):
@@ -207,11 +244,49 @@ class Ended(BaseEvent):
     steps: int
     backtracks: int
     left_behind: tuple[str, ...] = ()
-    changes: tuple[str, ...] | None = None
-    """Everything that lasts, intended or not. Only a session lists it."""
+    changes: tuple[LastingChange, ...] | None = None
+    """Everything that lasts, intended or not. None in a log of 0.1.0."""
+
+
+class TakingBack(BaseEvent):
+    """Written before an undo of the whole run sends anything. No event of the run itself follows it."""
+
+    type: Literal["taking_back"] = "taking_back"
+    version: int = 2
+    """Makes 0.1.0 ask for an upgrade, since the run's first event may promise it version 1."""
+    device: str
+    page: PageRef
+    finding: str
+    """How the device compared with the last recorded page."""
+
+
+class TakeBackStep(BaseEvent):
+    """Written without a page before such an undo sends an action, and with one whenever it looks."""
+
+    type: Literal["take_back_step"] = "take_back_step"
+    action: LoggedAction | None = None
+    page: PageRef | None = None
+
+
+class TakenBack(BaseEvent):
+    """The result of undoing a whole run."""
+
+    type: Literal["taken_back"] = "taken_back"
+    status: Literal["restored", "diverged", "unknown"]
+    page: PageRef | None = None
+    steps: tuple[UndoStep, ...] = ()
+    evidence: tuple[str, ...]
+    remaining: tuple[str, ...]
+    can_go_on: bool = False
+    """It was refused, held by the guard or cut short, so another try may get further."""
 
 
 Event = (
     Started | Resumed | StepBegan | Proposed | Guarded | Acting | Acted | Checked | Reflected
-    | Undoing | Recovered | Rewound | Asked | Unreadable | Ended
+    | Undoing | Recovered | Rewound | Asked | Unreadable | Ended | TakingBack | TakeBackStep | TakenBack
 )  # fmt: skip
+
+
+def before_taking_back(events: Sequence[Event]) -> Sequence[Event]:
+    """The events of the run itself."""
+    return events[: next((at for at, event in enumerate(events) if isinstance(event, TakingBack)), None)]

@@ -44,6 +44,8 @@ class SessionConfig(Section):
     guard: GuardConfig = GuardConfig()
     apps: tuple[str, ...] = ()
     """Confine the task to these apps, by name or package."""
+    read_only: bool = False
+    """Hold what would change something lasting, and undo what turns out to have."""
     screenshots: bool = True
     """Keep screenshots in the run's folder."""
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from backtrack_agent.recovery.frames import Effect
 from backtrack_agent.recovery.guard import GuardDecision
+from backtrack_agent.recovery.outcome import Recovery
 from backtrack_agent.screen.actions import Action
 from backtrack_agent.screen.page import Page
 from backtrack_agent.session.state import Level
@@ -24,7 +25,9 @@ class ActionOutcome:
     """How the page differs from before, in words."""
     effect: Effect = "none"
     guard: GuardDecision | None = None
-    """None unless the action looked irreversible."""
+    """None unless the action looked irreversible, or was held by a read-only session."""
+    undone: Recovery | None = None
+    """In a read-only session, the undo of an action that turned out to change something."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from backtrack_agent.devices.masked import MaskedDevice
 from backtrack_agent.devices.protocol import Device, traits_of
 from backtrack_agent.devices.secrets import Secrets
 from backtrack_agent.errors import ActionRefused, InputError, UnreadableReply
-from backtrack_agent.recovery.guard import ApprovalRequest, Approver, Guard, GuardDecision, Policy
+from backtrack_agent.recovery.guard import ApprovalRequest, Approver, GuardDecision, Policy
 from backtrack_agent.recovery.outcome import Recovery
 from backtrack_agent.recovery.repair import Repairer
 from backtrack_agent.recovery.snapshots import SnapshotKeeper
@@ -26,8 +26,9 @@ from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
 from backtrack_agent.session.config import SessionConfig
 from backtrack_agent.session.confinement import Confinement
+from backtrack_agent.session.guarding import guard_for, record_decision
 from backtrack_agent.session.inputs import check_arguments, checked_secrets, read_action
-from backtrack_agent.session.lasting import LastingChange, net
+from backtrack_agent.session.read_only import ReadOnlyHold, slipped_through, would_last
 from backtrack_agent.session.recorder import Listener, Recorder
 from backtrack_agent.session.results import ActionOutcome, Checkpoint
 from backtrack_agent.session.rules import objection_after, objection_before
@@ -38,10 +39,10 @@ from backtrack_agent.session.state import SessionState
 class Session:
     """Acts on a device with checks, and takes actions back. Closing it leaves the device connected and as it is.
 
-    `irreversible` and `apps` replace those settings of `config`. `approve` decides when the policy is `ask`. Each of
-    `secrets` is typed for `{{NAME}}` and masked in what comes back. The log goes in `out`, if that is given, and
-    `on_event` sees each event. An undo reaches `undo_depth` actions back. A caller that logs a start and an end of
-    its own, as `Agent` does, gives its `recorder` in place of `out` and `on_event`.
+    `irreversible`, `apps` and `read_only` replace those settings of `config`. `approve` decides when the policy is
+    `ask`. Each of `secrets` is typed for `{{NAME}}` and masked in what comes back. The log goes in `out`, if that is
+    given, and `on_event` sees each event. An undo reaches `undo_depth` actions back. A caller that logs a start and an
+    end of its own, as `Agent` does, gives its `recorder` in place of `out` and `on_event`.
     """
 
     def __init__(
@@ -52,6 +53,7 @@ class Session:
         irreversible: Policy | None = None,
         approve: Approver | None = None,
         apps: Sequence[str] | None = None,
+        read_only: bool | None = None,
         secrets: Mapping[str, str] | Secrets | None = None,
         out: str | os.PathLike[str] | None = None,
         on_event: Listener | None = None,
@@ -65,6 +67,8 @@ class Session:
             config = config.updated({"guard": {"irreversible": irreversible}}, "The session's arguments")
         if apps is not None:
             config = config.updated({"apps": apps}, "The session's arguments")
+        if read_only is not None:
+            config = config.updated({"read_only": read_only}, "The session's arguments")
         check_fit(device, config)
         self._approve, self._owns_log, self._closed = approve, recorder is None, False
         self._secrets = secrets if isinstance(secrets, Secrets) else checked_secrets(secrets or {})
@@ -78,13 +82,15 @@ class Session:
         self._attach(device, config, recorder, SessionState(stack, recorder.page))
         if self._owns_log:
             settings = config.model_dump(mode="json", include=set(SessionConfig.model_fields))
-            recorder.record(ev.Started(version=2, kind="session", task="", device=device.name, config=settings))
+            names = self._secrets.names
+            recorder.record(
+                ev.Started(version=2, kind="session", task="", device=device.name, config=settings, secrets=names)
+            )
 
     def _attach(self, device: Device, config: SessionConfig, recorder: Recorder, state: SessionState) -> None:
         traits, tracker = traits_of(device), state.stack.tracker
         self.device, self.config, self.recorder, self.state, self.stack = device, config, recorder, state, state.stack
-        policy = config.guard.irreversible or ("ask" if traits.consequential else "allow")
-        self.guard = Guard(policy, self._approve, config.guard.words, self._record_decision)
+        self.guard = guard_for(device, config, self._approve, recorder)
         self.sender = Sender(
             state.stack, recorder, self.guard, self.confinement, traits.moves_by_itself, config.verifier.enabled
         )
@@ -118,7 +124,12 @@ class Session:
             return ActionOutcome(None, self.page, reason=reason)
         self.begin_step()
         self.recorder.record(ev.Proposed(action=chosen, origin="caller"))
+        depth = self.stack.depth
         outcome, by = self._checked_act(chosen)
+        if slip := self.objection_to_changes(depth):
+            self.recorder.record(ev.Checked(accepted=False, by="device", objection=slip))
+            undone = self.undo_to(depth)
+            return replace(outcome, page=self.page, problem=slip, undone=undone)
         objection = outcome.reason or outcome.problem
         self.recorder.record(
             ev.Checked(accepted=not objection, by=by, objection=objection, stands=bool(outcome.problem))
@@ -162,12 +173,9 @@ class Session:
         remaining, lasting = (*left_earlier, *recovery.remaining), (*left_earlier, *recovery.lasting)
         return replace(recovery, status=status, remaining=remaining, lasting=lasting)
 
-    def changes(self) -> list[LastingChange]:
+    def changes(self) -> list[ev.LastingChange]:
         """What lasts, or may, since the start. What was undone or set back is left out. Also works once closed."""
-        made = net(change for level in self.state.levels for change in level.changes)
-        unanswered = self.state.unanswered
-        unsure = [LastingChange(f"{describe(unanswered.action)} may have run", unanswered.action)] if unanswered else []
-        return [*map(LastingChange, dict.fromkeys(self.state.left_behind)), *made, *unsure]
+        return self.state.changes()
 
     def fork(self, device: Device, config: SessionConfig | None = None, recorder: Recorder | None = None) -> Self:
         """A session with this one's past and checkpoints, on a device that has been put in the same state.
@@ -202,8 +210,31 @@ class Session:
         self.recorder.record(ev.StepBegan(step=self.state.steps + 1, depth=self.stack.depth, page=page))
 
     def concern(self, action: Action) -> str | None:
-        """Why the guard takes an action on the present page for irreversible, if it does."""
-        return self.guard.concern(self.page, action, self.stack.tracker.place)
+        """Why an action on the present page needs a decision: it looks irreversible, or lasting while read-only."""
+        place = self.stack.tracker.place
+        found = self.guard.concern(self.page, action, place)
+        return found or (would_last(action, self.page, place) if self.config.read_only else None)
+
+    def decide(self, action: Action, concern: str) -> GuardDecision:
+        """Whether such an action may run. While read-only it may not, whatever the policy."""
+        request = ApprovalRequest(action, self.page, concern)
+        if not self.config.read_only:
+            return self.guard.decide(request)
+        decision = ReadOnlyHold.of(request)
+        record_decision(self.recorder, decision)
+        return decision
+
+    def ask_person(self, action: Action, concern: str) -> bool:
+        """Put an action to `approve`, unless the policy is `deny`. With nobody to ask, the answer is no."""
+        request = ApprovalRequest(action, self.page, concern)
+        approve = None if self.config.guard.irreversible == "deny" else self._approve
+        decision = GuardDecision(request, bool(approve and approve(request)), "person" if approve else "policy")
+        record_decision(self.recorder, decision)
+        return decision.approved
+
+    def objection_to_changes(self, depth: int) -> str | None:
+        """Why the frames from a depth on must be undone, if this is read-only and they changed something."""
+        return slipped_through(self.state.entries_since(depth)) if self.config.read_only else None
 
     def depth_of(self, mark: Checkpoint) -> int:
         """The stack's depth at a checkpoint. Raises `InputError` if it is stale or another session's."""
@@ -235,7 +266,7 @@ class Session:
     def catch_up(self) -> None:
         """Look at the device after a break, and record how it compares with the last page on record."""
         page = self.stack.tracker.device.observe()
-        self.recorder.record(self.state.resumed_on(page, self.recorder.keep(page)))
+        self.recorder.record(self.state.resumed_on(page, self.recorder.keep(page), self.config.read_only))
 
     def _get_ready(self) -> None:
         if self._closed:
@@ -260,7 +291,7 @@ class Session:
         if verifies and (objection := objection_before(action, before)):
             return ActionOutcome(action, before, reason=objection), "verifier"
         concern = self.concern(action)
-        decision = self.guard.decide(ApprovalRequest(action, before, concern)) if concern else None
+        decision = self.decide(action, concern) if concern else None
         if decision and not decision.approved:
             return ActionOutcome(action, before, reason=decision.explanation, guard=decision), "guard"
         return self._sent(action, decision)
@@ -282,18 +313,6 @@ class Session:
             return outcome, "nobody"
         return replace(outcome, problem=objection_after(action, before, self.page, diff) or ""), "verifier"
 
-    def _record_decision(self, decision: GuardDecision) -> None:
-        request = decision.request
-        self.recorder.record(
-            ev.Guarded(
-                action=request.action,
-                concern=request.concern,
-                approved=decision.approved,
-                by=decision.by,
-                undoing=request.undoing,
-            )
-        )
-
     def _close(self, error: BaseException | None) -> None:
         was_closed, self._closed = self._closed, True
         problems = self.stack.keeper.drop_all() if self.stack.keeper else []
@@ -306,7 +325,7 @@ class Session:
             steps=self.state.steps,
             backtracks=self.state.backtracks,
             left_behind=(*dict.fromkeys(self.state.left_behind), *problems),
-            changes=tuple(map(str, self.changes())),
+            changes=tuple(self.changes()),
         )
         try:
             self.recorder.record(ended)

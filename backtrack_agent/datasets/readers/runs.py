@@ -20,7 +20,7 @@ def holds(path: Path) -> bool:
 
 
 def read(path: Path, problems: Problems) -> Iterator[Episode]:
-    started, *rest = read_events(path)
+    started, *rest = events.before_taking_back(read_events(path))
     assert isinstance(started, events.Started)
     ended = rest[-1] if rest else None
     if not isinstance(ended, events.Ended) or ended.status != "completed":

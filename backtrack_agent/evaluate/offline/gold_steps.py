@@ -42,6 +42,9 @@ class _GoldPage:
     def approves(self, proposal: Proposal, concern: str) -> bool:
         return True
 
+    def overwrites(self, proposal: Proposal) -> str | None:
+        return None
+
     def execute(self, proposal: Proposal) -> Attempt:
         page, action = self._situation.page, proposal.action
         if isinstance(action, Finish | AskUser):

@@ -42,6 +42,12 @@ class AttemptEntry(Entry):
         return describe(self.proposed.action)
 
     @property
+    def is_redo(self) -> bool:
+        """Whether the action was run or kept although the judger rejected it."""
+        stands = self.checked is not None and self.checked.stands and self.checked.by == "judger"
+        return stands or self.proposed.origin == "redo"
+
+    @property
     def fate(self) -> Fate:
         if self.recovered:
             return _AFTER_RECOVERY[self.recovered.status]
@@ -78,6 +84,23 @@ class NoteEntry(Entry):
     kind: Literal["pause"] = "pause"
 
 
+@dataclass(kw_only=True)
+class TakeBackEntry(Entry):
+    """One try at undoing the whole run."""
+
+    began: ev.TakingBack
+    first: ev.PageRef | None
+    """The page on which the run started."""
+    guards: list[ev.Guarded] = field(default_factory=list)
+    result: ev.TakenBack | None = None
+    title: str = "undo the whole run"
+    kind: Literal["take-back"] = "take-back"
+
+    @property
+    def fate(self) -> Fate:
+        return _AFTER_RECOVERY[self.result.status] if self.result and self.result.page else "cut short"
+
+
 @dataclass(frozen=True)
 class Outline:
     started: ev.Started
@@ -90,10 +113,12 @@ class Outline:
     steps: int
     backtracks: int
     left_behind: tuple[str, ...]
+    taken_back: TakeBackEntry | None
+    """The latest try at undoing the whole run."""
 
 
 def outline_of(events: Sequence[ev.Event]) -> Outline:
-    started, last = events[0], events[-1]
+    started, last = events[0], ev.before_taking_back(events)[-1]
     assert isinstance(started, ev.Started)
     builder = _Builder()
     for event in events:
@@ -101,7 +126,9 @@ def outline_of(events: Sequence[ev.Event]) -> Outline:
     ended = last if isinstance(last, ev.Ended) else None
     recoveries = [event for event in events if isinstance(event, ev.Recovered)]
     left = ended.left_behind if ended else tuple(change for one in recoveries for change in one.remaining)
-    return Outline(started, ended, builder.tree, builder.entries, last.effort, builder.step, len(recoveries), left)
+    tree, entries = builder.tree, builder.entries
+    taken_back = entries[-1] if entries and isinstance(entries[-1], TakeBackEntry) else None
+    return Outline(started, ended, tree, entries, last.effort, builder.step, len(recoveries), left, taken_back)
 
 
 class _Builder:
@@ -111,7 +138,7 @@ class _Builder:
         self.step = 0
         self._depth = 0
         self._page: ev.PageRef | None = None
-        self._open: AttemptEntry | RewindEntry | None = None
+        self._open: Entry | None = None
         self._opened_at = self._latest = ev.Effort()
 
     def take(self, event: ev.Event) -> None:
@@ -138,6 +165,9 @@ class _Builder:
             case ev.Resumed():
                 self._page = event.page
                 self._add(NoteEntry(step=self.step, before=event.page, title="resume", lines=(event.finding,)))
+            case ev.TakingBack():
+                first = self.entries[0].before if self.entries else None
+                self._begin(TakeBackEntry(step=self.step, before=event.page, began=event, first=first, undoing=True))
             case _ if self._open:
                 self._continue(self._open, event)
         if self._open:
@@ -146,14 +176,16 @@ class _Builder:
             self._open.effort = ev.Effort(**costs)
         self._latest = event.effort
 
-    def _continue(self, entry: AttemptEntry | RewindEntry, event: ev.Event) -> None:
+    def _continue(self, entry: Entry, event: ev.Event) -> None:
         match entry, event:
             case _, ev.Undoing():
                 entry.undoing = True
             case _, ev.Recovered() as recovered:
                 entry.recovered, self._page = recovered, recovered.page
-            case AttemptEntry() as attempt, ev.Guarded() as guarded:
-                attempt.guards.append(guarded)
+            case (AttemptEntry() | TakeBackEntry()) as guarded_entry, ev.Guarded() as guarded:
+                guarded_entry.guards.append(guarded)
+            case TakeBackEntry() as taking_back, ev.TakenBack() as result:
+                taking_back.result = result
             case AttemptEntry() as attempt, ev.Acting():
                 attempt.unrecorded = True
             case AttemptEntry() as attempt, ev.Acted() as acted:
@@ -165,7 +197,7 @@ class _Builder:
             case AttemptEntry() as attempt, ev.Reflected() as reflected:
                 attempt.reflected = reflected
 
-    def _begin(self, entry: AttemptEntry | RewindEntry) -> None:
+    def _begin(self, entry: Entry) -> None:
         self._add(entry)
         self._open, self._opened_at = entry, self._latest
 

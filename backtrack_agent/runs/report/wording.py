@@ -1,6 +1,7 @@
 """Words that the terminal and the report share."""
 
-from backtrack_agent.runs.events import Checked, Effort
+from backtrack_agent.runs.events import Checked, Effort, LastingChange
+from backtrack_agent.screen.actions import quote
 
 
 def verdict(checked: Checked) -> str:
@@ -9,7 +10,21 @@ def verdict(checked: Checked) -> str:
         words += f" at {checked.score:.2f}"
     if checked.simulated:
         words += ", before it ran"
-    return f"{words}: {checked.objection}" if checked.objection else words
+    words += f": {checked.objection}" if checked.objection else ""
+    return words + "; it stands as a redo, since nothing better was found" * (checked.stands and checked.by == "judger")
+
+
+def change_marks(change: LastingChange) -> list[str]:
+    cause = ["redo of a rejected action"] if change.redo else [] if change.intended else ["not intended"]
+    return cause + ["unconfirmed"] * (not change.certain)
+
+
+def change_line(change: LastingChange) -> str:
+    """Where, what, the values that the words leave out, and the marks."""
+    values = {"was": change.old, "now": change.new}
+    unsaid = [f"{when} {quote(value)}" for when, value in values.items() if value and quote(value) not in change.words]
+    line = ": ".join(filter(None, (change.where, change.words))) + (f" ({', '.join(unsaid)})" if unsaid else "")
+    return line + "".join(f" [{mark}]" for mark in change_marks(change))
 
 
 def duration(seconds: float) -> str:

@@ -3,12 +3,14 @@
 import base64
 import hashlib
 import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from backtrack_agent.errors import InputError
+from backtrack_agent.runs.events import Event, LastingChange
 from backtrack_agent.runs.log import read_events
 from backtrack_agent.runs.report import wording
 from backtrack_agent.runs.report.outline import outline_of
@@ -22,9 +24,17 @@ _SIGNATURE = b'<meta name="generator" content="backtrack report">'
 _MISLEADING = re.compile("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def write_report(run_dir: Path, out: Path | None = None) -> Path:
-    """Write a run's report, whether the run has ended or not, and return its path."""
-    outline = outline_of(read_events(run_dir))
+ChangeFinder = Callable[[Path, Sequence[Event]], Sequence[LastingChange] | None]
+
+
+def write_report(run_dir: Path, out: Path | None = None, find_changes: ChangeFinder = lambda *_: None) -> Path:
+    """Write a run's report, whether the run has ended or not, and return its path.
+
+    `find_changes` works out the lasting changes of a log that does not list them.
+    """
+    events = read_events(run_dir)
+    outline = outline_of(events)
+    listed = outline.ended.changes if outline.ended else None
     path = out or run_dir / "report.html"
     if path.is_dir():
         path /= "report.html"
@@ -41,6 +51,7 @@ def write_report(run_dir: Path, out: Path | None = None) -> Path:
     environment.globals.update(
         shots=Shots(run_dir),
         verifies=outline.started.config.get("verifier") != {"enabled": False},
+        changes=find_changes(run_dir, events) if listed is None else listed,
         wording=wording,
         describe=describe,
         point_of=point_of,
