@@ -14,4 +14,8 @@
     get: (real, name) => (name === "now" ? now : real[name]),
   });
   Math.random = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  // As on an emulator with its animations off, since drawing transitions in software is slow. Spinners still turn.
+  const brisk = new CSSStyleSheet();
+  brisk.replaceSync("*, ::before, ::after { transition-duration: 1ms !important }");
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, brisk];
 })();
