@@ -57,7 +57,7 @@ def task_words(task: str, text: str, shared: bool) -> list[str]:
     return list(dict.fromkeys(word for word in words if (keywords(word) <= held) == shared))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=8192)
 def keywords(text: str) -> frozenset[str]:
     """The words of a text, without stop words. In Chinese each pair of characters stands for a word."""
     words = _KEYWORD.findall(text[:_MOST_CHARS].casefold())
