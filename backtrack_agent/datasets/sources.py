@@ -8,6 +8,7 @@ from pathlib import Path
 from backtrack_agent.datasets.build.records import is_built, read_card
 from backtrack_agent.datasets.episodes import Episode, Step
 from backtrack_agent.datasets.files import find, split_named
+from backtrack_agent.datasets.held_out import split_of_goal
 from backtrack_agent.datasets.on_screen import check_on_screen
 from backtrack_agent.datasets.problems import Problems
 from backtrack_agent.datasets.readers import (
@@ -84,6 +85,7 @@ class Source:
     def episodes(self, splits: Sequence[str] | None = None, load_pages: bool = True) -> Iterator[Episode]:
         """Stream the sound episodes of some splits, or of all, in a fixed order.
 
+        Where the data has no splits, an episode is in that of its goal, and "" among `splits` asks for all of them.
         With `load_pages`, an episode with a damaged tree or an action off the screen is skipped too, and every action
         has its target.
         """
@@ -92,7 +94,7 @@ class Source:
             if splits is not None and part.split and part.split not in splits:
                 continue
             for episode in self._read(part):
-                if splits is not None and episode.split not in splits:
+                if splits is not None and not _is_in(episode, splits):
                     continue
                 with self.problems.skipping(episode.key):
                     if episode.key in seen:
@@ -108,6 +110,10 @@ class Source:
     def _read(self, part: SourcePart) -> Iterator[Episode]:
         with self.problems.skipping(part.name):
             yield from part.read(self.problems)
+
+
+def _is_in(episode: Episode, splits: Sequence[str]) -> bool:
+    return episode.split in splits or (not episode.split and split_of_goal(episode.goal) in splits)
 
 
 def _loaded(step: Step) -> Step:

@@ -5,8 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from backtrack_agent.screen.actions import Action, DeviceAction, Target, TypeText, point_of, same_action, target_of
-from backtrack_agent.screen.candidates import aim
+from backtrack_agent.screen.actions import (
+    Action,
+    DeviceAction,
+    LongPress,
+    Swipe,
+    Tap,
+    Target,
+    TypeText,
+    point_of,
+    same_action,
+    target_of,
+)
+from backtrack_agent.screen.candidates import aim, control_at
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
 
@@ -95,10 +106,26 @@ def does_the_same(page: Page, action: Action, recorded: Action) -> bool:
     return same_text and target.bounds.contains(*point)
 
 
+def lands_in(page: Page, action: Action, view: Target | None) -> bool:
+    """Whether a touch is inside a view that a recording names, and on no smaller control.
+
+    A tree can show a backdrop over a view that did take the touch. An action that names another element is not in it.
+    """
+    point = None if isinstance(action, Swipe) else point_of(action)
+    if view is None or point is None or not view.bounds.contains(*point):
+        return False
+    hit, named = control_at(page, *point), target_of(action)
+    if hit is None:
+        return named is None
+    return hit.bounds.area >= view.bounds.area and (named is None or named.bounds == hit.bounds)
+
+
 def matching_edges(graph: PageGraph, page_id: str, action: Action) -> list[Edge]:
     """The recorded outcomes of an action. Those recorded on the very view that it touches come first."""
     page, point = graph.page(page_id), point_of(action)
     edges = [edge for edge in graph.edges(page_id) if does_the_same(page, action, edge.action)]
+    if not edges and isinstance(action, Tap | LongPress):
+        return [e for e in graph.edges(page_id) if e.action.kind == action.kind and lands_in(page, action, e.touched)]
     return sorted(edges, key=lambda edge: not (point and edge.touched and edge.touched.bounds.contains(*point)))
 
 

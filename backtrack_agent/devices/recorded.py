@@ -7,8 +7,10 @@ from itertools import pairwise
 from backtrack_agent.devices.graph import Edge, PageGraph, matching_edges
 from backtrack_agent.devices.protocol import App, Device, DeviceKind, Snapshots
 from backtrack_agent.errors import ActionRefused, DeviceError, NotRecorded, PageError
-from backtrack_agent.screen.actions import DeviceAction, Key, OpenApp, TypeText, Wait, describe, quote
+from backtrack_agent.screen.actions import DeviceAction, Key, OpenApp, Tap, TypeText, Wait, describe, quote
+from backtrack_agent.screen.candidates import control_at
 from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.focus import focused_at, taps_field_of
 from backtrack_agent.screen.page import Page
 
 _BACK = Key("back")
@@ -21,6 +23,17 @@ class _Position:
     behind: tuple[str, ...] = ()
     """The screens that Back is taken to return to, the nearest last."""
     trail: tuple[Edge, ...] = ()
+    focus: "_Focus | None" = None
+
+
+@dataclass(frozen=True)
+class _Focus:
+    """A tap on a field that the recording types into with no tap."""
+
+    before: _Position
+    tap: Tap
+    page: Page
+    """The page after it."""
 
 
 class RecordedDevice(Device):
@@ -28,6 +41,7 @@ class RecordedDevice(Device):
 
     Crawls seldom record Back, so it is assumed to return to the previous screen unless `recorded_only` is set.
     Where one action has several recorded outcomes, the one that follows `route`, a list of page ids, is taken.
+    A tap on a field that the recording types into gives it the focus, and typing with no point then goes there.
     With `snapshots`, the device can jump back to a saved position, as an agent that walks a graph does.
     """
 
@@ -65,7 +79,7 @@ class RecordedDevice(Device):
         return self._at.trail
 
     def observe(self) -> Page:
-        return self.graph.page(self.page_id)
+        return self._at.focus.page if self._at.focus else self.graph.page(self.page_id)
 
     def act(self, action: DeviceAction) -> None:
         try:
@@ -97,13 +111,36 @@ class RecordedDevice(Device):
             return at
         if isinstance(action, OpenApp) and action.app.casefold() == self.apps()[0].name.casefold():
             action = OpenApp(self.graph.package)
-        if edges := matching_edges(self.graph, at.page_id, action):
-            return self._moved(at, max(edges, key=lambda edge: self._likelihood(at, edge)))
+        if isinstance(action, Tap) and (focused := self._focused(at, action)):
+            return focused
+        if isinstance(action, TypeText) and action.point is None and at.focus:
+            # What is recorded on the page after the tap comes first, if the tap led to one.
+            here = replace(action, point=(at.focus.tap.x, at.focus.tap.y), target=None)
+            if moved := self._followed(at, action) or self._followed(at.focus.before, here):
+                return moved
+        elif moved := self._followed(at, action):
+            return moved
         if isinstance(action, TypeText) and action.submit:
             return self._after(self._after(at, replace(action, submit=False)), Key("enter"))
         if action == _BACK and at.behind and not self._recorded_only:
             return _Position(at.behind[-1], at.behind[:-1], (*at.trail, Edge(at.page_id, _BACK, at.behind[-1])))
         raise NotRecorded(f"The recording holds no outcome for {describe(action)} on this page. Try another action.")
+
+    def _followed(self, at: _Position, action: DeviceAction) -> _Position | None:
+        edges = matching_edges(self.graph, at.page_id, action)
+        return self._moved(at, max(edges, key=lambda edge: self._likelihood(at, edge))) if edges else None
+
+    def _focused(self, at: _Position, tap: Tap) -> _Position | None:
+        """The position after a tap on a field that is typed into from this page. None for any other tap."""
+        page = self.graph.page(at.page_id)
+        if not any(taps_field_of(tap, edge.action, page) for edge in self.graph.edges(at.page_id)):
+            return None
+        after = self._followed(at, tap) or at
+        shown = self.graph.page(after.page_id)
+        under = control_at(shown, tap.x, tap.y)
+        if after is at or (shown.focused_field is None and under and under.role == "field"):
+            shown = focused_at(shown, tap.x, tap.y)
+        return replace(after, focus=_Focus(at, tap, shown))
 
     def _likelihood(self, at: _Position, edge: Edge) -> tuple[bool, bool]:
         canonical = self.graph.canonical

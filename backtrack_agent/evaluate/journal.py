@@ -55,7 +55,8 @@ class Journal(JsonLinesWriter, Generic[Row]):
 
 
 def check_stamp(row: Entry, stored: int, folder: Path) -> None:
-    if row.stamp != stored:
+    # The bits above a checksum's 32 say how it was made, and only like can be compared with like.
+    if row.stamp != stored and row.stamp >> 32 == stored >> 32:
         raise InputError(f"{folder} holds another episode with the id {row.key}. Use the same data, or another folder.")
 
 
@@ -85,6 +86,10 @@ def _claim(folder: Path, settings: Mapping[str, object]) -> None:
         raise InputError(
             f"{folder} holds an evaluation with a different {changed[0]}. Repeat its command, or name a new --out."
         )
+
+
+def holds_evaluation(folder: Path) -> bool:
+    return (folder / _SETTINGS).is_file()
 
 
 def read_settings(folder: Path, benchmark: str | None = None) -> dict[str, Any]:

@@ -69,10 +69,19 @@ def public_config(config: AgentConfig) -> dict[str, Any]:
     return settings
 
 
+def model_folders(config: AgentConfig) -> list[Path]:
+    """The folders that the roles' models are named by, served or not."""
+    names = (name for model in _models(config) for name in (model.name, model.adapter) if name)
+    return [folder for name in names if os.path.isdir(folder := Path(name).expanduser())]  # noqa: PTH112
+
+
+def _models(config: AgentConfig) -> list[ModelConfig]:
+    return [*filter(None, (config.model, config.generator.model, config.judger.model, config.reflector.model))]
+
+
 def weights_stamp(config: AgentConfig, other: str | None = None) -> list[tuple[str, int, int]]:
     """A stamp of the local weights, so that results from before and after a retraining are never mixed."""
-    models = filter(None, (config.model, config.generator.model, config.judger.model, config.reflector.model))
-    local = [model for model in models if not model.base_url]
+    local = [model for model in _models(config) if not model.base_url]
     names = [other, *(model.name for model in local), *map(_adapter_of, local)]
     return [stamp for name in names if name for stamp in stamp_of_folder(Path(name).expanduser())]
 

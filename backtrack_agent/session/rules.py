@@ -77,7 +77,8 @@ def covered_by_keyboard(action: Action, page: Page) -> bool:
 
 def _gave_focus(action: Action, page: Page, outcome: Page) -> bool:
     """With a hardware keyboard, tapping a field changes nothing else."""
-    return isinstance(action, Tap) and page.focused_field is None and outcome.focused_field is not None
+    before, after = page.focused_field, outcome.focused_field
+    return isinstance(action, Tap) and after is not None and (before is None or before.bounds != after.bounds)
 
 
 def _misread(action: TypeText, page: Page, outcome: Page) -> str | None:

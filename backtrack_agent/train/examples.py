@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from random import Random
 
 from backtrack_agent.agent.step import NO_HELP
 from backtrack_agent.datasets.build.corpus import StepRows
 from backtrack_agent.datasets.build.pages import PageStore
 from backtrack_agent.datasets.build.records import JudgmentRow, ReflectionRow, read_action
-from backtrack_agent.datasets.build.rows import attempt_of, situation_of
+from backtrack_agent.datasets.build.rows import attempt_of, situation_for, situation_of
 from backtrack_agent.models.protocol import ModelRole, Prompt, PromptVersion
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.spans import shared_words
@@ -17,8 +18,10 @@ from backtrack_agent.models.wording import quoted, said, what_went_wrong
 from backtrack_agent.prompting import choices
 from backtrack_agent.prompting.choices import KEEP, ReplyChoice, action_choices
 from backtrack_agent.prompting.ranking import RankingPrompter
+from backtrack_agent.prompting.recorded_steps import RecordedSteps
 from backtrack_agent.prompting.writing import WritingPrompter
 from backtrack_agent.screen.actions import Action, Finish, TypeText, same_action
+from backtrack_agent.screen.compare import compare
 from backtrack_agent.train.config import Recipe
 
 
@@ -31,7 +34,7 @@ class RankingExample:
     prompt: Prompt
     texts: tuple[str, ...]
     right: frozenset[int]
-    """Empty if no right action is on offer. That counts as a miss, and teaches nothing."""
+    """Empty if no right action is on offer, or can be written. That is a miss, teaches nothing, and is counted."""
 
 
 @dataclass(frozen=True)
@@ -117,10 +120,17 @@ class _ForWriting:
     """The examples of a model that writes its actions and its guidance."""
 
     prompter: WritingPrompter
+    recorded: RecordedSteps
 
     def acting(self, role: ModelRole, step: str, situation: Situation, right: list[Action]) -> Iterator[Example]:
-        if text := next(filter(None, (self._written(action, situation) for action in right)), None):
-            yield WritingExample(role, self.prompter.action_prompt(situation, role), text)
+        for action in right:
+            calls = self.recorded.calls(situation, action)
+            # The reflector gives one call, and the generator goes on from there.
+            written = [(met, self._written(call, met)) for met, call in calls[: 1 if role == "reflector" else None]]
+            if all(text for _, text in written):
+                yield from (WritingExample(role, self.prompter.action_prompt(met, role), text) for met, text in written)
+                return
+        yield RankingExample(role, step, self.prompter.action_prompt(situation, role), (), frozenset())
 
     def reflecting(self, row: ReflectionRow, situation: Situation) -> Iterator[Example]:
         yield WritingExample("guidance", self.prompter.advice_prompt(situation), row.guidance)
@@ -130,64 +140,92 @@ class _ForWriting:
 
     def weighing(self, role: ModelRole, situation: Situation, priced: list[tuple[Action, float]]) -> RewardExample:
         costs: dict[str, float] = {}
-        for action, cost in priced:
+        for whole, cost in priced:
+            action = self.recorded.calls(situation, whole)[0][1]
             if not choices.rejected(situation, action) and (text := self._written(action, situation)):
                 costs.setdefault(text, cost)
         return RewardExample(
             self.prompter.action_prompt(situation, role), tuple(costs), dict(enumerate(costs.values()))
         )
 
-    def _written(self, action: Action, situation: Situation) -> str | None:
+    def _written(self, action: Action, situation: Situation) -> str:
+        """Empty if the dialect has no call for it."""
         with suppress(ValueError):
             return self.prompter.dialect.write(action, situation.page)
-        return None
+        return ""
 
 
 class ExampleMaker:
     def __init__(self, recipe: Recipe, pages: PageStore, roles: Collection[ModelRole], version: PromptVersion) -> None:
         self._recipe, self._pages, self._roles = recipe, pages, roles
-        ranking, writing = _ForRanking(RankingPrompter(version)), _ForWriting(WritingPrompter(recipe.dialect))
-        self._maker = ranking if recipe.ranks else writing
+        writer = WritingPrompter(recipe.dialect)
+        self._recorded = RecordedSteps(None if recipe.ranks else writer.dialect)
+        self._maker = _ForRanking(RankingPrompter(version)) if recipe.ranks else _ForWriting(writer, self._recorded)
 
     def supervised(self, rows: StepRows, random: Random) -> Iterator[Example]:
-        right = [read_action(action) for action in rows.row.right]
+        situation, right = self._decision(rows)
         if "generator" in self._roles:
-            yield from self._maker.acting("generator", rows.row.step, situation_of(rows.row, self._pages), right)
+            yield from self._maker.acting("generator", rows.row.step, situation, right)
         if "judger" in self._roles:
-            # In a run, the judger never sees what the verifier has rejected.
-            yield from (self.judging(row) for row in rows.judgments if not row.objection)
-        for row, situation in self._reflections(rows, random):
-            if not row.helped or situation.attempts[-1].keepable:
-                yield from self._maker.reflecting(row, situation)
+            yield from self._verdicts(rows, situation, right)
+        for row, met in self._reflections(rows, situation, right, random):
+            if not row.helped or met.attempts[-1].keepable:
+                yield from self._maker.reflecting(row, met)
             if not row.helped:
-                yield from self._maker.acting("reflector", row.step, situation, right)
+                yield from self._maker.acting("reflector", row.step, met, right)
 
     def weighed(self, rows: StepRows, costs: Sequence[float], random: Random) -> list[RewardExample]:
         """The reward stage's examples, given the cost of each of the step's judgments."""
+        situation, right = self._decision(rows)
         # Of an action's real and drawn outcomes the real one is stored first, and counts.
         priced = [(read_action(row.action), cost) for row, cost in zip(rows.judgments, costs, strict=True)]
-        examples = [self._maker.weighing("reflector", met, priced) for _, met in self._reflections(rows, random)]
+        priced = [(action, cost) for action, cost in priced if not self._recorded.begins(situation, action, right)]
+        reflections = self._reflections(rows, situation, right, random)
+        examples = [self._maker.weighing("reflector", met, priced) for _, met in reflections]
         if "generator" in self._roles:
-            examples.insert(0, self._maker.weighing("generator", situation_of(rows.row, self._pages), priced))
+            examples.insert(0, self._maker.weighing("generator", situation, priced))
         return [example for example in examples if len(example.costs) > 1]
 
-    def judging(self, row: JudgmentRow) -> VerdictExample:
-        situation, attempt = situation_of(row, self._pages), attempt_of(row, self._pages)
-        prompt = self._maker.prompter.judger_prompt(situation, attempt, self._recipe.outcome)
-        return VerdictExample(row.step, prompt, row.helped, row.predicted, shared_words(row.task, said(attempt.action)))
+    def judging(self, row: JudgmentRow, rows: StepRows | None = None) -> VerdictExample:
+        """`rows` are those of its step. Without them, a history is not put as a model that writes would have it."""
+        situation = self._decision(rows)[0] if rows else situation_of(row, self._pages)
+        return self._verdict(row, *self._recorded.last_attempt(situation, attempt_of(row, self._pages)), row.helped)
 
-    def _reflections(self, rows: StepRows, random: Random) -> Iterator[tuple[ReflectionRow, Situation]]:
+    def _decision(self, rows: StepRows) -> tuple[Situation, list[Action]]:
+        return situation_for(rows, self._pages, self._recorded), [read_action(action) for action in rows.row.right]
+
+    def _verdicts(self, rows: StepRows, situation: Situation, right: list[Action]) -> Iterator[VerdictExample]:
+        """One for each call of each tried action. In a run, the judger never sees what the verifier has rejected."""
+        for row in rows.judgments:
+            attempt = attempt_of(row, self._pages)
+            if row.objection or self._recorded.begins(situation, attempt.action, right):
+                continue
+            for (before, action), (after, _) in pairwise(self._recorded.calls(situation, attempt.action)):
+                part = Attempt(action, after.page, compare(before.page, after.page))
+                # The right field is a right step even if the wrong text follows.
+                yield self._verdict(row, before, part, row.helped or self._recorded.begins(before, action, right))
+            yield self._verdict(row, *self._recorded.last_attempt(situation, attempt), row.helped)
+
+    def _verdict(self, row: JudgmentRow, situation: Situation, attempt: Attempt, helped: bool) -> VerdictExample:
+        prompt = self._maker.prompter.judger_prompt(situation, attempt, self._recipe.outcome)
+        return VerdictExample(row.step, prompt, helped, row.predicted, shared_words(row.task, said(attempt.action)))
+
+    def _reflections(
+        self, rows: StepRows, situation: Situation, right: list[Action], random: Random
+    ) -> Iterator[tuple[ReflectionRow, Situation]]:
         """The rows that are drawn, each with its guided situation."""
         for row in rows.reflections if "reflector" in self._roles else []:
-            if (row.predicted and not row.easy) or random.random() < self._recipe.reflection_share:
-                yield row, self._maker.guided(row, self._rejected(row))
+            is_drawn = (row.predicted and not row.easy) or random.random() < self._recipe.reflection_share
+            if is_drawn and not self._recorded.begins(situation, read_action(row.action), right):
+                yield row, self._maker.guided(row, self._rejected(row, situation, right))
 
-    def _rejected(self, row: ReflectionRow) -> Situation:
+    def _rejected(self, row: ReflectionRow, situation: Situation, right: list[Action]) -> Situation:
         """The situation as the reflector meets it. No prompt shows the judger's score, only that there was one."""
-        last = attempt_of(row, self._pages)
+        met, last = self._recorded.first_mistake(situation, attempt_of(row, self._pages), right)
         last = last if last.objection else replace(last, score=0.0, objection=NO_HELP)
-        earlier = (Attempt(read_action(action), score=0.0, objection=NO_HELP) for action in row.earlier)
-        return replace(situation_of(row, self._pages), attempts=(*earlier, last))
+        tried = (self._recorded.calls(situation, read_action(action))[0][1] for action in row.earlier)
+        wrong = (action for action in tried if met is situation and not self._recorded.begins(met, action, right))
+        return replace(met, attempts=(*(Attempt(action, score=0.0, objection=NO_HELP) for action in wrong), last))
 
 
 def only_finishes_judged(rows: StepRows) -> StepRows:

@@ -10,6 +10,7 @@ from safetensors import safe_open
 from safetensors.torch import save
 
 from backtrack_agent.datasets.files import read_json
+from backtrack_agent.datasets.held_out import add_trained_goals, trained_goals
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.local.backbone import reading
 from backtrack_agent.models.local.files import base_folder
@@ -46,6 +47,8 @@ class StageProgress(BaseModel):
     updates: int = 0
     seconds: float = 0.0
     tokens: int = 0
+    dropped: int = 0
+    """Training examples that taught nothing, since the model has no way to give their action."""
     best_loss: float | None = None
     validation: dict[str, float] = {}
     """Of the weights that were kept, once the stage is over."""
@@ -88,6 +91,7 @@ class OutFolder:
         for name in start.subfolders:
             with reading(source):
                 shutil.copytree(source / name, self.path / name, dirs_exist_ok=True)
+        add_trained_goals(self.path, trained_goals(source))
         write_manifest(self.path, start.model_copy(update=wanted))
 
     def finished(self, stage: str) -> StageProgress | None:

@@ -30,6 +30,8 @@ class ExampleResult:
     helped: bool = False
     predicted: bool = False
     overlap: int = 0
+    dropped: bool = False
+    """The model has no way to give the right action, so the example taught nothing."""
 
 
 @dataclass
@@ -98,7 +100,7 @@ def _replies_of(example: Example, parts: Backbone, recipe: Recipe, random: Rando
 
 def _choose(result: PackLosses, example: RankingExample, indices: list[int], scores: torch.Tensor) -> None:
     if not example.right:
-        result.outcomes.append(ExampleResult(example.name, 0.0, False, example.step))
+        result.outcomes.append(ExampleResult(example.name, 0.0, False, example.step, dropped=True))
         return
     is_right = [index in example.right for index in indices]
     loss = scores.logsumexp(0) - scores[torch.tensor(is_right, device=scores.device)].logsumexp(0)

@@ -31,9 +31,12 @@ def judge_steps(
     judger = LocalModel(str(recipe.out), device=str(accelerator.device))
     examples = ExampleMaker(recipe, corpus.pages, ["judger"], judger.prompt_version)
     local_steps = [
-        (step, [1.0 if row.objection else 1 - judger.score(examples.judging(row).prompt) for row in rows])
+        (
+            step,
+            [1.0 if row.objection else 1 - judger.score(examples.judging(row, rows).prompt) for row in rows.judgments],
+        )
         for step in steps[accelerator.process_index :: accelerator.num_processes]
-        for rows in [corpus.rows_of(step).judgments]
+        for rows in [corpus.rows_of(step)]
     ]
     chances_of_no = dict(gather_object(local_steps))
     if accelerator.is_main_process:

@@ -8,8 +8,10 @@ import torch
 from accelerate import Accelerator
 from accelerate.utils import InitProcessGroupKwargs, parse_flag_from_env
 
+from backtrack_agent.datasets.build.corpus import Corpus
 from backtrack_agent.datasets.build.folders import claimed
 from backtrack_agent.datasets.build.records import read_card
+from backtrack_agent.datasets.held_out import add_trained_goals, fingerprint
 from backtrack_agent.errors import InputError, ModelError
 from backtrack_agent.models.local.backbone import choose_device, choose_dtype
 from backtrack_agent.models.local.manifest import CRITIC_ROLES, MANIFEST_FILE, ROLES, Manifest, read_manifest
@@ -46,6 +48,8 @@ def train_part(part: str, recipe: Recipe, report: ShowProgress = lambda line: No
     with claimed(recipe.out, (MANIFEST_FILE, RUN_FOLDER), "trained model") if is_main else nullcontext():
         if is_main:
             out.begin(part == CRITIC, report)
+            goals = Corpus(recipe.data, "train").goals() | Corpus(recipe.data, "validation").goals()
+            add_trained_goals(recipe.out, map(fingerprint, goals))
         accelerator.wait_for_everyone()
         results = [run(stage) for stage in _supervised_stages(part, recipe)]
         if part in ("rewards", "all"):

@@ -82,14 +82,14 @@ class Trainer:
             outcomes, tokens = self._update(batch)
             recent += outcomes
             # All processes go by one clock, so that they stop together.
-            seconds, tokens = (
-                sum(column) for column in zip(*gather_object([(time.monotonic() - started, tokens)]), strict=True)
-            )
+            own = time.monotonic() - started, tokens, sum(outcome.dropped for outcome in outcomes)
+            seconds, tokens, dropped = map(sum, zip(*gather_object([own]), strict=True))
             updates = self._progress.updates + 1
             self._advance(
                 updates=updates,
                 seconds=seconds / self._accelerator.num_processes,
                 tokens=self._progress.tokens + tokens,
+                dropped=self._progress.dropped + dropped,
             )
             is_last = self._share_done() >= 1
             if updates % _LOG_EVERY == 0 or is_last:
@@ -200,6 +200,11 @@ class Trainer:
         calibration, achieved = metrics.calibrate(outcomes)
         self._advance(validation=metrics.summarize(outcomes) | achieved)
         self._log("kept", self._progress.validation)
+        if dropped := self._progress.dropped:
+            why = (
+                "no candidate of the page is right" if self._recipe.ranks else "the dialect has no call for the action"
+            )
+            self._report(f"{self._stage.name}: {dropped:,} training examples taught nothing, since {why}")
         self._publish(self._learner.weights(), calibration)
         if self._accelerator.is_main_process:
             self._out.finish(self._progress)

@@ -116,7 +116,8 @@ def test_bad_tasks_are_skipped_counted_and_named(tmp_path):
     apps.write_mobile3m(tmp_path, tasks=[*bad, apps.TASKS[0]])
     source = open_source(tmp_path)
     assert [episode.id for episode in source.episodes()] == ["music0_2_3"]
-    assert [problem.split(":")[0][-6:] for problem in source.problems.named] == [f"item {n}" for n in range(1, 6)]
+    places = sorted(problem.split(":")[0][-6:] for problem in source.problems.named)
+    assert places == [f"item {n}" for n in range(1, 6)]
 
 
 def test_mobile3m_with_no_task_file_draws_tasks_whose_goals_hold_no_page_name(tmp_path):

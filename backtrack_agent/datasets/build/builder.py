@@ -24,6 +24,7 @@ from backtrack_agent.datasets.problems import Problems
 from backtrack_agent.errors import InputError, PageError
 from backtrack_agent.jsonlines import JsonLinesWriter, read_json_lines, writing_to
 from backtrack_agent.models.protocol import Model
+from backtrack_agent.prompting.recorded_steps import RecordedSteps
 from backtrack_agent.textfiles import validate, write_atomically
 
 VIRTUAL = "virtual"
@@ -120,7 +121,7 @@ def _part(
     random = Random(f"{settings.seed} {name}")
     generator = ModelGenerator(model) if model else None
     judger = ModelJudger(model) if model and trained_outcome(model) else None
-    decisions = walk(episode.start(), settings, generator, random, episode.split, judger)
+    decisions = walk(episode.start(), settings, generator, random, episode.split, judger, RecordedSteps.of(model))
     rows = [row for at, d in enumerate(decisions) for row in writer.rows(d, f"{name}-{at}", episode.group, random)]
     lines = {key: [row.model_dump_json() for row in rows if type(row) is kind] for key, kind in SETS.items()}
     labels = Counter(row.basis for row in rows if type(row) is records.JudgmentRow)

@@ -35,6 +35,8 @@ class StepRows:
     row: StepRow
     judgments: list[JudgmentRow]
     reflections: list[ReflectionRow]
+    earlier: tuple[StepRow, ...] = ()
+    """The episode's steps before it."""
 
 
 class Corpus:
@@ -46,11 +48,17 @@ class Corpus:
         self.steps = [s for s in self._offsets["generator"] if self._is_used(s, after_mistake_share, easy_share)]
 
     def rows_of(self, step: str) -> StepRows:
+        episode, _, number = step.rpartition("-")
         return StepRows(
             self._rows("generator", StepRow, step)[0],
             self._rows("judgment", JudgmentRow, step),
             self._rows("reflection", ReflectionRow, step),
+            tuple(row for at in range(int(number)) for row in self._rows("generator", StepRow, f"{episode}-{at}")),
         )
+
+    def goals(self) -> set[str]:
+        firsts = (step for step in self._offsets["generator"] if step.endswith("-0"))
+        return {self._rows("generator", StepRow, step)[0].task for step in firsts}
 
     def packs(self, size: int, seed: str) -> list[Pack]:
         """Every step once, in shuffled packs. Their number does not depend on the seed."""

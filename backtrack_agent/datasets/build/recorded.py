@@ -12,10 +12,10 @@ from backtrack_agent.datasets.build.splits import Splitter
 from backtrack_agent.datasets.episodes import Episode
 from backtrack_agent.datasets.problems import Problems
 from backtrack_agent.datasets.sources import open_source
-from backtrack_agent.devices.graph import does_the_same, matching_edges, shortest_paths
+from backtrack_agent.devices.graph import does_the_same, lands_in, matching_edges, shortest_paths
 from backtrack_agent.errors import PageError
 from backtrack_agent.recovery.guard import Guard
-from backtrack_agent.screen.actions import Action, DeviceAction, Finish, Key, Swipe, TypeText, point_of
+from backtrack_agent.screen.actions import Action, DeviceAction, Finish, Key, LongPress, Swipe, Tap, TypeText, point_of
 from backtrack_agent.screen.candidates import aim
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
@@ -117,6 +117,12 @@ class RecordedTask:
         gold = aim(step.action, step.page)
         if isinstance(action, Finish) and isinstance(gold, Finish) and gold.answer is None:
             return action.gave_up == gold.gave_up
+        if (
+            isinstance(action, Tap | LongPress)
+            and action.kind == gold.kind
+            and lands_in(step.page, action, step.touched)
+        ):
+            return True
         return does_the_same(step.page, action, gold)
 
     def _follows_route(self, action: Action) -> bool:

@@ -1,8 +1,10 @@
 """Between decisions and stored rows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 
+from backtrack_agent.datasets.build.corpus import StepRows
 from backtrack_agent.datasets.build.guidance import guidance_for
 from backtrack_agent.datasets.build.pages import PageStore
 from backtrack_agent.datasets.build.records import (
@@ -16,6 +18,7 @@ from backtrack_agent.datasets.build.records import (
 from backtrack_agent.datasets.build.walking import LabelledAttempt, LabelledStep
 from backtrack_agent.models.protocol import Model
 from backtrack_agent.models.situation import Attempt, Situation
+from backtrack_agent.prompting.recorded_steps import RecordedSteps
 from backtrack_agent.screen.compare import compare
 
 
@@ -71,6 +74,18 @@ def situation_of(row: StepRow, store: PageStore) -> Situation:
     history = tuple(map(read_action, row.history))
     page = store.load(row.page, row.screenshot)
     return Situation(row.task, page, history, apps=tuple(row.apps), seen=tuple(row.seen))
+
+
+def situation_for(rows: StepRows, store: PageStore, recorded: RecordedSteps) -> Situation:
+    """A step's situation, had one model taken the steps before it."""
+    whole = situation_of(rows.row, store)
+    if recorded.dialect is None or len(rows.earlier) != len(whole.history):
+        return whole
+    first, *later = (*(store.load(row.page, row.screenshot) for row in rows.earlier), whole.page)
+    situation = replace(whole, page=first, history=(), seen=())
+    for action, page in zip(whole.history, later, strict=True):
+        situation = recorded.after(situation, action, page)
+    return situation
 
 
 def attempt_of(row: JudgmentRow, store: PageStore) -> Attempt:

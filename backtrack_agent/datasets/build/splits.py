@@ -1,12 +1,12 @@
 """What is held out of training: apps, templates and seeds of the virtual phone, and tasks or apps of recorded data."""
 
 import hashlib
-import re
 from collections.abc import Iterable
 from typing import Literal
 
 from backtrack_agent.datasets.build.records import BuildSettings, Split
 from backtrack_agent.datasets.episodes import Episode
+from backtrack_agent.datasets.held_out import plain_goal, split_of_goal
 from backtrack_agent.errors import InputError
 
 HELD_OUT_APPS = ("Calendar", "Files")
@@ -64,10 +64,10 @@ class Splitter:
             split = self._apps[_app(episode)]
             later = {"train": ("validation", "test"), "validation": ("test",), "test": ()}[split]
             return None if any((goal, other) in self._held_out for other in later) else split
-        tenth = self._draw(goal) % 10
+        drawn = split_of_goal(episode.goal)
         if episode.split not in self._given:
-            return "test" if tenth == 0 else "validation" if tenth == 1 else "train"
-        lends = episode.split == "train" and "val" not in self._given and tenth == 1
+            return _GIVEN[drawn]
+        lends = episode.split == "train" and "val" not in self._given and drawn == "val"
         return "validation" if lends else _GIVEN[episode.split]
 
     def _split_apps(self, apps: set[str], test_apps: tuple[str, ...]) -> dict[str, Split]:
@@ -82,10 +82,6 @@ class Splitter:
 
     def _draw(self, text: str) -> int:
         return int(hashlib.sha256(f"{self._seed} {text}".encode("utf-8", "replace")).hexdigest(), 16)
-
-
-def plain_goal(goal: str) -> str:
-    return " ".join(re.findall(r"\w+", goal.casefold()))
 
 
 def _app(episode: Episode) -> str:

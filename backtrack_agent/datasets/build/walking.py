@@ -1,6 +1,6 @@
 """Following a task: on each page, try right and wrong actions and label what they do."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -11,6 +11,7 @@ from backtrack_agent.datasets.build.labelling import ActionLabel, LabelledTask
 from backtrack_agent.datasets.build.records import BuildSettings, Origin, Split
 from backtrack_agent.models import spans
 from backtrack_agent.models.situation import Attempt, Situation
+from backtrack_agent.prompting.recorded_steps import RecordedSteps
 from backtrack_agent.recovery.guard import Guard
 from backtrack_agent.screen.actions import Action, DeviceAction, Finish, same_action
 from backtrack_agent.screen.compare import compare
@@ -23,6 +24,7 @@ _SURE = 0.9
 _WELL_JUDGED = 0.8
 # The states after the generator's own mistakes are the ones that a run will meet.
 _OWN_DETOURS = 10
+_WHOLE = RecordedSteps()
 
 
 @dataclass(frozen=True)
@@ -50,15 +52,18 @@ def walk(
     random: Random,
     split: Split,
     judger: Judger | None = None,
+    recorded: RecordedSteps = _WHOLE,
 ) -> Iterator[LabelledStep]:
     """With a `judger`, a step on which it doubts the generator's right action is not easy."""
-    situation = Situation(labelled.task, labelled.page(), apps=labelled.apps)
+    situation = asked = Situation(labelled.task, labelled.page(), apps=labelled.apps)
     detours = 0
     while len(situation.history) < _MOST_STEPS and (right := labelled.right()):
-        proposal = generator.propose(situation) if generator else None
+        proposal = whole_proposal(generator.propose, asked, right, recorded) if generator else None
         right = _in_any_order(right, proposal, random) if labelled.branches else right
         trials = _ActionSampler(labelled, situation, settings, random, split).trials(right, generator, proposal)
-        easy = _is_sure(proposal) and any(_passes(trial, situation, judger) for trial in trials if trial.predicted)
+        easy = _is_sure(proposal) and any(
+            _passes(trial, asked, judger, recorded) for trial in trials if trial.predicted
+        )
         also_right = (t.attempt.action for t in trials if t.label.helped and t.origin != "gold")
         yield LabelledStep(situation, (*right, *also_right), _with_drawn_copies(trials, situation), detours > 0, easy)
 
@@ -72,8 +77,25 @@ def walk(
             action = right[0]
         else:
             return
-        seen = spans.remember(situation.seen, situation.page)
-        situation = replace(situation, page=labelled.page(), history=(*situation.history, action), seen=seen)
+        # Rows hold whole actions, so that one data set serves every model.
+        page = labelled.page()
+        situation, asked = _WHOLE.after(situation, action, page), recorded.after(asked, action, page)
+
+
+def whole_proposal(
+    propose: Callable[[Situation], Proposal | None],
+    situation: Situation,
+    right: Sequence[Action],
+    recorded: RecordedSteps,
+) -> Proposal | None:
+    """A proposal that can be compared with the right actions: a tap on their field and the typing after it are one."""
+    if (proposal := propose(situation)) is None:
+        return None
+
+    def go_on(focused: Situation) -> Action | None:
+        return then.action if (then := propose(focused)) else None
+
+    return replace(proposal, action=recorded.completed(situation, proposal.action, right, go_on))
 
 
 class _ActionSampler:
@@ -154,8 +176,10 @@ def _is_sure(proposal: Proposal | None) -> bool:
     return proposal is not None and (proposal.confidence is None or proposal.confidence >= _SURE)
 
 
-def _passes(trial: LabelledAttempt, situation: Situation, judger: Judger | None) -> bool:
-    return trial.label.helped and (judger is None or judger.judge(situation, trial.attempt).score >= _WELL_JUDGED)
+def _passes(trial: LabelledAttempt, situation: Situation, judger: Judger | None, recorded: RecordedSteps) -> bool:
+    if judger is None or not trial.label.helped:
+        return trial.label.helped
+    return judger.judge(*recorded.last_attempt(situation, trial.attempt)).score >= _WELL_JUDGED
 
 
 def _with_drawn_copies(trials: list[LabelledAttempt], situation: Situation) -> tuple[LabelledAttempt, ...]:

@@ -4,10 +4,12 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from backtrack_agent.datasets.episodes import Episode
 from backtrack_agent.datasets.files import json_records, natural_order, split_named
+from backtrack_agent.datasets.held_out import plain_goal
 from backtrack_agent.datasets.paths import episode_along, path_episodes
 from backtrack_agent.datasets.problems import Problems
 from backtrack_agent.datasets.readers.mobile3m_graph import Mobile3MGraph
@@ -17,6 +19,19 @@ from backtrack_agent.errors import InputError
 EXPECTED = "<app>_graph_<number>/ folders"
 _APP_FOLDER = re.compile(r"(.+)_graph_\d+")
 _NUMBERED_STEP = re.compile(r"\d+\s*[.、．](?!\d)")
+_HELD_OUT_FIRST = ("test", "val", "train", "")
+
+
+@dataclass(frozen=True)
+class _TaskRecord:
+    where: str
+    split: str
+    page: str
+    goal: str
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.page, plain_goal(self.goal)
 
 
 def is_app(path: Path) -> bool:
@@ -47,10 +62,14 @@ def read(path: Path, problems: Problems, tasks: Sequence[Path] = ()) -> Iterator
         return
     graphs: dict[str, Mobile3MGraph] = {}
     seen: Counter[str] = Counter()
-    for where, split, text in _task_records(files, problems):
-        with problems.skipping(where):
-            record = json.loads(text)
-            name = record["name"].strip()
+    tasks_found = list(_tasks(files, problems))
+    # Of a task's copies the one that is held out furthest counts, so that it is never trained on and tested.
+    kept: dict[tuple[str, str], _TaskRecord] = {}
+    for task in sorted(tasks_found, key=lambda task: _HELD_OUT_FIRST.index(task.split)):
+        kept.setdefault(task.identity, task)
+    for task in tasks_found:
+        with problems.skipping(task.where):
+            name = task.page
             if (named := PAGE_NAME.fullmatch(name)) is None:
                 raise InputError(f"{name[:60]!r} is not a page name such as ctrip0_1_36")
             if (app := named[1]) not in folders:
@@ -61,8 +80,9 @@ def read(path: Path, problems: Problems, tasks: Sequence[Path] = ()) -> Iterator
                 graphs[app] = Mobile3MGraph(folders[app], problems)
             seen[name] += 1
             episode_id = name if seen[name] == 1 else f"{name}#{seen[name]}"
-            goal = short_instruction(record["task"])
-            yield episode_along(graphs[app], graphs[app].path_to(name), episode_id, goal, app, split)
+            if (first := kept[task.identity]) is not task:
+                raise InputError(f"it repeats {first.where}, and counts once")
+            yield episode_along(graphs[app], graphs[app].path_to(name), episode_id, task.goal, app, task.split)
 
 
 def short_instruction(task: str) -> str:
@@ -75,7 +95,11 @@ def short_instruction(task: str) -> str:
     return lines[-1]
 
 
-def _task_records(files: Sequence[Path], problems: Problems) -> Iterator[tuple[str, str, str]]:
+def _tasks(files: Sequence[Path], problems: Problems) -> Iterator[_TaskRecord]:
     for file in files:
         with problems.skipping(file.name):
-            yield from ((f"{file.name}, {place}", split_named(file.stem), text) for place, text in json_records(file))
+            for place, text in json_records(file):
+                with problems.skipping(where := f"{file.name}, {place}"):
+                    record = json.loads(text)
+                    page, goal = record["name"].strip(), short_instruction(record["task"])
+                    yield _TaskRecord(where, split_named(file.stem), page, goal)

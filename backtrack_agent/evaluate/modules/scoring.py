@@ -14,8 +14,9 @@ from backtrack_agent.agent.team import Team, build_team
 from backtrack_agent.datasets.build.corpus import Corpus, StepRows, episode_of
 from backtrack_agent.datasets.build.pages import PageStore
 from backtrack_agent.datasets.build.records import SPLITS, Split, read_action, read_card
-from backtrack_agent.datasets.build.rows import attempt_of, situation_of
-from backtrack_agent.datasets.build.splits import plain_goal
+from backtrack_agent.datasets.build.rows import attempt_of, situation_for
+from backtrack_agent.datasets.build.walking import whole_proposal
+from backtrack_agent.datasets.held_out import plain_goal
 from backtrack_agent.devices.graph import does_the_same
 from backtrack_agent.errors import InputError, ModelError
 from backtrack_agent.evaluate.failures import is_unreadable
@@ -24,6 +25,7 @@ from backtrack_agent.evaluate.judging import Verdicts, load_blind_judger, verdic
 from backtrack_agent.evaluate.provenance import agent_settings, public_name
 from backtrack_agent.evaluate.runner import Evaluation, Progress, quiet, run_evaluation
 from backtrack_agent.models.situation import Attempt, Situation
+from backtrack_agent.prompting.recorded_steps import RecordedSteps
 from backtrack_agent.screen.actions import Action, Finish
 
 BENCHMARK = "modules"
@@ -84,8 +86,7 @@ def score_modules(
     steps = [step for step in corpus.steps if episode_of(step) in episodes]
     if not steps:
         raise InputError(f"{request.data} has no {request.split} split. Choose another --split.")
-    training = Corpus(request.data, "train")
-    goals = {plain_goal(training.rows_of(step).row.task) for step in training.steps if step.endswith("-0")}
+    goals = set(map(plain_goal, Corpus(request.data, "train").goals()))
     teams = [make_team(request.config) for _ in range(request.workers)]
     blinds = [load_blind_judger(request.blind_judger, request.config) for _ in teams]
 
@@ -100,22 +101,30 @@ def score_modules(
 
 
 def _score(case: StepRows, pages: PageStore, goals: set[str], team: Team, blind: Judger | None) -> ScoredStep:
-    situation = situation_of(case.row, pages)
+    recorded = RecordedSteps.of(dict(team.models).get("generator"))
+    situation = situation_for(case, pages, recorded)
     right = [read_action(action) for action in case.row.right]
+
+    def completed(proposal: Proposal | None) -> Proposal | None:
+        def propose(asked: Situation) -> Proposal | None:
+            return proposal if asked is situation else _readable(lambda: team.generator.propose(asked))
+
+        return whole_proposal(propose, situation, right, recorded)
 
     def is_right(proposal: Proposal | None) -> bool:
         return any(_agrees(situation, proposal, action) for action in right)
 
-    proposal = _readable(lambda: team.generator.propose(situation))
+    proposal = completed(_readable(lambda: team.generator.propose(situation)))
     judged, mistake, is_stored = [], None, False
     for row in case.judgments:
         attempt = attempt_of(row, pages)
         proposed = _agrees(situation, proposal, attempt.action)
         attempt = replace(attempt, confidence=proposal.confidence if proposal and proposed else None)
         # In a run, the judger never sees what the verifier has rejected.
-        if team.judger and not row.objection:
-            judgment = team.judger.judge(situation, attempt)
-            verdicts = verdicts_on(situation, attempt, row.helped, judgment, blind)
+        if team.judger and not row.objection and not recorded.begins(situation, attempt.action, right):
+            met = recorded.last_attempt(situation, attempt)
+            judgment = team.judger.judge(*met)
+            verdicts = verdicts_on(*met, row.helped, judgment, blind)
             judged.append(JudgedAction(**dict(verdicts), proposed=proposed, ran=attempt.diff is not None))
             attempt = replace(attempt, score=judgment.score, objection="" if judgment.accepted else NO_HELP)
         is_stored |= proposed
@@ -128,7 +137,7 @@ def _score(case: StepRows, pages: PageStore, goals: set[str], team: Team, blind:
         generator_right=is_right(proposal),
         own_action_stored=is_stored,
         judged=tuple(judged),
-        repaired=_repaired(team, situation, mistake, is_right) if mistake else None,
+        repaired=_repaired(team, situation, mistake, lambda p: is_right(completed(p))) if mistake else None,
     )
 
 

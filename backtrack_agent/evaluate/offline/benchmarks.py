@@ -31,6 +31,8 @@ class Benchmark:
     """Read one line of a predictions file. Raises `ValueError`, `TypeError` or `KeyError`."""
     mean_of_subsets: bool = False
     """The headline weighs every subset alike, as its authors do."""
+    holds_out: bool = False
+    """Its data has no splits and is trained on too, so the agent is scored on the test split of the goals."""
     published: tuple[tuple[str, str, float], ...] = ()
     """The system, the measure and the fraction."""
 
@@ -94,6 +96,7 @@ MOBILE3M = Benchmark(
     _PAGE_MEASURES,
     _mark_on_page,
     _parse_action,
+    holds_out=True,
     published=(
         (_BACKTRACK_AGENT, "task success", 0.5411),
         (_BACKTRACK_AGENT, "task accuracy, both", 0.3351),

@@ -3,6 +3,7 @@
 import math
 
 from backtrack_agent.datasets.episodes import Step
+from backtrack_agent.devices.graph import lands_in
 from backtrack_agent.evaluate.offline.aitw_matching import TAP_DISTANCE, same_text
 from backtrack_agent.screen.actions import Action, Finish, OpenApp, Swipe, Target, TypeText, point_of, target_of
 from backtrack_agent.screen.candidates import aim
@@ -19,6 +20,8 @@ def box_and_text_match(step: Step, predicted: Action) -> tuple[bool, bool]:
         return (_same_plain_action(gold, predicted),) * 2
     names = [target for target in (target_of(gold), step.touched) if target]
     target = target_of(predicted) or _under_the_finger(predicted, names)
+    if lands_in(step.page, predicted, step.touched):
+        target = step.touched
     if names:
         box = target is not None and any(target.bounds.iou(name.bounds) >= LEAST_IOU for name in names)
     else:

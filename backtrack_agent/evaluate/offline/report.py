@@ -34,6 +34,7 @@ def offline_report(outcome: OfflineResults) -> Report:
         "backtracking": summary.backtracking(),
         "effort": summary.effort(),
         "difference": outcome.differences,
+        "not_held_out": vars(outcome.overlap),
         "unreadable_steps": summary.counts["unreadable"],
         "predictions": outcome.prediction_problems,
         "skipped": problems,
@@ -58,6 +59,14 @@ def _notes(outcome: OfflineResults) -> list[str]:
     listed = [(_PREDICTION_PROBLEMS[name], p.count, p.named) for name, p in outcome.prediction_problems.items()]
     listed.append(("Records of the data that were skipped", skipped.count, skipped.named))
     said = [counted(what, count, named) for what, count, named in listed if count]
+    if count := outcome.overlap.trained_on:
+        said.insert(
+            0, f"NOT HELD OUT: the model was trained or calibrated on the goals of {count:,} of these episodes."
+        )
+    elif (count := outcome.overlap.in_training_split) and outcome.request.benchmark.holds_out:
+        said.append(
+            f"`backtrack data build` trains on {count:,} of these episodes. For a model trained so, use --split test."
+        )
     if outcome.config and (count := summary.counts["unreadable"]):
         said.append(f"Steps with no readable action from the model, counted as wrong: {count:,}.")
     if count := summary.counts["unwalkable"]:

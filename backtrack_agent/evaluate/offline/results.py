@@ -48,6 +48,8 @@ class EpisodeResult(Entry):
     group: str
     """The subset, or else the app."""
     goal: str
+    split: str = ""
+    """The data's own."""
     steps: tuple[MarkedStep, ...] = ()
     walk: Walk | None = None
     unwalkable: bool = False
@@ -58,12 +60,14 @@ class EpisodeResult(Entry):
 
 def blank_result(episode: Episode) -> EpisodeResult:
     group = episode.subset or episode.app or "all"
-    return EpisodeResult(key=episode.key, group=group, goal=episode.goal, stamp=_stamp_of(episode))
+    return EpisodeResult(key=episode.key, group=group, goal=episode.goal, split=episode.split, stamp=_stamp_of(episode))
 
 
 def _stamp_of(episode: Episode) -> int:
-    gold = [(step.id, step.action.kind, point_of(step.action)) for step in episode.steps]
-    return zlib.crc32(ascii((episode.goal, gold)).encode("ascii"))
+    """Where the data names a view, the point in it is our choice and may change, so the view's box stands for it."""
+    gold = [(s.id, s.action.kind, tuple(s.touched.bounds) if s.touched else point_of(s.action)) for s in episode.steps]
+    names_views = any(step.touched for step in episode.steps)
+    return names_views << 32 | zlib.crc32(ascii((episode.goal, gold)).encode("ascii"))
 
 
 def marked(benchmark: Benchmark, step: Step, prediction: Prediction) -> MarkedStep:
