@@ -75,27 +75,45 @@ class MaskedDevice(Device):
         if not self._secrets and not any(node.password for window in page.tree or () for node in window.walk()):
             return page
         covered: list[Rect] = []
-        tree = page.tree and tuple(self._masked_node(window, covered) for window in page.tree)
+        texts = self._masked_texts([node for window in page.tree or () for node in window.walk()])
+        tree = page.tree and tuple(self._masked_node(window, texts, covered) for window in page.tree)
+        activity = self._masked_name(page.activity, after="/")
         notes = tuple(map(self._secrets.mask, page.notes))
         unseen = _unseen_areas(page) if self._exposed and page.picture is not None else []
         is_read = bool(self._secrets) and ocr.is_installed() and needs_reading(page)
-        if not covered and not unseen and not is_read and notes == page.notes:
+        unchanged = page.tree, page.activity, page.notes
+        if not covered and not unseen and not is_read and (tree, activity, notes) == unchanged:
             return page
         picture = None if page.picture is None else partial(_masked_picture, page, covered, unseen, self._secrets)
-        return replace(page, tree=tree, picture=picture, notes=(*notes, _COARSE) if unseen else notes)
+        notes = (*notes, _COARSE) if unseen else notes
+        return replace(page, tree=tree, picture=picture, activity=activity, notes=notes)
 
-    def _masked_node(self, node: Node, covered: list[Rect]) -> Node:
-        is_content = node.editable and node.text != node.hint
-        text = self._secrets.mask(node.text, typed=is_content and bool(node.hint or node.focused))
-        description, hint = self._secrets.mask(node.description), self._secrets.mask(node.hint)
+    def _masked_texts(self, nodes: list[Node]) -> Iterator[tuple[str, str]]:
+        """The text and the description of each view, in turn."""
+        typed = [n.editable and n.text != n.hint and bool(n.hint or n.focused) for n in nodes]
+        texts = self._secrets.mask_views([node.text for node in nodes], typed)
+        descriptions = self._secrets.mask_views([node.description for node in nodes], [False] * len(nodes))
+        for node, text, description in zip(nodes, texts, descriptions, strict=True):
+            # A box that holds one digit can be described as "Second digit, 8".
+            repeats = text != node.text and node.text in description and description == node.description
+            yield text, text if repeats else description
+
+    def _masked_name(self, name: str, after: str) -> str:
+        """An id or an activity. The package before it stays, since pages are told apart by that."""
+        package, mark, rest = name.partition(after)
+        return package + mark + self._secrets.mask(rest) if mark else self._secrets.mask(name)
+
+    def _masked_node(self, node: Node, texts: Iterator[tuple[str, str]], covered: list[Rect]) -> Node:
+        (text, description), hint = next(texts), self._secrets.mask(node.hint)
         if (text, description, hint) != (node.text, node.description, node.hint):
             self._exposed = True
             covered.append(node.bounds)
         if node.password and node.text not in ("", node.hint) and (node.hint or not _PROMPT.fullmatch(text)):
             text = "•" * len(node.text)
             covered.append(node.bounds)
-        children = tuple(self._masked_node(child, covered) for child in node.children)
-        return node._replace(text=text, description=description, hint=hint, children=children)
+        children = tuple(self._masked_node(child, texts, covered) for child in node.children)
+        resource_id = self._masked_name(node.resource_id, after=":id/")
+        return node._replace(text=text, description=description, hint=hint, resource_id=resource_id, children=children)
 
 
 def _unseen_areas(page: Page) -> list[Rect]:

@@ -1,25 +1,15 @@
-"""Secrets that a task names as `{{NAME}}`: filling them in, and finding them again in text."""
+"""Secrets that a task names as `{{NAME}}`: filling them in, and masking them in text."""
 
 import os
 import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from typing import Self
 
+from backtrack_agent.devices.echoes import Echo, echoes_across, echoes_in
 from backtrack_agent.errors import ActionRefused, InputError
 from backtrack_agent.textfiles import from_system
 
 _PLACEHOLDER = re.compile(r"\{\{([A-Za-z_][A-Za-z0-9_]*)\}\}")
-_SHORTEST_RUN = 4
-_WIDEST_GAP = 3
-_SEPARATORS = frozenset(" -().+/")
-_ELISIONS = ("…", "..", "•", "*")
-
-
-class _Echo(NamedTuple):
-    start: int
-    end: int
-    name: str
-    whole: bool
 
 
 class Secrets:
@@ -63,12 +53,25 @@ class Secrets:
 
         `typed` says that the text is a field's content, where even a plain word can be such a piece.
         """
-        echoes = [echo for name, value in self._values.items() for echo in _echoes(text, name, value, typed)]
-        pieces, done = [], 0
-        for echo in _without_overlaps(echoes):
-            pieces += [text[done : echo.start], _whole(echo.name) if echo.whole else _part(echo.name)]
-            done = echo.end
-        return "".join(pieces) + text[done:]
+        return self.mask_views([text], [typed])[0]
+
+    def mask_views(self, texts: Sequence[str], typed: Sequence[bool]) -> list[str]:
+        """As `mask`, for the texts of a page in order. A value can be spread over them, a digit or a word to each."""
+        found: list[list[Echo]] = [[] for _ in texts]
+        for name, value in self._values.items():
+            for at, text in enumerate(texts):
+                found[at] += echoes_in(text, name, value, typed[at])
+            for at, echo in echoes_across(texts, name, value):
+                found[at].append(echo)
+        return list(map(_replaced, texts, found))
+
+
+def _replaced(text: str, echoes: list[Echo]) -> str:
+    pieces, done = [], 0
+    for echo in _without_overlaps(echoes):
+        pieces += [text[done : echo.start], _whole(echo.name) if echo.whole else _part(echo.name)]
+        done = echo.end
+    return "".join(pieces) + text[done:]
 
 
 def placeholders_in(text: str) -> list[str]:
@@ -83,9 +86,9 @@ def _part(name: str) -> str:
     return f"[part of {name}]"
 
 
-def _without_overlaps(echoes: list[_Echo]) -> list[_Echo]:
+def _without_overlaps(echoes: list[Echo]) -> list[Echo]:
     """In order. Where two overlap, the whole or longer one names both."""
-    merged: list[_Echo] = []
+    merged: list[Echo] = []
     for echo in sorted(echoes):
         if merged and echo.start < merged[-1].end:
             last = merged.pop()
@@ -93,49 +96,3 @@ def _without_overlaps(echoes: list[_Echo]) -> list[_Echo]:
             echo = best._replace(start=last.start, end=max(last.end, echo.end))
         merged.append(echo)
     return merged
-
-
-def _echoes(text: str, name: str, value: str, typed: bool) -> Iterator[_Echo]:
-    exact = re.escape(value.strip())
-    # A very short value is also a piece of many innocent words and numbers.
-    for found in re.finditer(exact if len(value) >= _SHORTEST_RUN else rf"(?<!\w){exact}(?!\w)", text):
-        yield _Echo(*found.span(), name, whole=True)
-
-    wanted, _ = _letters(value)
-    symbols = {sign for sign in value if not sign.isalnum()}
-    for start, end, run in _runs(text, wanted):
-        if run == wanted and symbols <= _SEPARATORS:
-            opens_bracket = text[start - 1 : start] == "(" and ")" in text[start:end]
-            yield _Echo(start - opens_bracket, end, name, whole=True)
-        elif typed or _is_telling(run, wanted, text[:start], text[end:]):
-            while start and text[start - 1] in symbols - _SEPARATORS:
-                start -= 1
-            while end < len(text) and text[end] in symbols - _SEPARATORS:
-                end += 1
-            yield _Echo(start, end, name, whole=False)
-
-
-def _is_telling(run: str, wanted: str, before: str, after: str) -> bool:
-    """Masking the label "Password" because the secret is "password123" would give away more than it hides."""
-    cut_short = before.rstrip().endswith(_ELISIONS) or after.lstrip().startswith(_ELISIONS)
-    return cut_short or not run.isalpha() or len(run) >= len(wanted) - 1
-
-
-def _runs(text: str, wanted: str) -> Iterator[tuple[int, int, str]]:
-    """Where the text spells several letters of `wanted` in a row, whatever their case and the signs between them."""
-    letters, places = _letters(text)
-    first = 0
-    while first < len(letters):
-        last = first
-        while last < len(letters) and letters[first : last + 1] in wanted:
-            if last > first and places[last] - places[last - 1] > _WIDEST_GAP + 1:
-                break
-            last += 1
-        if last - first >= _SHORTEST_RUN:
-            yield places[first], places[last - 1] + 1, letters[first:last]
-        first += 1
-
-
-def _letters(text: str) -> tuple[str, list[int]]:
-    places = [at for at, sign in enumerate(text) if sign.isalnum()]
-    return "".join(text[at].lower()[0] for at in places), places

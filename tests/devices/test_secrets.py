@@ -37,6 +37,20 @@ def files_of(folder):
         ("737", "737 of 17370", "{{S}} of 17370"),
         ("password123", "Password", "Password"),
         ("part", "part", "{{S}}"),
+        ("李雷", "欢迎李雷回来", "欢迎{{S}}回来"),
+        ("李雷", "李 雷", "{{S}}"),
+        ("민수", "민수님", "{{S}}님"),
+        ("王小明", "收款人*小明", "收款人*[part of S]"),
+        ("支付宝", "立即支付", "立即支付"),
+        ("737", "安全码737有效", "安全码{{S}}有效"),
+        ("Bob", "BOB and Bobby", "{{S}} and Bobby"),
+        ("Fußweg", "AM FUSSWEG", "AM {{S}}"),
+        ("Maß", "MASS", "{{S}}"),
+        ("STRASSE9", "straße9", "{{S}}"),
+        ("ışık", "IŞIK", "{{S}}"),
+        ("Zoé-Léa", "Zoe\u0301-Le\u0301a", "{{S}}"),
+        ("482913", "４８２９１３", "{{S}}"),
+        ("482913", "٤٨٢٩١٣", "{{S}}"),
     ],
 )
 def test_echoes_are_masked(value, shown, masked):
@@ -123,6 +137,63 @@ def test_a_password_field_is_masked_with_no_secret_named(text, shown):
     masked = MaskedDevice(Showing(page), Secrets({})).observe()
     assert masked.tree[0].children[0].text == shown
     assert (len(masked.screenshot.crop(field.bounds).getcolors()) == 1) == (text != shown)
+
+
+def masked_views(value, *views):
+    nodes = tuple(Node("TextView", Rect(0, 20 * at, 240, 20 * at + 20), **view) for at, view in enumerate(views))
+    page = Page(SIZE, (Node("FrameLayout", Rect(0, 0, *SIZE), nodes),), stripes())
+    return MaskedDevice(Showing(page), Secrets({"S": value})).observe()
+
+
+@pytest.mark.parametrize("attribute", ["text", "description"])
+@pytest.mark.parametrize(
+    ("value", "shown", "masked"),
+    [
+        ("482913", "Code|4|8|2|9|1|3|Resend", "Code|#|#|#|#|#|#|Resend"),
+        ("482913", "4|8|2|-|9|1|3", "#|#|#|-|#|#|#"),
+        ("482913", "4|8|2|9|||Resend", "#|#|#|#|||Resend"),
+        ("482913", "Use 482|913 now", "Use #|# now"),
+        ("737", "7|3|7", "#|#|#"),
+        ("李小龙", "李|小|龙", "#|#|#"),
+        ("red fox jumps far", "1|red|2|fox|3|jumps|4|far", "1|#|2|#|3|#|4|#"),
+        ("red fox jumps far", "3. Jumps|1. Red|Done|2. Fox", "3. #|1. #|Done|2. #"),
+        ("red fox jumps far", "Red|Green|Blue", "Red|Green|Blue"),
+        ("anna", "Ryan|Nadia", "Ryan|Nadia"),
+        # Masking keys or days would show which of them the secret is.
+        ("1234", "1|2|3|4|1|2|3|4|5|6|7|8|9|0", "#|#|#|#|1|2|3|4|5|6|7|8|9|0"),
+        ("7890", "1|2|3|4|5|6|7|8|9|0", "1|2|3|4|5|6|7|8|9|0"),
+        ("1213", "11|12|13|14", "11|12|13|14"),
+    ],
+)
+def test_a_secret_spread_over_views_is_masked(value, shown, masked, attribute):
+    page = masked_views(value, *({attribute: text} for text in shown.split("|")))
+    views = page.tree[0].children
+    assert "|".join(getattr(view, attribute) for view in views) == masked.replace("#", "[part of S]")
+    is_covered = [len(page.screenshot.crop(view.bounds).getcolors()) == 1 for view in views]
+    assert is_covered == ["#" in text for text in masked.split("|")]
+
+
+def test_the_description_of_a_digits_box_is_masked_with_it():
+    page = masked_views("4829", *({"text": digit, "description": f"Digit, {digit}"} for digit in "4829"))
+    assert {view.description for view in page.tree[0].children} == {"[part of S]"}
+
+
+@pytest.mark.parametrize(
+    ("value", "shown", "masked"),
+    [
+        (VALUE, f"user-{VALUE}", "user-{{S}}"),
+        ("ann@example.com", "com.example:id/row_ann_example_com", "com.example:id/row_[part of S]"),
+        ("bob", "avatarBob", "avatar{{S}}"),
+        ("android", "android:id/button1", "android:id/button1"),
+    ],
+)
+def test_a_secret_in_an_id_is_masked(value, shown, masked):
+    assert masked_views(value, {"resource_id": shown}).tree[0].children[0].resource_id == masked
+
+
+def test_a_secret_in_a_web_pages_path_is_masked():
+    device = MaskedDevice(Showing(Page(SIZE, activity=f"shop/users/{VALUE}")), Secrets({"S": VALUE}))
+    assert device.observe().activity == "shop/users/{{S}}"
 
 
 def test_a_page_with_no_tree_is_coarsened_once_a_secret_has_been_typed():
