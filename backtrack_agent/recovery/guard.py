@@ -5,20 +5,21 @@ from dataclasses import dataclass
 from math import dist
 from typing import Literal
 
+from backtrack_agent.recovery.concerns import pictures
+from backtrack_agent.recovery.concerns.composing import concern_beside_field, concern_of_enter, is_enter_key
+from backtrack_agent.recovery.concerns.confirmations import concern_of_code, concern_of_confirmation
+from backtrack_agent.recovery.concerns.controls import concern_of_control, is_wordless
+from backtrack_agent.recovery.concerns.swipes import concern_of_swipe
+from backtrack_agent.recovery.concerns.vocabulary import Vocabulary
 from backtrack_agent.recovery.frames import Place
-from backtrack_agent.recovery.words import Phrases, plain, words
 from backtrack_agent.screen.actions import Action, Key, Swipe, TypeText, describe, point_of, quote, target_of
 from backtrack_agent.screen.candidates import controls_at, element_of
+from backtrack_agent.screen.compare import opaque_areas
 from backtrack_agent.screen.elements import Element
-from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Page
-from backtrack_agent.screen.tree import Node
 
 Policy = Literal["ask", "deny", "allow"]
 FLAGGED_BY_MODEL = "the model thinks that it cannot be taken back"
-# A list row with more words than this is content, such as a message that mentions paying, unless a verb leads it.
-_COMMAND_WORDS = 5
-_BARE_LENGTH = 12
 # A swipe shorter than this share of the screen can land as a tap.
 _TAP_SHARE = 0.04
 
@@ -69,29 +70,20 @@ class Guard:
     ) -> None:
         self._policy = policy
         self._approver = approver
-        self._phrases = (words().irreversible, Phrases(extra_words))
+        self._known = Vocabulary(extra_words)
         self._on_decision = on_decision
 
     def concern(self, page: Page, action: Action, place: Place | None = None) -> str | None:
         """Why the rules take an action for irreversible. They go by what it would hit, not by what it claims to."""
-        if action == Key("enter") or (isinstance(action, TypeText) and action.submit):
-            field = element_of(action, page) if isinstance(action, TypeText) else page.focused_field
-            if found := self._of_enter(page, field):
-                return found
+        if (action == Key("enter") or isinstance(action, TypeText)) and (found := self._of_keys(page, action)):
+            return found
         if (point := point_of(action)) is None:
             return None
         if page.keyboard and page.keyboard.contains(*point) and target_of(action) is None:
-            return self._of_enter(page, page.focused_field) if _is_enter_key(point, page.keyboard) else None
-        under = _under(page, *point)
-        if not under:
-            return None
+            return self._of_keys(page, Key("enter")) if is_enter_key(point, page.keyboard) else concern_of_code(page)
         if isinstance(action, Swipe) and dist(point, (action.x2, action.y2)) > min(page.size) * _TAP_SHARE:
-            if action.finger in ("up", "down"):
-                return None
-            if under[0].scroller is not None and element_of(action, page) is None:
-                return f"swiping {quote(under[0].name)} aside may delete it"
-        concerns = (self._of_control(element) or self._of_confirmation(element, page, place) for element in under)
-        return next(filter(None, concerns), None)
+            return self._of_swipe(page, action, place)
+        return self._of_touch(page, *point, place)
 
     def decide(self, request: ApprovalRequest) -> GuardDecision:
         if self._policy != "ask":
@@ -104,50 +96,38 @@ class Guard:
             self._on_decision(decision)
         return decision
 
-    def _of_enter(self, page: Page, field: Element | None) -> str | None:
-        if field and words().search.found_in(f"{field.name} {field.id_words}"):
-            return None
-        buttons = (e for e in page.elements if e.role == "button" and (e.scroller is None or not e.node.children))
-        if button := next((e for e in buttons if self._word_in(e.name)), None):
-            return f"the keyboard may do what {quote(button.name)} does"
-        # A Send button often appears only once there is text.
-        return f"Enter may send what {quote(field.label)} holds" if field else None
+    def _of_keys(self, page: Page, action: Action) -> str | None:
+        if isinstance(action, TypeText) and not action.submit:
+            return concern_of_code(page)
+        field = element_of(action, page) if isinstance(action, TypeText) else page.focused_field
+        if field is None and opaque_areas(page):
+            return "Enter may send what was typed, and the guard cannot read where that was"
+        return concern_of_enter(page, field, self._known)
 
-    def _of_control(self, element: Element) -> str | None:
-        # A web page's tabs are guessed from their colours, so a row of buttons with Pay in it can pass for tabs.
-        if element.role == "field" or (element.role == "tab" and not element.is_push_button):
+    def _of_swipe(self, page: Page, swipe: Swipe, place: Place | None) -> str | None:
+        if found := concern_of_swipe(swipe, page, self._known):
+            return found
+        if pictures.is_only_pictured(page, swipe.x1, swipe.y1):
+            return pictures.concern_of_pictured_swipe(swipe, page, self._known)
+        under = _under(page, swipe.x1, swipe.y1)
+        if not under or swipe.finger in ("up", "down"):
             return None
-        node, is_row = element.node, element.scroller is not None and bool(element.node.children)
-        is_long = len(plain(element.name).split()) > _COMMAND_WORDS
-        if is_row and is_long and not any(phrases.begin(element.name) for phrases in self._phrases):
-            return None
-        # Of a row, the later texts count only if they are a bare command; they are often a message's first words.
-        parts = [part.text for part in node.walk() if not part.clickable and not (is_row and not self._is_bare(part))]
-        for name in (element.name, node.description, element.id_words, *parts):
-            if name not in words().dismiss and (word := self._word_in(name)):
-                return f"{quote(element.label)} may be irreversible ({word})"
+        if under[0].scroller is not None and element_of(swipe, page) is None:
+            return f"swiping {quote(under[0].name)} aside may delete it"
+        return self._of_touch(page, swipe.x1, swipe.y1, place)
+
+    def _of_touch(self, page: Page, x: int, y: int, place: Place | None) -> str | None:
+        under = _under(page, x, y)
+        for element in under:
+            if found := (
+                concern_of_control(element, page, self._known)
+                or concern_of_confirmation(element, page, place, self._known)
+                or concern_beside_field(element, page)
+            ):
+                return found
+        if all(map(is_wordless, under)) and pictures.is_only_pictured(page, x, y):
+            return pictures.concern_of_pictured_tap(page, x, y, place, self._known)
         return None
-
-    def _is_bare(self, part: Node) -> bool:
-        text = plain(part.text)
-        return len(text.split()) <= 2 and len(text) <= _BARE_LENGTH
-
-    def _of_confirmation(self, element: Element, page: Page, place: Place | None) -> str | None:
-        agrees = words().confirm.begin(element.name) or element.agrees
-        if not agrees or element.name in words().dismiss or element.name in words().decline:
-            return None
-        asked = page.question if page.is_dialog else page.title
-        if word := self._word_in(asked) or words().warning.found_in(asked):
-            return f"{quote(element.name)} confirms something that may be irreversible ({word})"
-        if place and place.via and place.replayable and page.is_dialog:
-            opener = place.via.element
-            if opener and self._of_control(opener):
-                return f"{quote(element.name)} confirms {quote(opener.name)}"
-        return None
-
-    def _word_in(self, text: str) -> str | None:
-        built_in, users = self._phrases
-        return users.found_in(text) or built_in.found_in(words().reversible.removed_from(text))
 
 
 def _under(page: Page, x: int, y: int) -> list[Element]:
@@ -157,8 +137,3 @@ def _under(page: Page, x: int, y: int) -> list[Element]:
     """
     texts = (e for e in reversed(page.elements) if e.role == "text" and e.bounds.contains(x, y))
     return controls_at(page, x, y) or list(texts)[:1]
-
-
-def _is_enter_key(point: tuple[int, int], keyboard: Rect) -> bool:
-    x, y = keyboard.at(0.7, 0.5)
-    return point[0] >= x and point[1] >= y

@@ -48,13 +48,11 @@ class Phrases:
 @dataclass(frozen=True)
 class Words:
     irreversible: Phrases
-    warning: Phrases
     receipt: Phrases
     complaint: Phrases
     search: Phrases
     acknowledge: Phrases
     send: Phrases
-    reversible: Phrases
     confirm: Phrases
     decline: Phrases
     dismiss: Phrases

@@ -1,5 +1,5 @@
 # Labels that Android apps commonly give their controls. A phrase matches whole words, in any case; Chinese matches
-# anywhere. `guard.words` in a config adds to `irreversible`.
+# anywhere. These are the undo's; the guard's are in `concerns/languages/`.
 
 irreversible: [
   send, resend, post, publish, submit, reply all, pay, buy, purchase, place order, place your order, order now, book now,
@@ -11,12 +11,6 @@ irreversible: [
   发送, 發送, 发布, 發佈, 发表, 提交, 支付, 付款, 购买, 購買, 下单, 下單, 确认订单, 订阅, 充值, 打赏, 转账, 轉帳, 提现, 删除, 刪除,
   移除, 清空, 清除, 抹掉, 重置, 恢复出厂, 格式化, 卸载, 安装, 拨打, 撥打, 拨号, 呼叫, 授权, 授權, 允许, 允許, 退出登录, 注销,
   傳送, 送出, 确认收货, 抢购, 举报, 塞钱,
-]
-
-# In the question of a dialog or the heading of a page, makes its OK or Confirm irreversible.
-warning: [
-  cannot be undone, "can't be undone", cannot be recovered, permanently, deleted, erased, removed, payment, charged,
-  不可恢复, 无法恢复, 无法撤销, 永久,
 ]
 
 # A page that says this after such an action is a receipt, not one more question.
@@ -33,12 +27,6 @@ search: [search, find, filter, query, url, address bar, 搜索, 搜尋, 查找, 
 
 # The irreversible ones that do nothing while every field on the page is empty.
 send: [send, post, publish, 发送, 發送, 发布, 發佈, 发表]
-
-# Holds an irreversible word, but is put back with one tap. The rest of a label is still checked.
-reversible: [
-  remove from favorites, remove from favourites, remove from wishlist, remove from cart, remove from basket,
-  remove bookmark, remove star, remove filter, time format, date format, hour format, call history, call log,
-]
 
 # A whole label that answers a dialog's question with yes, or with no.
 confirm: [ok, okay, "yes", confirm, continue, proceed, accept, agree, i agree, got it, 确定, 確定, 确认, 是, 好, 好的, 继续, 同意, 知道了]

@@ -4,7 +4,7 @@ from backtrack_agent.recovery.guard import ApprovalRequest, Guard
 from backtrack_agent.screen.actions import Key, Swipe, Tap, Target, TypeText
 from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Page
-from tests.pages import KEYBOARD, SIZE, button, dialog, field, label, page, rows, view, xml
+from tests.pages import KEYBOARD, SIZE, button, dialog, field, label, page, rows, switch, view, xml
 
 ON_BUTTON = Tap(500, 350)
 GUARD = Guard("deny")
@@ -73,9 +73,20 @@ def test_a_row_that_only_mentions_paying_is_content():
     assert GUARD.concern(page(rows(["Could you pay me back this week?"])), Tap(500, 500)) is None
 
 
-def test_users_add_words():
-    assert GUARD.concern(page(button("Überweisen")), ON_BUTTON) is None
-    assert Guard("deny", extra_words=["überweisen"]).concern(page(button("Überweisen")), ON_BUTTON)
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["Blast off"],
+        ["“blast off”"],
+        ["‘blast off’"],
+        ["launch，blast off"],
+        ["launch、「blast off」"],
+        ["“go” “blast off”"],
+    ],
+)
+def test_users_add_words_however_they_are_typed(words):
+    assert GUARD.concern(page(button("Blast off")), ON_BUTTON) is None
+    assert Guard("deny", extra_words=words).concern(page(button("Blast off")), ON_BUTTON)
 
 
 def test_policies():
@@ -102,3 +113,9 @@ def test_a_button_that_only_looks_like_a_tab_is_held(kind, held):
     shown = Page.from_xml(xml(view("web.document", (0, 0, *SIZE), "", *bar)), size=SIZE)
     assert [element.role for element in shown.elements] == ["tab", "tab"]
     assert bool(GUARD.concern(shown, ON_BUTTON)) == held
+
+
+def test_a_users_word_keeps_its_apostrophe_and_counts_on_a_switch():
+    guard = Guard("deny", extra_words=["let’s roll", "，"])
+    assert guard.concern(page(switch("Let's roll", on=False, top=300)), ON_BUTTON)
+    assert guard.concern(page(button("Let me see")), ON_BUTTON) is None

@@ -1,0 +1,1 @@
+"""The guard's rules: why an action may be irreversible, told from the page before it runs."""
