@@ -9,6 +9,7 @@ import typer
 from backtrack_agent.cli.build import build
 from backtrack_agent.cli.calibrate import calibrate
 from backtrack_agent.cli.demo import demo
+from backtrack_agent.cli.devices import devices
 from backtrack_agent.cli.doctor import doctor
 from backtrack_agent.cli.eval_modules import eval_modules
 from backtrack_agent.cli.eval_offline import auto_ui, episodes, mobile3m
@@ -59,6 +60,7 @@ app.command()(run)
 app.command()(resume)
 app.command()(undo)
 app.command()(report)
+app.command()(devices)
 app.command()(doctor)
 app.command()(examples)
 phone.command()(serve)

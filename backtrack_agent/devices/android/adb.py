@@ -4,6 +4,7 @@ import re
 import socket
 import subprocess
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import adbutils
@@ -97,24 +98,44 @@ def is_network_serial(serial: str) -> bool:
     return bool(_NETWORK_SERIAL.fullmatch(serial))
 
 
+@dataclass(frozen=True)
+class AttachedDevice:
+    serial: str
+    state: str
+    """As adb puts it. Only a `device` can be used."""
+    model: str
+    """Empty if adb does not know it."""
+
+    @property
+    def problem(self) -> str:
+        """Why it cannot be used, with the fix. Empty if it can."""
+        return "" if self.state == "device" else describe_state(self.serial, self.state)
+
+
 def list_devices(server: AdbServer, timeout: float = 10.0) -> dict[str, str]:
-    """Each device's state by serial. Like adb itself, this starts a local server if none is running."""
+    """Each device's state by serial."""
+    return {device.serial: device.state for device in attached_devices(server, timeout)}
+
+
+def attached_devices(server: AdbServer, timeout: float = 10.0) -> list[AttachedDevice]:
+    """Like adb itself, this starts a local server if none is running."""
     client = Client(server, timeout)
     try:
         try:
-            return client.states()
+            listed = client.list(extended=True)
         except adbutils.errors.AdbConnectionError:
             if not server.is_local:
                 raise
             command = [adbutils.adb_path(), "-P", str(server.port), "start-server"]
             quiet = subprocess.DEVNULL
             subprocess.run(command, stdin=quiet, stdout=quiet, stderr=quiet, timeout=30, check=False)
-            return client.states()
+            listed = client.list(extended=True)
     except (adbutils.AdbError, OSError, ValueError, subprocess.SubprocessError) as error:
         raise DeviceError(
             f"No adb server answers at {server}. Install Android's platform-tools and run `adb start-server`, "
             f"check ANDROID_ADB_SERVER_HOST and ANDROID_ADB_SERVER_PORT, {_OR_VIRTUAL}"
         ) from error
+    return [AttachedDevice(one.serial, one.state, one.tags.get("model", "").replace("_", " ")) for one in listed]
 
 
 def find_serial(server: AdbServer, wanted: str | None) -> str:

@@ -16,7 +16,9 @@ def serve_adb_client(handset: Handset, serial: str, sock: socket.socket) -> None
         case ["host", "devices"]:
             _reply(sock, f"{serial}\t{handset.state}\n")
         case ["host", "devices-l"]:
-            _reply(sock, f"{serial} {handset.state} model:{PROPERTIES['ro.product.model']} transport_id:1\n")
+            # adb learns the model only once the device lets it connect.
+            model = f" model:{PROPERTIES['ro.product.model']}" if handset.state == "device" else ""
+            _reply(sock, f"{serial} {handset.state}{model} transport_id:1\n")
         case ["host", "tport", "any"] | ["host", "tport", "serial", _, *_] as words:
             _open_service(handset, serial, ":".join(words[3:]), sock, transport_id=(1).to_bytes(8, "little"))
         case ["host", "transport-any"] | ["host", "transport", _, *_] as words:
