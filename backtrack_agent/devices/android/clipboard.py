@@ -16,7 +16,13 @@ KEY_SECONDS = 5.0
 _MARK = "/data/local/tmp/backtrack-clipboard-v1"
 
 
+class _Refused(DeviceError):
+    """The device answered, and would not let the clipboard be used."""
+
+
 class Clipboard:
+    """A locked device reads as having an empty one, but still takes writes. So an empty read never saves a write."""
+
     def __init__(self, link: Link, clock: Clock) -> None:
         self._link, self._clock = link, clock
         self._borrowed: str | None = None
@@ -45,8 +51,9 @@ class Clipboard:
             return
         self._clock.sleep(self._safe_at - self._clock.now())
         with suppress(DeviceError):
-            if self._text() != self._borrowed:
-                self._call("setClipboard", None, self._borrowed)
+            with suppress(_Refused):
+                if not self._borrowed or self._text() != self._borrowed:
+                    self._call("setClipboard", None, self._borrowed)
             self._remove_mark()
             self._borrowed = None
 
@@ -54,7 +61,7 @@ class Clipboard:
         """Empty it if a run ended while its text was there, and nothing else has been copied since."""
         if (length := self._link.read_file(_MARK)).isdigit():
             with suppress(DeviceError):
-                if len(self._text()) == int(length):
+                if len(self._text()) in (0, int(length)):
                     self._call("setClipboard", None, "")
                 self._remove_mark()
 
@@ -74,7 +81,7 @@ class Clipboard:
         return self._link.read("use the clipboard", attempt)
 
     def _refusal(self) -> DeviceError:
-        return DeviceError(
+        return _Refused(
             f"{self._link.serial} does not let adb write to the clipboard, which typing needs where a field takes text "
             'in no other way. Allow clipboard access for "Shell" in its privacy settings (on Xiaomi, also turn on '
             '"USB debugging (Security settings)"); on an emulator, turn clipboard sharing off.'

@@ -141,7 +141,7 @@ class _Call:
                     return None
                 return base64.encodebytes(self._handset.capture("JPEG", max(1, min(quality, 100)))).decode() or None
             case "getClipboard", []:
-                return self._phone.clipboard or None
+                return None if self._handset.system_ui.locked else self._phone.clipboard or None
             case "setClipboard", [_, str(text)]:
                 if self._faults.clipboard_denied:
                     raise _RpcError("java.lang.SecurityException: Package android does not belong to 2000")

@@ -123,9 +123,11 @@ def test_the_clipboard_is_restored_when_the_link_drops_during_the_paste(device, 
     assert phone.clipboard == "the user's own" and "own" not in phone.state.top.draft["title"]
 
 
-@pytest.mark.parametrize(("copied_since", "left"), [(None, ""), ("a later copy", "a later copy")])
+@pytest.mark.parametrize(
+    ("copied_since", "locked", "left"), [(None, False, ""), (None, True, ""), ("a later copy", False, "a later copy")]
+)
 def test_a_secret_that_a_killed_run_left_on_the_clipboard_goes_when_the_next_connects(
-    device, phone, pasting, monkeypatch, copied_since, left
+    device, phone, pasting, monkeypatch, copied_since, locked, left
 ):
     send = device._link.send
 
@@ -140,10 +142,19 @@ def test_a_secret_that_a_killed_run_left_on_the_clipboard_goes_when_the_next_con
     assert phone.clipboard == "hunter2"
     phone.clipboard = copied_since or phone.clipboard
     served = device.served
+    served.faults.locked = locked
     served.drop_link()
     with AndroidDevice(AdbServer(served.host, served.port), served.serial, kind="virtual", clock=phone.clock):
         assert phone.clipboard == left
     assert not any(b"hunter2" in data for data in served._handset.files.values())
+
+
+def test_a_secret_leaves_the_clipboard_of_a_phone_that_locks_during_the_paste(device, phone, pasting, monkeypatch):
+    phone.clipboard = ""
+    monkeypatch.setattr(phone, "paste", lambda text: setattr(device.served.faults, "locked", True))
+    with pytest.raises(DeviceError, match="is locked"):
+        device.act(TypeText("hunter2"))
+    assert phone.clipboard == ""
 
 
 @pytest.mark.parametrize("fault", ["clipboard_blocked", "clipboard_denied"])
