@@ -1,5 +1,6 @@
 """What people call apps, and which app a name means."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -9,6 +10,9 @@ _FILLER = frozenset((
     "com", "org", "net", "android", "google", "app", "apps", "mobile", "client", "main", "ui", "sec",
     "pro", "free", "lite", "beta", "release", "view", "activity",
 ))  # fmt: skip
+_SMALL_WORDS = frozenset(("app", "the", "for", ""))
+# Chinese and Japanese put no spaces between words.
+_UNSPACED = "\u3040-\u9fff"
 _MAKERS = frozenset((
     "google", "samsung", "xiaomi", "huawei", "honor", "oppo", "vivo", "oneplus", "motorola", "sony", "microsoft",
     "meta", "amazon", "adobe", "mozilla", "tencent", "android",
@@ -73,7 +77,7 @@ def find_package(wanted: str, packages: Sequence[str], labels: Mapping[str, Sequ
     """The one app that is `wanted`, has that name, or else has all of its words. `labels` are as for `unique_names`."""
     known = {app: (labels or {}).get(app, ()) for app in packages}
     offered, names = unique_names(known), {app: (*own, *_names_of(app)) for app, own in known.items()}
-    words = [word for word in map(_plain, wanted.split()) if word not in ("app", "the", "")]
+    words = [word for word in map(_plain, wanted.split()) if word not in _SMALL_WORDS]
     exact, plain = wanted.strip().casefold(), _plain(wanted)
 
     def called(name: str) -> list[str]:
@@ -88,6 +92,8 @@ def find_package(wanted: str, packages: Sequence[str], labels: Mapping[str, Sequ
         [app for app in packages if plain in map(_plain, _words(app))],
         [app for app in packages if words and set(words) <= set(map(_plain, (*app.split("."), *names[app])))],
         [app for app in unbranded if not _MAKERS.intersection(app.split(".")) - {"android"}],
+        [app for app in packages if any(_is_store_name(words, label, app) for label in known[app])],
+        [app for app in packages if any(_is_short_name(words, label) for label in known[app])],
     ):
         if len(matches) > 1:
             choices = ", ".join(offered[app] for app in matches[:10])
@@ -96,6 +102,19 @@ def find_package(wanted: str, packages: Sequence[str], labels: Mapping[str, Sequ
             return matches[0]
     choices = ", ".join(sorted(offered.values())[:40])
     raise ActionRefused(f"No app is called {wanted!r}. Give its package, tap its icon, or open one of: {choices}.")
+
+
+def _is_store_name(words: list[str], label: str, app: str) -> bool:
+    """Whether the words are a label and more from the package, as "Simple Draw Pro" is for an icon called Draw."""
+    own = set(map(_plain, label.split())) - _SMALL_WORDS
+    return bool(own) and own <= set(words) and all(word in app.casefold() for word in set(words) - own)
+
+
+def _is_short_name(words: list[str], label: str) -> bool:
+    """Whether the words are whole words of a label, or the start of an unspaced one."""
+    parts = set(map(_plain, re.findall(f"[{_UNSPACED}]+|[^\\s{_UNSPACED}]+", label)))
+    starts = {part[:end] for part in parts if re.match(f"[{_UNSPACED}]", part) for end in range(2, len(part))}
+    return bool(words) and set(words) <= parts | starts
 
 
 def _names_of(app: str) -> tuple[str, ...]:

@@ -51,6 +51,39 @@ def test_an_unclear_name_is_not_guessed(name, message):
         find_package(name, PACKAGES)
 
 
+LABELS = {
+    "com.simplemobiletools.calendar.pro": ["Calendar"],
+    "com.simplemobiletools.smsmessenger": ["SMS Messenger"],
+    "org.videolan.vlc": ["VLC for Android"],
+    "com.fsck.k9": ["K-9 Mail"],
+    "com.MobileTicket": ["铁路12306"],
+    "ctrip.android.view": ["携程旅行"],
+    "com.tencent.qqmusic": ["QQ音乐"],
+    "de.bankless.wallet": ["Bankless"],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [
+        ("Simple Calendar Pro", "Calendar"),
+        ("simple sms messenger", "SMS Messenger"),
+        ("Mail", "K-9 Mail"),
+        ("12306", "铁路12306"),
+        ("携程", "携程旅行"),
+        ("qq 音乐", "QQ音乐"),
+    ],
+)
+def test_a_store_name_or_a_short_name_finds_the_label(name, label):
+    assert LABELS[find_package(name, list(LABELS), LABELS)] == [label]
+
+
+@pytest.mark.parametrize("name", ["Bank", "Proton Calendar", "Simple Gallery Pro", "行", "for"])
+def test_a_scrap_of_a_label_finds_nothing(name):
+    with pytest.raises(ActionRefused, match="No app"):
+        find_package(name, list(LABELS), LABELS)
+
+
 MORE = [
     LauncherActivity("ctrip.android.view", {"": "Ctrip", "zh-CN": "携程旅行", "zh-TW": "攜程旅行"}),
     LauncherActivity("com.simplemobiletools.draw.pro", {"": "Draw", "de": "Zeichnen"}),
