@@ -32,6 +32,7 @@ class Part(StrEnum):
     growth = "growth"
     harness = "harness"
     stale = "stale"
+    trips = "trips"
     model = "model"
     train = "train"
 
@@ -52,6 +53,7 @@ def main(
         Part.growth: lambda: _part("growth").measure(),
         Part.harness: lambda: _part("harness").measure(seed, tasks),
         Part.stale: lambda: _part("harness").count_stale(seed, 1000),
+        Part.trips: lambda: _part("harness").count_round_trips(seed, 1000),
         Part.model: lambda: _part("model").measure(model, seed, tasks),
         Part.train: lambda: _part("training").measure(model, seed, episodes=1, repeats=repeats),
     }

@@ -11,3 +11,8 @@ def test_a_page_is_stale_if_it_is_taken_at_once_and_not_if_it_has_settled(monkey
     settled = harness.run_task(case)
     assert [(step.opened_a_page, step.stale) for step in settled] == [(True, False), (True, False), (False, False)]
     assert harness.run_task(case, sleep=0)[0].stale
+
+
+def test_a_tap_to_a_new_page_takes_at_most_six_round_trips():
+    figures = harness.count_round_trips(seed=0, most=8)
+    assert 4 <= figures["tap_round_trips"] <= 6 and figures["tap_round_trips.stale_pages"] == 0

@@ -21,6 +21,8 @@ class SettleLimits:
 
     poll: float = 0.04
     """The pause between two looks."""
+    rest: float = 0.0
+    """That pause is at least this share of the time that the last look took."""
     quiet: float = 0.06
     """How long a page must stay as it is."""
     brief: float = 0.7
@@ -114,12 +116,12 @@ class Settler:
                 recent, last = None, False
             if now >= deadline or (last and not changed):
                 break
-            before = before or page
+            before, pause = before or page, max(limits.poll, limits.rest * (self._looked_at - now))
             if changed or due is None:
                 due = min(deadline, max(clock.now() + limits.quiet, self._earliest_end(before, page, deadline)))
             if now < due:
                 wait = due - clock.now()
-                clock.sleep(wait + 1e-9 if wait < limits.poll * 2 else limits.poll)
+                clock.sleep(wait + 1e-9 if wait < limits.poll * 2 else min(wait + 1e-9, pause))
         if now >= deadline:
             page = page.with_motion(self._tally.repeated() | Motion(_spinners(page)))
         self._sent, self._page, self._settled = None, page, page
