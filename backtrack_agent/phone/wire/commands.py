@@ -91,6 +91,11 @@ class Commands:
                 return (
                     f"priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true\n{LAUNCHER}/.Launcher"
                 )
+            case ["settings", "get", "system", name]:
+                return self._handset.settings.get(name, "null")
+            case ["settings", "put", "system", name, value]:
+                self._handset.put_setting(name, value)
+                return ""
             case ["ime", "list", *_]:
                 return "com.android.inputmethod.latin/.LatinIME"
             case ["dumpsys", *service]:

@@ -50,6 +50,8 @@ class Handset:
         self.lock = threading.RLock()
         self.events: list[InputEvent] = []
         self.files: dict[str, bytes] = {}
+        self.settings = {"accelerometer_rotation": "1", "user_rotation": "0"}
+        """Those of the `system` namespace."""
         self.system_ui = SystemUi(phone, faults)
         self.requests = 0
         """How many services have been opened. Each is a round trip."""
@@ -73,6 +75,13 @@ class Handset:
         self._offline_until = self.phone.clock.now() + self.faults.offline_seconds
         self.automation = None
         self.links.hang_up()
+
+    def put_setting(self, name: str, value: str) -> None:
+        """The phone is held upright, so it turns only while auto-rotation is off."""
+        self.settings[name] = value
+        if name.endswith("_rotation"):
+            fixed = self.settings["user_rotation"] if self.settings["accelerometer_rotation"] == "0" else "0"
+            self.phone.rotate(int(fixed) if fixed in ("1", "2", "3") else 0)
 
     def run_input(self, sock: socket.socket, method: Callable[..., T], *arguments: float | str) -> T:
         """Give the phone one input and log it. A fault raises `ConnectionError`, before or after it has run."""
