@@ -56,7 +56,7 @@ def test_a_device_that_cannot_be_used_is_explained(served, state, fix):
     ("states", "message"), [({}, "no device.*--device virtual"), ({"a": "device", "b": "device"}, "a .device., b")]
 )
 def test_none_or_several_devices(served, monkeypatch, states, message):
-    monkeypatch.setattr(adb.Client, "states", lambda self: states)
+    monkeypatch.setattr(adb, "list_devices", lambda server: states)
     with pytest.raises((DeviceError, InputError), match=message):
         connect()
 

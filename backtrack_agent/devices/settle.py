@@ -34,7 +34,7 @@ class SettleLimits:
     fresh: float = 0.3
     """How long an observed page can be trusted to be still on the screen."""
     picture: float = 0.0
-    """How long a screenshot stays good while nobody acts and the tree stays the same."""
+    """How long a screenshot stays good while nobody acts and the app's tree stays the same."""
     limit: float = 5.0
     """When to stop waiting, whatever the page does."""
 
@@ -110,7 +110,7 @@ class Settler:
             last = now >= deadline or (due is not None and now >= due)
             page, changed = self._look(whole=last and recent is None)
             if recent is not None:
-                if (page.tree, page.size) == (recent.tree, recent.size):
+                if _differs_only_in_system_bars(page, recent):
                     self._settled = recent
                     return recent
                 recent, last = None, False
@@ -210,6 +210,15 @@ def _lasts(times: list[float], count: int, seconds: float) -> bool:
 
 def _spinners(page: Page) -> frozenset[str]:
     return frozenset(e.slot for e in page.elements if e.role == "progress" and not e.value)
+
+
+def _differs_only_in_system_bars(page: Page, other: Page) -> bool:
+    """Their clock and icons change all the time. A window that comes, goes or grows does count."""
+    first, second = (
+        (one.size, one.keyboard, one.windows.content, {(window.package, window.bounds) for window in one.tree or ()})
+        for one in (page, other)
+    )
+    return first == second
 
 
 def _is_blank(page: Page) -> bool:

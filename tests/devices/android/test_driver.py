@@ -58,6 +58,19 @@ def test_a_tap_to_a_new_page_takes_few_round_trips(device, phone):
     assert device.served.requests - start <= 6
 
 
+def test_a_look_costs_one_dump_when_only_the_status_bar_has_changed(device, phone):
+    open_page(device, "Settings")
+    dumps = set()
+    for _ in range(16):
+        page, start = do(device, Wait(0)), device.served.requests
+        phone.clock.sleep(4)
+        assert device.observe() is page and device.served.requests == start + 1
+        dumps.add(phone.dump())
+    assert len(dumps) > 1, "the clock has moved on"
+    phone.show_popup()
+    assert device.observe().is_dialog
+
+
 def test_an_unchanged_tree_gets_a_new_picture_after_a_wait_or_some_seconds(device, phone, faults):
     device.observe()
     faults.secure_window = "black"
