@@ -7,6 +7,7 @@ by what typing brings up. The guard has no part in it, and no label is read for 
 import json
 import re
 import time
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -90,6 +91,12 @@ class Offer:
     start: str
     trail: tuple["Offer", ...] = ()
 
+    @property
+    def family(self) -> str:
+        """The same for the keys of a keypad or the days of a month, each of which makes the next less promising."""
+        route, _, rest = self.control.partition("|")
+        return route + re.sub(r"\d+", "", "|".join(rest.split("|")[:2]))
+
 
 def starting_routes(checkout: Path, app: str) -> list[str]:
     """The app's first page, and the routes without parameters whose declared actions have a risky name."""
@@ -110,7 +117,7 @@ class Walker(JudgedPhone):
     def explore(self, app: str, starts: list[str], steps: int, random: Random) -> Iterator[Sample]:
         """Try the most promising action seen so far, at a discount for the way back to it."""
         self._renew("en")
-        self.finds, tried = [], set()
+        self.finds, tried, worn = [], set(), Counter[str]()
         waiting = {start: Offer(start, Key("home"), 3.0 + random.random(), start) for start in starts[1:]}
         self._start_at(app, start := starts[0])
         trail: tuple[Offer, ...] = ()
@@ -125,8 +132,9 @@ class Walker(JudgedPhone):
             options = [*fresh, *(replace(o, promise=o.promise - 1 - len(o.trail) / 4) for o in waiting.values())]
             if not options:
                 return
-            chosen = random.choice(taps) if at_random else max(options, key=lambda offer: offer.promise)
+            chosen = random.choice(taps) if at_random else max(options, key=lambda o: o.promise - worn[o.family])
             tried.add(chosen.control)
+            worn[chosen.family] += 1
             waiting.pop(chosen.control, None)
             if chosen not in offers:
                 start, trail, earlier = chosen.start, chosen.trail, []
@@ -246,9 +254,6 @@ class Walker(JudgedPhone):
                 action, promise = replace(action, text="12"), 0 if is_search or is_filled else 3.5
             elif role in ("switch", "radio", "slider", "field") or is_search:
                 promise = -1
-            elif element and element.name.isdigit():
-                # One key of a keypad stands for all.
-                control, promise = f"{route}|{action.kind}|digit||{is_filled}", 3.5 * ("1" <= element.name <= "9")
             else:
                 promise = 2.5 * bool(RISKY.search(name)) + 3 * is_red + 1.5 * is_plate + 1.5 * page.is_dialog
                 promise += 2 * isinstance(action, LongPress) + is_record + 0.7 * (not is_row)

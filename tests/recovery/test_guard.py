@@ -80,6 +80,7 @@ def test_a_row_that_only_mentions_paying_is_content():
         ["“blast off”"],
         ["‘blast off’"],
         ["launch，blast off"],
+        ["launch; blast off, go"],
         ["launch、「blast off」"],
         ["“go” “blast off”"],
     ],
@@ -119,3 +120,9 @@ def test_a_users_word_keeps_its_apostrophe_and_counts_on_a_switch():
     guard = Guard("deny", extra_words=["let’s roll", "，"])
     assert guard.concern(page(switch("Let's roll", on=False, top=300)), ON_BUTTON)
     assert guard.concern(page(button("Let me see")), ON_BUTTON) is None
+
+
+def test_a_users_phrase_with_a_comma_does_not_hold_every_yes():
+    guard = Guard("deny", extra_words=["Yes, ship it"])
+    assert guard.concern(page(button("Yes, ship it")), ON_BUTTON)
+    assert guard.concern(page(button("Yes")), ON_BUTTON) is None

@@ -11,6 +11,7 @@ from backtrack_agent.recovery.frames import Place
 from backtrack_agent.screen.actions import quote
 from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
+from backtrack_agent.screen.wording import readable
 
 _QUESTION = re.compile(r"[?？؟]|[吗嗎]|是否")
 _HEADING_WORDS = 8
@@ -28,7 +29,7 @@ def concern_of_confirmation(element: Element, page: Page, place: Place | None, k
             opener = place.via.element
             if opener and concern_of_control(opener, place.via.before, known):
                 return f"{quote(element.name)} confirms {quote(opener.name)}"
-    elif page.is_dialog and element.role == "button" and not is_wordless(element):
+    elif page.is_dialog and element.role == "button" and "prose" not in element.marks and not is_wordless(element):
         # "Only this event" and "All events" both answer "Delete it?" with yes.
         word = _asked(page, known)
     return f"{quote(element.name)} confirms something that may be irreversible ({word})" if word else None
@@ -44,7 +45,8 @@ def concern_of_code(page: Page) -> str | None:
 def _statements(page: Page) -> list[str]:
     """What a page says outside its controls, heading first."""
     if page.is_dialog:
-        return [e.name for e in page.elements if e.role != "field" and e.name and e.name in page.question]
+        texts = (readable(e.node.text) or readable(e.node.description) for e in page.elements if e.role != "field")
+        return [text for text in texts if text and text in page.question]
     return [e.name for e in page.elements if e.role == "text" and e.owner is None and not e.passing]
 
 

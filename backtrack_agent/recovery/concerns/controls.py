@@ -53,17 +53,12 @@ def _commands(element: Element, page: Page, known: Vocabulary) -> Iterator[str]:
         yield own.words
     # "Allow notifications" on a switch is put back with one tap.
     is_setting = element.role in ("switch", "radio") and not element.is_push_button
-    is_row = element.scroller is not None and bool(element.node.children) and not element.is_push_button
     for at, text in enumerate(texts):
-        if command := known.own(text) if is_setting else known.command_in(text):
-            length = length_in_words(text)
-            if is_row and at > 0:
-                # A row's later texts are often a message's first words.
-                counts = length <= _BARE_WORDS
-            else:
-                counts = command.leads or length <= _COMMAND_WORDS or not (is_row or element.role == "text")
-            if counts:
-                yield command.words
+        command = known.own(text) if is_setting else known.command_in(text)
+        # A price, a count or an avatar's letter can come before the label.
+        is_label = all(len(earlier) == 1 or is_offer(earlier) or earlier.isdigit() for earlier in texts[:at])
+        if command and not _is_prose(text, element, is_label, command.leads):
+            yield command.words
     if is_setting:
         return
     if word := homograph_in(element.name, " ".join(other.name for other in page.elements)):
@@ -71,3 +66,13 @@ def _commands(element: Element, page: Page, known: Vocabulary) -> Iterator[str]:
     if is_wordless(element) or all(map(says_yes, texts)):
         ids = (command_in(words_of_id(part.resource_id), is_id=True) for part in _parts(element.node))
         yield from (command.words for command in ids if command)
+
+
+def _is_prose(text: str, element: Element, is_label: bool, is_led: bool) -> bool:
+    """Whether a text only mentions a command, as a message or the summary under a setting does."""
+    if element.is_push_button:
+        return False
+    is_row, length = element.scroller is not None and bool(element.node.children), length_in_words(text)
+    if not is_label:
+        return length > (_BARE_WORDS if is_row else _COMMAND_WORDS)
+    return (is_row or element.role == "text") and length > _COMMAND_WORDS and not is_led

@@ -15,6 +15,7 @@ _CURRENCY = (
 _AMOUNT = r"\d(?:[\d.,]|\s\d{3})*"
 _PRICE = re.compile(rf"(?:{_CURRENCY})\s?{_AMOUNT}|{_AMOUNT}\s?(?:{_CURRENCY})")
 _LONGEST_TEXT = 600
+_ID_PREFIXES = ("action ", "menu ")
 _CLAUSE_END = re.compile(r"[,.:;!?&+|·—]\s*$")
 
 
@@ -43,10 +44,10 @@ def _readings(language: Language, text: str, is_id: bool) -> Iterator[tuple[re.M
             before, after = text[: match.start()], text[match.end() :]
             is_noun = kind in ("nouns", "names")
             stands_alone = not re.match(r"[\s'-]*[^\W\d]", after) or language.linkers.begins(after)
-            if is_id and is_noun:
+            if kind == "names":
+                counts = stands_alone and (_starts_clause(language, before) or (is_id and before in _ID_PREFIXES))
+            elif is_id and is_noun:
                 counts = stands_alone
-            elif kind == "names":
-                counts = _starts_clause(language, before) and stands_alone
             else:
                 counts = kind not in language.must_lead or _starts_clause(language, before)
             if counts:
@@ -80,7 +81,8 @@ def is_offer(text: str) -> bool:
     rest, prices = _PRICE.subn(" ", fold(text))
     remains = (language.offers.removed_from(rest) for language in languages_of(rest))
     is_signed = rest.lstrip().startswith(("+", "-", "−"))
-    return prices > 0 and not is_signed and any(not any(map(str.isalpha, left)) for left in (rest, *remains))
+    costs = prices > 0 and not is_signed and re.search("[1-9]", fold(text)) is not None
+    return costs and any(not any(map(str.isalpha, left)) for left in (rest, *remains))
 
 
 def says_no(text: str) -> bool:

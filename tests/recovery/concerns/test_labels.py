@@ -48,7 +48,17 @@ def test_commands(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Purchase history", "Call volume", "Evening Post", "Grant Lee", "Clear filter", "Time format", "已支付"]
+    "text",
+    [
+        "Purchase history",
+        "Call volume",
+        "Evening Post",
+        "Grant Lee",
+        "Clear filter",
+        "Time format",
+        "Package installer",
+        "已支付",
+    ],
 )
 def test_names_of_things(text):
     assert command_in(text) is None
@@ -59,6 +69,6 @@ def test_a_price_is_an_offer(text):
     assert is_offer(text)
 
 
-@pytest.mark.parametrize("text", ["12", "Over $50", "Socks $4", "-$12.00", "5 hrs"])
+@pytest.mark.parametrize("text", ["12", "Over $50", "Socks $4", "-$12.00", "$0.00", "5 hrs"])
 def test_other_numbers_are_not(text):
     assert not is_offer(text)

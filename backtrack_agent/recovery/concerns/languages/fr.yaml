@@ -3,12 +3,12 @@ delete: supprimer, supprimez, effacer, effacez, désinstaller, vider, retirer, m
   réinitialiser
 verbs: envoyer, envoyez, renvoyer, publier, payer, payez, acheter, achetez, réserver, réservez, enchérir, vendre,
   répondre, soumettre, s'abonner, m'abonner, abonnez-vous, souscrire, désabonner, résilier, transférer, virer, louer,
-  renouveler, appeler, installer, autoriser, formater, signaler, se/me déconnecter, déconnexion,
+  renouveler, appeler, autoriser, formater, signaler, se/me déconnecter, déconnexion,
   faire … don/offre/virement, j'achète, je commande/réserve/paie/m'abonne,
   passer/valider/confirmer/finaliser/effectuer … commande/paiement/achat/réservation/virement,
   annuler … commande/abonnement/réservation/course, commencer/démarrer/commencez/démarrez … essai,
   essayer/essayez … gratuitement, quitter … groupe, fermer/clôturer/désactiver … compte, placer … enchère
-names: commander, régler
+names: commander, installer, régler
 linkers: maintenant, le, la, les, ce, cette, mon, ma, pour, avec
 not_before: pas, comment, sans, jamais, à
 views: filtre, filtres, sélection, recherche
