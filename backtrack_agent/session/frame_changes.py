@@ -1,7 +1,8 @@
 """What one action changed for good, with old and new values, as far as the pages around it show."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from difflib import SequenceMatcher
+from posixpath import commonpath
 
 from backtrack_agent.recovery.effects import lasting_changes, stores
 from backtrack_agent.recovery.frames import LASTING, Move, Place, StackFrame
@@ -30,7 +31,7 @@ def changes_of(frame: StackFrame) -> list[LedgerEntry]:
     values, event = list(seen.values()), seen.event()
     if not left:
         # Beside a send or a new row, only an emptied field matters: it cancels the draft.
-        values = [keyed for keyed in values if event is None or keyed.change.label]
+        values = [keyed for keyed in values if event is None or keyed.change.role]
         return [*values, *([event] if event else [])] or [seen.anything_else()]
     is_saved = bool(seen.changes) or not is_dismissal(move)
     otherwise = () if event else tuple(values) or (seen.anything_else(),)
@@ -59,6 +60,9 @@ class _Seen:
         self._frame, self._move, self._action = frame, frame.move, describe(frame.move.action)
         hop = next((p.via for p in frame.here.route if p.parent and p.parent.key == frame.there.key), None)
         self._went_back, self._before = hop is not None, hop.before if hop else frame.move.before
+        touched = (hop or frame.move).element
+        self._row = touched.row if touched else ""
+        """The row that the action was about."""
         diff = compare_by_reading(self._before, frame.move.after)
         self._is_one_screen = diff.same_screen
         self.changes = lasting_changes(diff) if diff.same_screen else []
@@ -67,31 +71,52 @@ class _Seen:
         """Switches, choices and fields; with none of those, texts that changed in place, as a count does."""
         pairs = [(c, c.before, c.after) for c in self.changes if c.before and c.after and c.after.role != "tab"]
         controls = [(c, old, new) for c, old, new in pairs if c.kind in ("toggle", "selection", "input")]
+        yield from self._choices([change for change, old, _ in controls if old.role == "radio"])
         for change, old, new in controls:
-            values = {"label": old.name, "role": old.role, "old": old.state, "new": new.state}
-            yield KeyedChange(self._frame.there.key, old.key, self._change(change.words, "value", **values))
+            if old.role != "radio":
+                yield self._value(old.key, change.words, old.name, old.role, old.state, new.state)
         if controls or not self._is_the_controls_doing():
             return
         for change, old, new in pairs:
             if change.kind == "text" and old.name != new.name:
-                changed = self._change(change.words, "value", old=old.name, new=new.name)
-                yield KeyedChange(self._frame.there.key, old.slot, changed)
+                label = old.row if old.row == new.row else ""
+                said = f"{quote(label)} changed from {quote(old.name)} to {quote(new.name)}" if label else change.words
+                yield self._value(old.slot, said, label, "", old.name, new.name)
+
+    def _choices(self, changes: list[Change]) -> Iterator[KeyedChange]:
+        """Choosing one option clears another, which is one change."""
+        options = [change.after for change in changes if change.after]
+        if options:
+            old, new = (", ".join(e.name for e in options if bool(e.state) == is_set) for is_set in (False, True))
+            said = f"{quote(old)} changed to {quote(new)}" if old and new else changes[0].words
+            # The options of a group are siblings, or rows of one list.
+            group = commonpath([option.slot for option in options])
+            yield self._value(group, said, "", "radio", old, new)
+
+    def _value(self, control: Hashable, said: str, label: str, role: str, old: str, new: str) -> KeyedChange:
+        change = self._change(said, "value", label=label, role=role, old=old, new=new)
+        return KeyedChange(self._frame.there.key, control, change)
 
     def event(self) -> KeyedChange | None:
         """A send, a deletion or a new row."""
         move, is_irreversible = self._move, self._frame.effect == "irreversible"
-        gone, came = _rows_gone_and_come(self._before, move.after) if self._is_one_screen else ("", "")
+        gone, came = _rows_gone_and_come(self._before, move.after, self._row) if self._is_one_screen else ("", "")
         emptied = [c.before.value for c in move.diff.of_kind("input") if c.before and c.after and not c.after.value]
         if isinstance(move.action, TypeText):
             emptied = [move.action.text] if move.action.submit else []
         # Otherwise rows come and go because a section opens or a switch reveals them.
         is_meant = is_irreversible or self._went_back or emptied or stores(move) or isinstance(move.action, Swipe)
-        is_meant = is_meant or (move.element is not None and move.element.row == gone != "")
         if is_irreversible and emptied:
             said = f"{self._action} sent {quote(emptied[0])}, which cannot be taken back"
             return self._alone(self._change(said, "sent", new="\n".join(emptied)))
-        if is_meant and gone:
-            return self._alone(self._change(f"{quote(gone)} was removed by {self._action}", "deleted", old=gone))
+        if gone and (box := move.element) and box.role == "switch":
+            now = "off" if box.checked else "on"
+            return self._value(box.key, f"{quote(box.name)} turned {now}", box.name, box.role, box.state, now)
+        if gone and (is_meant or gone == self._row):
+            said = (
+                f"{self._action} removed {quote(gone)} from its list" + ", which cannot be taken back" * is_irreversible
+            )
+            return self._alone(self._change(said, "deleted", old=gone))
         if is_irreversible:
             said = f"{self._action} {'may have taken effect' if move.diff.same else 'cannot be taken back'}"
             text = next((c for c in self.changes if c.kind == "text" and c.before and c.after), None)
@@ -144,10 +169,12 @@ def _comes_or_goes(change: Change) -> bool:
     return change.kind in ("appeared", "disappeared")
 
 
-def _rows_gone_and_come(before: Page, after: Page) -> tuple[str, str]:
+def _rows_gone_and_come(before: Page, after: Page, touched: str) -> tuple[str, str]:
     """The rows that left a list and those that joined it, if they did so at one spot."""
     old, new = _rows(before), _rows(after)
     edits = [edit for edit in SequenceMatcher(None, old, new, autojunk=False).get_opcodes() if edit[0] != "equal"]
+    if any(kind == "delete" and old[start:end] == [touched] for kind, start, end, _, _ in edits):
+        return touched, ""
     if len(edits) == 2 and (edits[1][2], edits[1][4]) == (len(old), len(new)):
         # The last row slid into view, or out of it.
         edits.pop()

@@ -36,6 +36,7 @@ class TakeBackDevice(Device):
             for element in (*frame.move.before.elements, *frame.move.after.elements):
                 if element.role in _HOLDS_A_VALUE:
                     self._known[element.key].add(_plain(element))
+            self._expect(frame.move.element, frame.move.before)
         recorder.appliers.append(self._note_decision)
 
     def follow_earlier_tries(self) -> bool:
@@ -71,6 +72,7 @@ class TakeBackDevice(Device):
         if control := self._changed_by_somebody(action, page) or (self._edited if is_irreversible else None):
             self.spared.append(f"{quote(control.name)} was changed after the run, so it was left alone")
             raise ActionRefused(self.spared[-1])
+        self._expect(element_of(action, page), page)
         self._begin(None if isinstance(action, Wait) else action)
         try:
             self._device.act(action)
@@ -112,9 +114,16 @@ class TakeBackDevice(Device):
         aimed_at = element_of(action, page)
         if aimed_at is None:
             return None
-        # Choosing one option clears another.
-        group = [e for e in page.elements if e.role == "radio" and e.checked] if aimed_at.role == "radio" else []
-        return next(filter(self._is_foreign, (aimed_at, *group)), None)
+        # Choosing one option clears the one in force.
+        chosen = [e for e in page.elements if e.role == "radio" and e.checked]
+        return next(filter(self._is_foreign, chosen if aimed_at.role == "radio" else [aimed_at]), None)
+
+    def _expect(self, touched: Element | None, page: Page) -> None:
+        """A dialog closes on a choice, and a ticked row can leave its list, before the new state shows."""
+        for part in page.elements:
+            # A row and the box inside it are two elements.
+            if touched and part.role in ("radio", "switch") and (part.role, part.name) == (touched.role, touched.name):
+                self._known[part.key] |= {"selected", "on", "off"}
 
     def _is_foreign(self, control: Element) -> bool:
         return control.key in self._known and _plain(control) not in self._known[control.key]

@@ -21,7 +21,7 @@ def change_marks(change: LastingChange) -> list[str]:
 
 def change_line(change: LastingChange) -> str:
     """Where, what, the values that the words leave out, and the marks."""
-    values = {"was": change.old, "now": change.new}
+    values = {"was": change.old, "now": None if change.role == "switch" else change.new}
     unsaid = [f"{when} {quote(value)}" for when, value in values.items() if value and quote(value) not in change.words]
     line = ": ".join(filter(None, (change.where, change.words))) + (f" ({', '.join(unsaid)})" if unsaid else "")
     return line + "".join(f" [{mark}]" for mark in change_marks(change))
