@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from backtrack_agent.devices.masked import MaskedDevice
@@ -10,6 +11,7 @@ from backtrack_agent.devices.protocol import Device
 from backtrack_agent.devices.secrets import Secrets, placeholders_in
 from backtrack_agent.errors import BacktrackError, InputError, PageError
 from backtrack_agent.recovery.effects import lasting_changes
+from backtrack_agent.recovery.frames import LASTING
 from backtrack_agent.recovery.guard import Approver, Policy
 from backtrack_agent.recovery.outcome import Recovery
 from backtrack_agent.recovery.undo import UndoPlan, undo
@@ -18,6 +20,7 @@ from backtrack_agent.runs.log import RunLog, read_events
 from backtrack_agent.screen.actions import describe, quote
 from backtrack_agent.screen.changes import Diff
 from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.page import Page
 from backtrack_agent.session.config import SessionConfig
 from backtrack_agent.session.guarding import guard_for
 from backtrack_agent.session.history import state_after
@@ -128,6 +131,8 @@ def _check_not_moved_on(state: SessionState, device: TakeBackDevice) -> str:
     if in_flight and page.package == last.package:
         device.learn_own_changes(last, page)
         return f"An earlier undo was cut short in mid-action. Since then: {diff.summary()}."
+    if diff.same_screen and _is_untouched_launcher(last, state) and page.is_home:
+        return "The device shows the home screen, as the run left it."
     if (changes := lasting_changes(diff)) and diff.same_screen:
         # A timer may have run on.
         changes = lasting_changes(diff := compare(last, tracker.watch()))
@@ -140,6 +145,11 @@ def _check_not_moved_on(state: SessionState, device: TakeBackDevice) -> str:
     return "The device shows the last recorded page."
 
 
+def _is_untouched_launcher(page: Page, state: SessionState) -> bool:
+    """Its date, weather and badges change by themselves, so they say nothing about the run or about a person."""
+    return page.is_home and not any(f.effect in LASTING and f.here.is_home for f in state.stack.frames.values())
+
+
 def _undo_all(
     state: SessionState, config: SessionConfig, device: Device, approve: Approver | None, recorder: Recorder
 ) -> Recovery:
@@ -148,7 +158,13 @@ def _undo_all(
         return Recovery("restored", (), ("no action is left that an undo can reach",), (), True)
     budget = max(config.recovery.max_actions, _ACTIONS_A_FRAME * len(stack.frames))
     guard = guard_for(device, config, approve, recorder)
-    return undo(stack, min(stack.frames), UndoPlan(guard, config.recovery.strategies, budget, None, 0))
+    first = stack.frames[min(stack.frames)].move.before
+    recovery = undo(stack, min(stack.frames), UndoPlan(guard, config.recovery.strategies, budget, None, 0))
+    widgets = compare(first, stack.tracker.page).of_kind("text") if _is_untouched_launcher(first, state) else []
+    if recovery.on_target and widgets and {*recovery.remaining} == {change.words for change in widgets}:
+        evidence = (*recovery.evidence, "the home screen differs only in texts that the run did not touch")
+        return replace(recovery, status="restored", evidence=evidence, remaining=(), lasting=())
+    return recovery
 
 
 def _result(state: SessionState, recovery: Recovery, device: TakeBackDevice, recorder: Recorder) -> ev.TakenBack:

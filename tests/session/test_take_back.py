@@ -1,5 +1,7 @@
 """Taking back a finished run or session. Every model here is scripted."""
 
+from dataclasses import replace
+
 import pytest
 
 from backtrack_agent import Agent, DeviceError, InputError, ScriptedModel, Session, undo_run
@@ -9,7 +11,7 @@ from backtrack_agent.runs.log import read_events
 from backtrack_agent.session.config import SessionConfig
 from tests.session.board import Board
 from tests.session.test_changes import by_the_expert
-from tests.toy import Toy, run_on
+from tests.toy import PACKAGE, Toy, run_on
 
 SOUND, ACCOUNT, NAME = 'tap "Sound"', 'tap "Account"', 'type "Bob" into "Name"'
 
@@ -31,6 +33,26 @@ def test_the_phone_s_data_is_as_it_was_even_hours_later(tmp_path, name):
     result = undo_run(DirectDevice(task.phone), tmp_path)
     assert (result.status, result.remaining, task.phone.stored()) == ("restored", (), stored)
     assert read_events(tmp_path)[-1].evidence == result.evidence != ()
+
+
+class Launcher(Toy):
+    weather = "Sunny"
+
+    def _nodes(self):
+        widget = [{"class_name": "TextView", "text": self.weather}] * (self.state["page"] == "home")
+        return super()._nodes() + widget
+
+    def observe(self):
+        page = super().observe()
+        package = "org.example.launcher" if self.state["page"] == "home" else PACKAGE
+        return replace(page, tree=(page.tree[0]._replace(home=package != PACKAGE, package=package),))
+
+
+@pytest.mark.parametrize("actions", [[ACCOUNT], [ACCOUNT, "press back"]])
+def test_new_weather_on_the_home_screen_is_no_obstacle(tmp_path, actions):
+    launcher = ran(tmp_path, *actions, device=Launcher())
+    launcher.weather = "Rain"
+    assert (undo_run(launcher, tmp_path).status, launcher.state["page"]) == ("restored", "home")
 
 
 def test_a_second_undo_sends_nothing_and_the_run_cannot_be_resumed(tmp_path):
