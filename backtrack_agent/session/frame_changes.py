@@ -75,6 +75,8 @@ class _Seen:
         for change, old, new in controls:
             if old.role != "radio":
                 yield self._value(old.key, change.words, old.name, old.role, old.state, new.state)
+        if not self._is_one_screen:
+            yield from self._hidden_value()
         if controls or not self._is_the_controls_doing():
             return
         for change, old, new in pairs:
@@ -82,6 +84,17 @@ class _Seen:
                 label = old.row if old.row == new.row else ""
                 said = f"{quote(label)} changed from {quote(old.name)} to {quote(new.name)}" if label else change.words
                 yield self._value(old.slot, said, label, "", old.name, new.name)
+
+    def _hidden_value(self) -> Iterator[KeyedChange]:
+        """What was typed, where something came up over the field before it could be read back."""
+        field, action = self._move.element, self._move.action
+        if field and isinstance(action, TypeText) and not action.submit and not field.node.password:
+            new = action.text if action.clear else field.value + action.text
+            said = f"{quote(field.name)} changed from {quote(field.value)} to {quote(new)}"
+            change = self._change(
+                said, "value", label=field.name, role="field", old=field.value, new=new, certain=False
+            )
+            yield KeyedChange(self._frame.here.key, field.key, change)
 
     def _choices(self, changes: list[Change]) -> Iterator[KeyedChange]:
         """Choosing one option clears another, which is one change."""

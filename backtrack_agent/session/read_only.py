@@ -23,11 +23,16 @@ class ReadOnlyHold(GuardDecision):
 
     @classmethod
     def of(cls, request: ApprovalRequest) -> Self:
-        return cls(replace(request, concern=f"{request.concern}, and {READ_ONLY}"), False, "policy")
+        return cls(replace(request, concern=as_held(request.concern)), False, "policy")
 
     @property
     def explanation(self) -> str:
         return self.request.concern
+
+
+def as_held(concern: str) -> str:
+    """A concern with the reason that settles it, which the model is told too."""
+    return concern if concern.endswith(READ_ONLY) else f"{concern}, and {READ_ONLY}"
 
 
 def would_last(action: Action, page: Page, place: Place) -> str | None:

@@ -28,7 +28,7 @@ from backtrack_agent.session.config import SessionConfig
 from backtrack_agent.session.confinement import Confinement
 from backtrack_agent.session.guarding import guard_for, record_decision
 from backtrack_agent.session.inputs import check_arguments, checked_secrets, read_action
-from backtrack_agent.session.read_only import ReadOnlyHold, slipped_through, would_last
+from backtrack_agent.session.read_only import ReadOnlyHold, as_held, slipped_through, would_last
 from backtrack_agent.session.recorder import Listener, Recorder
 from backtrack_agent.session.results import ActionOutcome, Checkpoint
 from backtrack_agent.session.rules import objection_after, objection_before
@@ -213,7 +213,9 @@ class Session:
         """Why an action on the present page needs a decision: it looks irreversible, or lasting while read-only."""
         place = self.stack.tracker.place
         found = self.guard.concern(self.page, action, place)
-        return found or (would_last(action, self.page, place) if self.config.read_only else None)
+        if self.config.read_only and (found := found or would_last(action, self.page, place)):
+            return as_held(found)
+        return found
 
     def decide(self, action: Action, concern: str) -> GuardDecision:
         """Whether such an action may run. While read-only it may not, whatever the policy."""

@@ -56,6 +56,14 @@ def test_a_search_and_a_discarded_form_change_nothing():
     assert session.changes() == []
 
 
+def test_text_that_was_replaced_is_listed_even_if_another_page_comes_up():
+    toy = Toy()
+    toy.state["name"], toy.act = "Ada", lambda action: toy.state.update(name=action.text, page="account")
+    session = Session(toy)
+    session.act(NAME)
+    assert [(change.old, change.new, change.certain) for change in session.changes()] == [("Ada", "Bob", False)]
+
+
 def test_a_run_lists_what_it_kept_and_not_what_it_undid(tmp_path):
     replies = [SETTINGS, DISPLAY, 'tap "Adaptive brightness"', DARK, "finish"]
     result = Run(tmp_path, replies, [YES, YES, NO, YES, YES]).result

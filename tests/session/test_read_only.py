@@ -82,7 +82,7 @@ def test_no_later_resume_lifts_it(tmp_path, read_only_from):
         agent = Agent(toy, ScriptedModel([reply]), AgentConfig(read_only=at == read_only_from).updated(settings))
         result = agent.resume(tmp_path) if at else agent.run("Look", tmp_path)
     assert (result.status, toy.state["sound"]) == ("blocked", False)
-    assert "read-only" in result.reason
+    assert result.reason.count("read-only") == 1
 
 
 def test_a_value_that_is_no_truth_value_is_refused():

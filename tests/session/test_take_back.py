@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from backtrack_agent import Agent, DeviceError, InputError, ScriptedModel, Session, undo_run
+from backtrack_agent import Agent, DeviceError, InputError, Key, ScriptedModel, Session, undo_run
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.tasks import start_task
 from backtrack_agent.runs.log import read_events
@@ -41,6 +41,9 @@ class Launcher(Toy):
     def _nodes(self):
         widget = [{"class_name": "TextView", "text": self.weather}] * (self.state["page"] == "home")
         return super()._nodes() + widget
+
+    def act(self, action):
+        super().act(Key("back") if action == Key("home") else action)
 
     def observe(self):
         page = super().observe()
