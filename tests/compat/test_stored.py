@@ -1,10 +1,13 @@
 """What 0.1.0 stored opens whole."""
 
 import json
+import shutil
 
 import pytest
 
-from backtrack_agent import Page, load_config
+from backtrack_agent import Page, Session, load_config, undo_run
+from backtrack_agent.phone.direct import DirectDevice
+from backtrack_agent.phone.system import Phone
 from tests.compat import probes
 from tests.compat.probes import backtrack, finisher, lines_of
 
@@ -25,6 +28,15 @@ def test_a_finished_run_is_reported_and_its_pages_load(stored):
     for words in ("Open the display settings", "Clock", "restored", "completed", "data:image"):
         assert words in report
     assert Page.load(max(stored.glob("run-finished/pages/*.xml"))).title == "Display"
+
+
+def test_a_finished_run_is_taken_back(stored):
+    folder = shutil.copytree(stored / "run-finished", stored / "taken-back")
+    device = DirectDevice(Phone(0))
+    assert undo_run(device, folder).status == "unknown"
+    with Session(device) as as_the_run_did:
+        as_the_run_did.act('open "Settings"'), as_the_run_did.act('tap "Display"')
+    assert (undo_run(device, folder).status, device.observe().is_home) == ("restored", True)
 
 
 def test_a_killed_run_goes_on_in_its_own_log(stored):
