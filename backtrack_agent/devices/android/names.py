@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from backtrack_agent.errors import ActionRefused
 
@@ -10,7 +11,9 @@ _FILLER = frozenset((
     "com", "org", "net", "android", "google", "app", "apps", "mobile", "client", "main", "ui", "sec",
     "pro", "free", "lite", "beta", "release", "view", "activity",
 ))  # fmt: skip
-_SMALL_WORDS = frozenset(("app", "the", "for", ""))
+_SMALL_WORDS = frozenset(("app", "the", "for", "by", "system", ""))
+# Models also write Google-Calendar and SimpleSMSMessenger.
+_JOINT = re.compile(r"[-_]|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 # Chinese and Japanese put no spaces between words.
 _UNSPACED = "\u3040-\u9fff"
 _MAKERS = frozenset((
@@ -76,25 +79,9 @@ def unique_names(labels: Mapping[str, Sequence[str]]) -> dict[str, str]:
 def find_package(wanted: str, packages: Sequence[str], labels: Mapping[str, Sequence[str]] | None = None) -> str:
     """The one app that is `wanted`, has that name, or else has all of its words. `labels` are as for `unique_names`."""
     known = {app: (labels or {}).get(app, ()) for app in packages}
-    offered, names = unique_names(known), {app: (*own, *_names_of(app)) for app, own in known.items()}
-    words = [word for word in map(_plain, wanted.split()) if word not in _SMALL_WORDS]
-    exact, plain = wanted.strip().casefold(), _plain(wanted)
-
-    def called(name: str) -> list[str]:
-        return [app for app in packages if name and name in map(_plain, names[app])]
-
-    # "Google Calendar" can mean Android's own calendar, but not Samsung's.
-    unbranded = called("".join(words[1:])) if words and words[0] in _MAKERS else []
-    for matches in (
-        [app for app in packages if exact in (app.casefold(), offered[app].casefold())],
-        [app for app in packages if plain and plain == _plain(names[app][0])],
-        called(plain) or called("".join(words)),
-        [app for app in packages if plain in map(_plain, _words(app))],
-        [app for app in packages if words and set(words) <= set(map(_plain, (*app.split("."), *names[app])))],
-        [app for app in unbranded if not _MAKERS.intersection(app.split(".")) - {"android"}],
-        [app for app in packages if any(_is_store_name(words, label, app) for label in known[app])],
-        [app for app in packages if any(_is_short_name(words, label) for label in known[app])],
-    ):
+    offered, exact = unique_names(known), wanted.strip().casefold()
+    itself = [app for app in packages if exact in (app.casefold(), offered[app].casefold())]
+    for matches in chain([itself], _matches(wanted, known), _matches(_JOINT.sub(" ", wanted), known)):
         if len(matches) > 1:
             choices = ", ".join(offered[app] for app in matches[:10])
             raise ActionRefused(f"Several apps match {wanted!r}: {choices}. Give one of these.")
@@ -102,6 +89,27 @@ def find_package(wanted: str, packages: Sequence[str], labels: Mapping[str, Sequ
             return matches[0]
     choices = ", ".join(sorted(offered.values())[:40])
     raise ActionRefused(f"No app is called {wanted!r}. Give its package, tap its icon, or open one of: {choices}.")
+
+
+def _matches(wanted: str, labels: Mapping[str, Sequence[str]]) -> Iterator[list[str]]:
+    """The apps that fit a name by each rule in turn, the strictest first."""
+    names = {app: (*own, *_names_of(app)) for app, own in labels.items()}
+    words, plain = [word for word in map(_plain, wanted.split()) if word not in _SMALL_WORDS], _plain(wanted)
+
+    def called(name: str) -> list[str]:
+        return [app for app in names if name and name in map(_plain, names[app])]
+
+    yield [app for app in names if plain and plain == _plain(names[app][0])]
+    yield called(plain) or called("".join(words))
+    yield [app for app in names if plain in map(_plain, _words(app))]
+    yield [app for app in names if words and set(words) <= set(map(_plain, (*app.split("."), *names[app])))]
+    if maker := next((maker for maker in _MAKERS if plain.startswith(maker)), None):
+        unbranded = called(plain.removeprefix(maker)) or called("".join(words).removeprefix(maker))
+        yield [app for app in unbranded if maker in app.split(".")]
+        # "Google Calendar" can mean Android's own calendar, but not Samsung's.
+        yield [app for app in unbranded if not _MAKERS.intersection(app.split(".")) - {"android"}]
+    yield [app for app in names if any(_is_store_name(words, label, app) for label in labels[app])]
+    yield [app for app in names if any(_is_short_name(words, label) for label in labels[app])]
 
 
 def _is_store_name(words: list[str], label: str, app: str) -> bool:

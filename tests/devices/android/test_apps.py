@@ -12,6 +12,7 @@ from backtrack_agent.screen.actions import OpenApp
 
 PACKAGES = [
     "com.android.chrome",
+    "com.android.settings",
     "com.google.android.apps.maps",
     "com.google.android.apps.youtube.music",
     "com.google.android.calendar",
@@ -37,6 +38,9 @@ PACKAGES = [
         ("Samsung Calendar", "com.samsung.android.calendar"),
         ("Google Chrome", "com.android.chrome"),
         ("Meta WhatsApp", "com.whatsapp"),
+        ("googlemaps", "com.google.android.apps.maps"),
+        ("Samsung-Calendar", "com.samsung.android.calendar"),
+        ("AndroidSystemSettings", "com.android.settings"),
     ],
 )
 def test_an_app_is_found_by_the_name_people_use(name, package):
@@ -59,6 +63,7 @@ LABELS = {
     "com.MobileTicket": ["铁路12306"],
     "ctrip.android.view": ["携程旅行"],
     "com.tencent.qqmusic": ["QQ音乐"],
+    "com.miHoYo.hkrpg": ["崩坏：星穹铁道"],
     "de.bankless.wallet": ["Bankless"],
 }
 
@@ -68,6 +73,8 @@ LABELS = {
     [
         ("Simple Calendar Pro", "Calendar"),
         ("simple sms messenger", "SMS Messenger"),
+        ("SimpleSMSMessenger", "SMS Messenger"),
+        ("星穹铁道", "崩坏：星穹铁道"),
         ("Mail", "K-9 Mail"),
         ("12306", "铁路12306"),
         ("携程", "携程旅行"),
