@@ -11,6 +11,7 @@ from backtrack_agent.screen.actions import describe, quote
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.drawing import simulated_outcome
 from backtrack_agent.screen.page import Page
+from backtrack_agent.session.rules import seems_lost
 from backtrack_agent.session.sender import PAGE_MOVED
 from backtrack_agent.session.state import SessionState
 
@@ -55,7 +56,9 @@ class OpenAttempt:
         elif checked.simulated:
             outcome = simulated_outcome(self.page, action)
         confidence = None if checked.score is None else self.proposed.confidence
-        return Attempt(action, outcome, diff, checked.simulated and diff is None, checked.score, objection, confidence)
+        lost = checked.by == "verifier" and not checked.accepted and seems_lost(action, diff)
+        simulated = checked.simulated and diff is None
+        return Attempt(action, outcome, diff, simulated, checked.score, objection, confidence, lost)
 
 
 class Progress:

@@ -11,6 +11,7 @@ from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.runs.events import Checked, Checker, Event, Proposed, Reflected
 from backtrack_agent.screen.actions import AskUser, Finish
 from backtrack_agent.screen.drawing import simulated_outcome
+from backtrack_agent.session.rules import seems_lost
 
 Origin = Literal["generator", "reflector", "redo"]
 NO_HELP = "it does not seem to help the task"
@@ -171,7 +172,7 @@ def _check(
     if attempt.objection:
         return attempt, "device"
     if team.verifier and (objection := team.verifier.after(situation, attempt)):
-        return replace(attempt, objection=objection), "verifier"
+        return replace(attempt, objection=objection, lost=seems_lost(action, attempt.diff)), "verifier"
     if preview is not None and config.execution == "simulated":
         return replace(attempt, score=preview.score), by
     return judge(team, situation, replace(attempt, confidence=proposal.confidence))

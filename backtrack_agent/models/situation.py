@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from backtrack_agent.screen.actions import Action
+from backtrack_agent.screen.actions import Action, same_action
 from backtrack_agent.screen.changes import Diff
 from backtrack_agent.screen.page import Page
 
@@ -24,6 +24,8 @@ class Attempt:
     """Why the verifier, the guard or the judger rejected it."""
     confidence: float | None = None
     """The probability that its proposer gave the action, where the model ranks."""
+    lost: bool = False
+    """It looks as if the input, or a character of it, never arrived."""
 
     @property
     def keepable(self) -> bool:
@@ -40,7 +42,7 @@ class Situation:
     history: tuple[Action, ...] = ()
     """The actions that led here, without those undone."""
     attempts: tuple[Attempt, ...] = ()
-    """What has been rejected on this page. None of these actions may be proposed again."""
+    """What has been rejected on this page. See `bars`."""
     guidance: str = ""
     """The reflector's advice for this try."""
     lessons: tuple[str, ...] = ()
@@ -49,3 +51,8 @@ class Situation:
     """Names that `OpenApp` accepts."""
     seen: tuple[str, ...] = ()
     """Texts of the earlier pages on this path, oldest first. `spans.remember` keeps it up."""
+
+    def bars(self, action: Action) -> bool:
+        """Whether an action may not be proposed again. One that seems to have been lost gets a second try."""
+        tries = [attempt for attempt in self.attempts if same_action(attempt.action, action)]
+        return len(tries) > 1 or any(not attempt.lost for attempt in tries)

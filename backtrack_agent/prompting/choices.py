@@ -9,7 +9,7 @@ from backtrack_agent.models import spans
 from backtrack_agent.models.protocol import ModelRole
 from backtrack_agent.models.situation import Situation
 from backtrack_agent.models.wording import clip, quoted, said
-from backtrack_agent.screen.actions import Action, Finish, TypeText, same_action, target_of
+from backtrack_agent.screen.actions import Action, Finish, TypeText, target_of
 from backtrack_agent.screen.candidates import candidates
 from backtrack_agent.screen.page import Page
 
@@ -91,7 +91,7 @@ def rejected(situation: Situation, action: Action) -> bool:
     """Whether an action was already tried. Other closing words do not make a new `Finish`, but another answer does."""
     if isinstance(action, Finish) and (action.gave_up or not spans.is_question(situation.task)):
         return any(isinstance(a.action, Finish) and a.action.gave_up == action.gave_up for a in situation.attempts)
-    return any(same_action(attempt.action, action) for attempt in situation.attempts)
+    return situation.bars(action)
 
 
 def _things_to_type(situation: Situation) -> Iterator[str]:

@@ -129,7 +129,10 @@ class WritingPrompter:
             lines.append(f"Seen on earlier screens: {', '.join(seen)}")
         if situation.attempts:
             lines.append("These tries on this screen were rejected. Do not repeat them:")
-            lines += [f"- {self._failure(attempt, situation.page)}" for attempt in situation.attempts[-8:]]
+            for attempt in situation.attempts[-8:]:
+                is_open = attempt.lost and not situation.bars(attempt.action)
+                exception = " This input may have been lost, so you may try it once more." if is_open else ""
+                lines.append(f"- {self._failure(attempt, situation.page)}{exception}")
         if situation.guidance:
             lines.append(f"Advice: {clip(situation.guidance, 800)}")
         return "".join(f"{line}\n" for line in lines)

@@ -1,141 +1,110 @@
-"""What kind of effect an action had, judged from the pages before and after it."""
+"""What kind of effect an action had, judged from the pages around it.
 
+An action counts as harmless only on a sign that it was. With none, it is a `commit`: it may have stored something.
+
+| The page        | Harmless if                                            | Otherwise                                 |
+|-----------------|--------------------------------------------------------|-------------------------------------------|
+| stayed          | a tab, a list or the keyboard moved, or nothing was hit| `edit` if it shows, else `commit`         |
+| is a new one    | it is a destination (`destinations.py`)                | `commit`, or `irreversible` for a receipt |
+| is an earlier one | it was dismissed, and had nothing to store           | `commit`                                  |
+
+The guard's suspicion makes any of them `irreversible`, unless the pages refute it.
+"""
+
+from typing import NamedTuple
+
+from backtrack_agent.recovery.destinations import is_receipt, sign_of_destination
+from backtrack_agent.recovery.distance import repainted
 from backtrack_agent.recovery.frames import Effect, Move, Place, StackFrame
 from backtrack_agent.recovery.places import is_dismissal
-from backtrack_agent.recovery.words import button, discard_button, only_informs, words
-from backtrack_agent.screen.actions import Key, Swipe, Tap, TypeText
+from backtrack_agent.recovery.signs import (
+    acknowledgement,
+    complains,
+    emptied_field,
+    has_field,
+    is_row,
+    is_search,
+    last_view,
+    lasting_changes,
+    leads_out,
+    saves,
+    sets_a_value,
+    stores,
+)
+from backtrack_agent.recovery.words import discard_button, plain, words
+from backtrack_agent.screen.actions import Key, LongPress, Swipe, Tap, TypeText, quote
 from backtrack_agent.screen.changes import Change, Diff
-from backtrack_agent.screen.compare import compare, looks_the_same
-from backtrack_agent.screen.page import Page
+from backtrack_agent.screen.compare import compare
+
+# A dialog's message can pass for a row, but it is longer.
+_LONGEST_LABEL = 24
 
 
-def frame_for(move: Move, here: Place, there: Place, guarded: bool) -> StackFrame:
-    """`guarded` says that the guard took the action for irreversible."""
-    if _discards(move, here) and there.leads_to(here) and there.key != here.key:
-        return StackFrame(move, here, there, "navigation")
-    flips = move.element is not None and move.element.role == "switch"
-    if guarded and not flips and not _only_asked(move, here, there) and not _sent_nothing(move):
-        return StackFrame(move, here, there, "irreversible")
+class _Reading(NamedTuple):
+    effect: Effect
+    sign: str = ""
+    form: Place | None = None
+    provisional: bool = False
+
+
+def frame_for(move: Move, here: Place, there: Place, guarded: bool, known: Effect | None = None) -> StackFrame:
+    """`guarded` says that the guard took the action for irreversible. `known` is what its control was seen to do."""
     if there.key == here.key and there.entry is here.entry:
-        return StackFrame(move, here, there, _effect_in_place(move))
-    if there.app != here.app or there.key == here.key:
-        return StackFrame(move, here, there, "commit" if stores(move) and not here.is_home else "navigation")
-    if there.leads_to(here):
-        return _leaving(move, here, there)
-    if _sets_a_value(move):
-        # A dialog came up, which hides whether the value changed.
-        return StackFrame(move, here, there, "edit")
-    if (stores(move) or saves(move)) and not _opened_a_form(move, here):
-        return StackFrame(move, here, there, "commit", here if here.edits else None)
-    return StackFrame(move, here, there, "navigation")
-
-
-def _effect_in_place(move: Move) -> Effect:
-    element = move.element
-    if (element and element.role == "tab") or move.diff.of_kind("selection") == _tab_changes(move.diff) != []:
-        return "view"
-    if isinstance(move.action, Swipe) and (scrolls := move.diff.of_kind("scroll")):
-        # A row that is swiped aside lets the others move up.
-        closed_a_gap = move.action.finger in ("left", "right") and any(s.shift and s.shift[1] for s in scrolls)
-        return "edit" if closed_a_gap else "view"
-    if lasting_changes(move.diff):
-        return "edit"
-    if (
-        isinstance(move.action, Tap)
-        and move.diff.of_kind("scroll")
-        and not (move.before.keyboard or move.after.keyboard)
-    ):
-        # A list that loses its first row looks scrolled.
-        return "edit"
-    if isinstance(move.action, TypeText) and element and element.node.password:
-        # One password looks like another of the same length.
-        return "edit"
-    if stores(move) or (saves(move) if move.diff.details else _may_act_unseen(move)):
-        return "commit"
-    return "none" if move.diff.same else "view"
-
-
-def _may_act_unseen(move: Move) -> bool:
-    """Whether a control may have acted although the tree is the same. A heart icon changes only in the picture."""
-    element = move.element
-    if element is None or not isinstance(move.action, Tap | Swipe) or not element.node.enabled:
-        return False
-    is_row = element.scroller is not None and element.bounds.width >= element.row_bounds.width and element.node.children
-    is_idle = is_row or element.node.selected or element.name in words().dismiss or saves(move)
-    could_act = element.role == "slider" or (element.role == "button" and not is_idle)
-    return could_act and not looks_the_same(move.before, move.after)
-
-
-def _leaving(move: Move, here: Place, there: Place) -> StackFrame:
-    """The frame of a move back to an earlier place, which is a commit if it may have stored a form."""
-    left = here.route[len(there.key) :]
-    form = next((place for place in reversed(left) if place.edits), None)
-    landing_changed = bool(lasting_changes(compare(last_view(there, here), move.after)))
-    if _sets_a_value(move):
-        return StackFrame(move, here, there, "commit", here)
-    if move.element and move.element.name in words().decline:
-        committed = False
-    elif is_dismissal(move):
-        # Some editors save on the way out, and the page that they return to need not show it.
-        may_save = has_field(move.before) and not move.before.is_dialog
-        committed = form is not None and (landing_changed or may_save)
+        reading = _in_place(move, guarded, known)
+    elif there.key != here.key and there.leads_to(here):
+        reading = _back(move, here, there, guarded)
     else:
-        committed = form is not None or landing_changed or stores(move)
-    return StackFrame(move, here, there, "commit" if committed else "navigation", form if committed else None)
+        reading = _onward(move, here, there, guarded)
+    effect, sign, form, provisional = reading
+    return StackFrame(move, here, there, effect, form, guarded, sign, provisional, known)
 
 
-def typed_texts(form: Place) -> list[str]:
-    return [action.text for edit in form.edits if isinstance(action := edit.move.action, TypeText) and action.text]
+def _in_place(move: Move, guarded: bool, known: Effect | None) -> _Reading:
+    element, action, diff = move.element, move.action, move.diff
+    if field := emptied_field(move):
+        kept_here = (stores(move) or saves(move)) and not guarded
+        return _Reading("commit" if kept_here else "irreversible", f"it emptied {quote(field.label)}")
+    if guarded and not _refuted_in_place(move):
+        return _Reading("irreversible")
+    if (element and element.role == "tab") or diff.of_kind("selection") == _tab_changes(diff) != []:
+        return _Reading("view")
+    if isinstance(action, Swipe) and (scrolls := diff.of_kind("scroll")):
+        # A row that is swiped aside lets the others move up.
+        closed_a_gap = action.finger in ("left", "right") and any(s.shift and s.shift[1] for s in scrolls)
+        return _Reading("edit" if closed_a_gap else "view")
+    # A list that loses its first row looks scrolled, and one password looks like another of the same length.
+    lost_a_row = (
+        isinstance(action, Tap) and diff.of_kind("scroll") and not (move.before.keyboard or move.after.keyboard)
+    )
+    if lasting_changes(diff) or lost_a_row or (isinstance(action, TypeText) and element and element.node.password):
+        return _Reading("edit")
+    if _could_store(move) and not complains(move.after) and not (known == "navigation" and diff.same):
+        if said := acknowledgement(move):
+            return _Reading("commit", f"the app answered {quote(said)}")
+        if diff.same and repainted(move.before, move.after):
+            return _Reading("edit", "only the picture changed")
+        if stores(move) or saves(move) or all(change.kind == "moved" for change in diff.details):
+            return _Reading("commit", "the page gave no answer")
+    return _Reading("none" if diff.same else "view")
 
 
-def last_view(earlier: Place, later: Place) -> Page:
-    """How a place on the way to a later one looked when it was left."""
-    via = later.route[len(earlier.key)].via
-    assert via is not None
-    return via.before
-
-
-def _only_asked(move: Move, here: Place, there: Place) -> bool:
-    """Whether Delete or Pay only opened a question or a form, on which the real decision is still to be made."""
-    page = move.after
-    if here.is_home and there.app != here.app:
-        return True
-    if len(there.key) <= len(here.key) or words().receipt.found_in(page.question if page.is_dialog else page.title):
-        return False
-    if page.is_dialog:
-        asks = any(mark in page.question for mark in "?？") and not only_informs(page)
-        return asks or button(page, words().decline) is not None
+def _could_store(move: Move) -> bool:
+    """Whether a touch was on a control that can act without showing it. A switch or a field shows its state."""
     element = move.element
-    is_row = element is not None and element.scroller is not None and bool(element.node.children)
-    if is_row and element and any(e.name == element.name or e.value == element.name for e in page.elements):
+    if element is None or not isinstance(move.action, Tap | LongPress) or move.before.is_home:
+        return False
+    if element.role not in ("button", "slider") or not element.node.enabled or element.node.selected:
+        return False
+    if "prose" in element.marks and move.before.is_dialog and len(element.name) > _LONGEST_LABEL:
+        return False
+    return not leads_out(element, move.before) and (element.role == "button" or not element.value)
+
+
+def _refuted_in_place(move: Move) -> bool:
+    """Whether nothing was sent: a switch flipped, a form complained or came up, or the text is still in its field."""
+    element, changes = move.element, lasting_changes(move.diff)
+    if element and (element.role == "switch" or (element.role in ("tab", "radio") and move.diff.of_kind("selection"))):
         return True
-    deciding = (words().irreversible, words().save, words().confirm)
-    decides = any(e.role == "button" and any(phrases.begin(e.name) for phrases in deciding) for e in page.elements)
-    return decides and has_field(page) and not here.edits
-
-
-def _opened_a_form(move: Move, here: Place) -> bool:
-    """Whether Add or Rename only brought up a page to fill in."""
-    if move.after.is_dialog:
-        return not only_informs(move.after) or button(move.after, words().decline) is not None
-    if move.element is not None and move.after.title.casefold() == move.element.name.casefold():
-        return True
-    return has_field(move.after) and (stores(move) or not here.edits)
-
-
-def has_field(page: Page) -> bool:
-    return any(element.role == "field" for element in page.elements)
-
-
-def _discards(move: Move, here: Place) -> bool:
-    """Whether a move throws away a form's content, in answer to the question that leaving the form brought up."""
-    asked = move.before.is_dialog and here.via is not None and is_dismissal(here.via)
-    return asked and move.element is not None and move.element is discard_button(move.before)
-
-
-def _sent_nothing(move: Move) -> bool:
-    """Whether nothing was sent: a form showed an error, there was no text, or Enter left the text in its field."""
-    changes = lasting_changes(move.diff)
     said = [c.after.name for c in move.diff.of_kind("appeared") if c.after and c.after.role == "text"]
     only_said = move.diff.same_screen and all(change.kind == "appeared" for change in changes)
     if only_said and said and all(map(words().complaint.found_in, said)):
@@ -146,43 +115,81 @@ def _sent_nothing(move: Move) -> bool:
     if move.action == Key("enter"):
         others = [change for change in move.diff.details if change.kind not in ("keyboard", "focus", "scroll")]
         return all(c.before and c.after and c.after.value == c.before.value + "\n" for c in others)
-    fields = [element for element in move.before.elements if element.role == "field"]
-    sends = move.element is not None and words().send.begin(move.element.name)
-    return sends and not changes and bool(fields) and not any(field.value for field in fields)
-
-
-def _sets_a_value(move: Move) -> bool:
-    if isinstance(move.action, TypeText):
-        return True
-    element = move.element
-    if element is None or not isinstance(move.action, Tap):
+    if any(field.role == "field" and field.value for field in move.before.elements) or acknowledgement(move):
         return False
-    return element.role == "switch" or (element.role == "radio" and not element.checked)
+    asks_for_text = move.after.focused_field is not None and bool(move.after.keyboard) and not move.before.keyboard
+    sends = element is not None and words().send.begin(element.name)
+    return asks_for_text or (sends and not changes and has_field(move.before))
 
 
-def stores(move: Move) -> bool:
-    """Whether a tapped button's label says that it stores something, as "Add to cart" does."""
-    return words().store.begin(_tapped_label(move))
-
-
-def saves(move: Move) -> bool:
-    """Whether a tapped button's label says that it ends a form, as "Save" does."""
-    return words().save.begin(_tapped_label(move))
-
-
-def _tapped_label(move: Move) -> str:
+def _onward(move: Move, here: Place, there: Place, guarded: bool) -> _Reading:
     element = move.element
-    return element.name if isinstance(move.action, Tap) and element and element.role == "button" else ""
+    if here.is_home and there.app != here.app:
+        return _Reading("navigation")
+    if sets_a_value(move) and not (guarded and isinstance(move.action, TypeText)):
+        # A dialog came up, which hides whether the value changed.
+        return _Reading("edit" if there.app == here.app and there.key != here.key else "navigation")
+    is_press = isinstance(move.action, Tap) and not is_dismissal(move) and not move.after.crashed
+    if not is_press and not guarded:
+        return _Reading("navigation")
+    form = here if here.edits else None
+    suspected = guarded or stores(move) or saves(move)
+    if is_receipt(move):
+        return _Reading("commit" if saves(move) and not guarded else "irreversible", "a receipt followed", form)
+    said = acknowledgement(move) if suspected else ""
+    filled_in = _is_filled_in(here) and not (element and is_row(element)) and (guarded or saves(move))
+    if is_press and not said and (sign := sign_of_destination(move, suspected, filled_in)):
+        return _Reading("navigation", sign, provisional=suspected)
+    if guarded:
+        return _Reading("irreversible")
+    return _Reading("commit", "nothing shows that it only opened a page", form)
 
 
-def lasting_changes(diff: Diff) -> list[Change]:
-    """The changes that are more than a scroll, the keyboard or a passing message."""
-    return [c for c in diff.details if c.kind not in ("scroll", "keyboard", "focus", "moved") and not is_passing(c)]
+def _is_filled_in(place: Place) -> bool:
+    edited = (edit.move.element for edit in place.edits)
+    return any(control is None or control.role != "field" or not is_search(control) for control in edited)
 
 
-def is_passing(change: Change) -> bool:
-    element = change.after or change.before
-    return element is not None and element.passing
+def _back(move: Move, here: Place, there: Place, guarded: bool) -> _Reading:
+    """A move to an earlier place, which may have stored a form or a choice."""
+    element = move.element
+    if _discards(move, here):
+        return _Reading("navigation", "it threw the form away")
+    if guarded and not (element and element.role == "switch"):
+        return _Reading("irreversible")
+    if sets_a_value(move):
+        return _Reading("commit", form=here)
+    if element and element.name in words().decline:
+        return _Reading("navigation")
+    form = next((place for place in reversed(here.route[len(there.key) :]) if place.edits), None)
+    landing_changed = bool(lasting_changes(compare(last_view(there, here), move.after)))
+    if is_dismissal(move):
+        # Some editors save on the way out, and the page that they return to need not show it.
+        may_save = has_field(move.before) and not move.before.is_dialog
+        return _Reading("commit", form=form) if form and (landing_changed or may_save) else _Reading("navigation")
+    if form or landing_changed or stores(move):
+        return _Reading("commit", form=form)
+    if _changes_nothing(move):
+        return _Reading("navigation")
+    return _Reading("commit", "it closed its page and showed no result")
+
+
+def _changes_nothing(move: Move) -> bool:
+    """Whether a control that leads back was the choice in force, the OK of an untouched form, or a link."""
+    element = move.element
+    if element is None or not isinstance(move.action, Tap) or element.role != "button" or element.state:
+        return True
+    if acknowledgement(move):
+        return False
+    shown = {plain(part.text) for other in move.after.elements for part in other.node.walk() if part.text}
+    has_values = any(other.role in ("field", "radio", "switch", "slider", "list") for other in move.before.elements)
+    return plain(element.name) in shown or (has_values and (saves(move) or element.name in words().confirm))
+
+
+def _discards(move: Move, here: Place) -> bool:
+    """Whether a move throws away a form's content, in answer to the question that leaving the form brought up."""
+    asked = move.before.is_dialog and here.via is not None and is_dismissal(here.via)
+    return asked and move.element is not None and move.element is discard_button(move.before)
 
 
 def _tab_changes(diff: Diff) -> list[Change]:

@@ -75,3 +75,9 @@ class StackFrame:
     """For a commit, the place whose content it stored, if it is known."""
     guarded: bool = False
     """The guard took the action for irreversible."""
+    sign: str = ""
+    """What the pages showed that decided the effect."""
+    provisional: bool = False
+    """Its label suggests more than navigation, so an undo also checks the page that it left."""
+    known: Effect | None = None
+    """The gravest thing that its control had been seen to do earlier in the run."""

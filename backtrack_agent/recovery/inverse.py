@@ -5,6 +5,8 @@ from collections import Counter
 from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import StackFrame
 from backtrack_agent.recovery.places import BACK
+from backtrack_agent.recovery.signs import passing_text
+from backtrack_agent.recovery.sliders import restore_slider
 from backtrack_agent.recovery.undo_actor import UndoActor
 from backtrack_agent.recovery.views import search
 from backtrack_agent.recovery.words import button, only_informs, plain, words
@@ -29,8 +31,10 @@ def restore_values(actor: UndoActor, wanted: Page) -> None:
         tries[change.before.key] += 1
         if change.after.role == "field":
             set_text(actor, change.after, _text_of(actor, change.before, place.edits))
+        elif change.after.role == "slider":
+            restore_slider(actor, change.before, wanted)
         else:
-            _press(actor, change.after, confirm=tries[change.before.key] > 1)
+            press(actor, change.after, confirm=tries[change.before.key] > 1)
 
 
 def _is_settable(change: Change) -> bool:
@@ -39,7 +43,7 @@ def _is_settable(change: Change) -> bool:
         return False
     if change.kind == "selection":
         return bool(change.before.state) and change.after.role in ("radio", "button")
-    return change.kind == "toggle" or (change.kind == "input" and change.after.role == "field")
+    return change.kind == "toggle" or (change.kind == "input" and change.after.role in ("field", "slider"))
 
 
 def _text_of(actor: UndoActor, field: Element, edits: tuple[StackFrame, ...]) -> str | None:
@@ -74,18 +78,19 @@ def _point_to_touch(actor: UndoActor, element: Element) -> tuple[int, int] | Non
     return touch_point(now, actor.page) if now else None
 
 
-def _press(actor: UndoActor, element: Element, confirm: bool) -> None:
-    """Tap a control. A dialog that follows is dismissed as a pop-up, or agreed to if `confirm` is set."""
+def press(actor: UndoActor, element: Element, confirm: bool) -> bool:
+    """Tap a control, and say if a dialog followed. That is dismissed as a pop-up, or agreed to if `confirm` is set."""
     control = element if is_control(element) or element.owner is None else actor.page.elements[element.owner]
     point = _point_to_touch(actor, control)
     frame = actor.do(Tap(*point, control.target), "inverse") if point else None
     if frame is None or not actor.page.is_dialog or len(frame.there.key) <= len(frame.here.key):
-        return
+        return False
     agree = next((e for e in actor.page.elements if e.agrees), None)
     if confirm and (agree := agree or button(actor.page, words().confirm)):
         actor.tap(agree, "inverse")
     else:
         dismiss(actor)
+    return True
 
 
 def bring_back_row(actor: UndoActor, switch: Element) -> None:
@@ -111,16 +116,12 @@ def dismiss(actor: UndoActor) -> bool:
 def take_offered_undo(actor: UndoActor, frame: StackFrame) -> bool:
     """Press the Undo button that an action brought up, unless a later message has replaced it."""
     offer = button(frame.move.after, words().undo)
-    if offer is None or _passing_text(frame.move.before) == _passing_text(frame.move.after) != []:
+    if offer is None or passing_text(frame.move.before) == passing_text(frame.move.after) != []:
         return False
-    if _passing_text(actor.page) != _passing_text(frame.move.after) or (now := find(offer, actor.page)) is None:
+    if passing_text(actor.page) != passing_text(frame.move.after) or (now := find(offer, actor.page)) is None:
         return False
     done = actor.tap(now, "inverse")
     return done is not None and not done.move.diff.same
-
-
-def _passing_text(page: Page) -> list[str]:
-    return [element.name for element in page.elements if element.passing]
 
 
 def counterpart(frame: StackFrame, page: Page) -> Element | None:
@@ -137,10 +138,10 @@ def counterpart(frame: StackFrame, page: Page) -> Element | None:
             if near := [element for element in opposed if element.row == pressed.row]:
                 return min(near, key=lambda e: abs(e.bounds.center[0] - x) + 3 * abs(e.bounds.center[1] - y))
     same_slot = (element for element in buttons if element.slot == pressed.slot)
-    return next((e for e in same_slot if _negates(e.name, pressed.name) or _flipped(e, pressed)), None)
+    return next((e for e in same_slot if negates(e.name, pressed.name) or _flipped(e, pressed)), None)
 
 
-def _negates(one: str, other: str) -> bool:
+def negates(one: str, other: str) -> bool:
     shorter, longer = sorted((plain(one), plain(other)), key=len)
     return longer in (f"un{shorter}", f"取消{shorter}", f"已{shorter}", f"{shorter}ed", f"{shorter}d", f"{shorter}ing")
 

@@ -3,11 +3,12 @@
 from collections import Counter
 from dataclasses import replace
 
-from backtrack_agent.recovery.effects import lasting_changes, stores
+from backtrack_agent.recovery.distance import still_changed
 from backtrack_agent.recovery.finding import aim_afresh, find
 from backtrack_agent.recovery.frames import Move, Place, StackFrame
 from backtrack_agent.recovery.inverse import dismiss
 from backtrack_agent.recovery.places import BACK, HOME, is_dismissal, same_place
+from backtrack_agent.recovery.signs import lasting_changes, stores
 from backtrack_agent.recovery.undo_actor import UndoActor
 from backtrack_agent.recovery.views import restore_view
 from backtrack_agent.recovery.words import button, discard_button, words
@@ -146,16 +147,3 @@ def is_lost(actor: UndoActor, before: Page, frame: StackFrame) -> bool:
     if not any(change.before and find(change.before, actor.page) for change in changes):
         restore_view(actor, before)
     return bool(changes) and not still_changed(before, frame.move.after, actor.page)
-
-
-def still_changed(before: Page, after: Page, now: Page) -> list[str]:
-    """Those of the changes from `before` to `after` that `now` still shows, or may, in words."""
-    made = lasting_changes(compare(before, after))
-    touched = {mark for c in made for e in (c.before, c.after) if e for mark in (e.key, e.slot)}
-    diff = compare(before, now)
-    if any(scroll.shift is None for scroll in diff.of_kind("scroll")):
-        return [change.words for change in made]
-    left = lasting_changes(diff)
-    return [
-        c.words for c in left if c.kind == "pixels" or any(e and {e.key, e.slot} & touched for e in (c.before, c.after))
-    ]

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 
-from backtrack_agent.recovery.effects import is_passing, lasting_changes
 from backtrack_agent.recovery.frames import LASTING, Place, StackFrame
+from backtrack_agent.recovery.guard import FLAGGED_BY_MODEL
 from backtrack_agent.recovery.navigation import go_to
 from backtrack_agent.recovery.places import same_place
-from backtrack_agent.recovery.reverting import Residue, new_row, revert
+from backtrack_agent.recovery.records import new_row
+from backtrack_agent.recovery.residue import Residue
+from backtrack_agent.recovery.reverting import revert
+from backtrack_agent.recovery.signs import is_passing, lasting_changes
 from backtrack_agent.recovery.undo_actor import UndoActor
 from backtrack_agent.recovery.views import restore_view
 from backtrack_agent.screen.actions import Action, DeviceAction
@@ -39,7 +42,8 @@ class Repair:
         while not repaired and len(made) < self._most_actions:
             remaining = (*([residue.words] if residue else []), *compare(wanted, actor.page).changes)
             choice = self._repairer(actor.page, wanted, remaining, tuple(frame.move.action for frame in made))
-            if choice is None or (frame := actor.do(choice[0], "repair", sensitive=choice[1])) is None:
+            frame = choice and actor.do(choice[0], "repair", FLAGGED_BY_MODEL if choice[1] else None)
+            if frame is None:
                 break
             made.append(frame)
             changed_something = residue is None or any(frame.effect in LASTING for frame in made)

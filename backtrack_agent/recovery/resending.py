@@ -1,9 +1,8 @@
 """The one rule for sending an action a second time. Taps get dropped, but a tap sent twice can pay twice."""
 
-from backtrack_agent.recovery.effects import stores
 from backtrack_agent.recovery.frames import StackFrame
-from backtrack_agent.recovery.snapshots import beyond_the_rules
-from backtrack_agent.screen.actions import Tap
+from backtrack_agent.recovery.signs import stores
+from backtrack_agent.screen.actions import Key, OpenApp, Tap, TypeText
 
 
 def should_resend(frame: StackFrame, link_dropped: bool = False, undoing: bool = False) -> bool:
@@ -12,6 +11,18 @@ def should_resend(frame: StackFrame, link_dropped: bool = False, undoing: bool =
     if frame.guarded or not move.diff.same or not (isinstance(move.action, Tap) or link_dropped):
         return False
     if undoing:
-        # An undo taps only where it expects the page to answer, so no answer means that the tap was lost.
-        return not stores(move)
-    return frame.effect == "none" and not beyond_the_rules(move.action, move.before, frame.here)
+        # An undo asks for this only on a control that is known to answer, so no answer means that the tap was lost.
+        return frame.effect != "edit" and not stores(move)
+    return frame.effect == "none" and _twice_is_once(frame)
+
+
+def _twice_is_once(frame: StackFrame) -> bool:
+    move = frame.move
+    match move.action:
+        case Tap() if control := move.element:
+            # A second tap on a switch flips it back, and one on an unknown button may order twice.
+            opens = frame.known == "navigation" or (move.before.is_home and control.role == "button")
+            return opens or control.role in ("radio", "tab", "field")
+        case TypeText(clear=True, submit=False) | OpenApp() | Key("home"):
+            return True
+    return False

@@ -5,8 +5,10 @@ from dataclasses import replace
 from backtrack_agent.devices.protocol import Device
 from backtrack_agent.errors import BacktrackError, OutcomeUnknown
 from backtrack_agent.recovery.effects import frame_for
+from backtrack_agent.recovery.experience import Experience
 from backtrack_agent.recovery.frames import LASTING, Move, Place, StackFrame
 from backtrack_agent.recovery.places import Position
+from backtrack_agent.recovery.signs import emptied_field
 from backtrack_agent.screen.actions import DeviceAction, Direction, Swipe, Wait
 from backtrack_agent.screen.compare import compare, find_motion
 from backtrack_agent.screen.page import Page
@@ -26,6 +28,7 @@ class DeviceTracker:
         self.device = device
         self.page = page
         self.position = Position.start(page)
+        self.experience = Experience()
         self.actions = 0
         self.max_actions = max_actions
         self.link_dropped = False
@@ -55,7 +58,7 @@ class DeviceTracker:
     def advance(self, action: DeviceAction, page: Page, guarded: bool) -> StackFrame:
         """Move on to the page that an action led to."""
         frame, self.position = self._interpret(action, page, guarded)
-        self.page = page
+        self.page, self.experience = page, self.experience.after(frame)
         if isinstance(action, Swipe) and frame.effect == "view":
             self.last_swipe = action.finger
         elif frame.there.via is frame.move:
@@ -65,13 +68,15 @@ class DeviceTracker:
     def _interpret(self, action: DeviceAction, page: Page, guarded: bool) -> tuple[StackFrame, Position]:
         move = Move(self.page, action, page, compare(self.page, page))
         position = self.position.after(move)
-        frame = frame_for(move, self.place, position.place, guarded)
+        frame = frame_for(move, self.place, position.place, guarded, self.experience.of(move))
         there = frame.there
         if frame.effect in LASTING and there.via is move:
             there = replace(there, replayable=False)
+        elif frame.effect == "irreversible" and emptied_field(move):
+            there = replace(there, edits=())
         elif _fills_in(frame):
             there = replace(there, edits=(*there.edits, frame) if len(there.edits) < _MOST_EDITS else ())
-        return replace(frame, there=there, guarded=guarded), replace(position, place=there)
+        return replace(frame, there=there), replace(position, place=there)
 
     def look(self) -> Page:
         """Observe again, following whatever happened by itself or through a person."""

@@ -4,16 +4,17 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from backtrack_agent.errors import DeviceError
-from backtrack_agent.recovery.effects import is_passing, lasting_changes, typed_texts
 from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import LASTING, Place, StackFrame
 from backtrack_agent.recovery.guard import Guard
 from backtrack_agent.recovery.inverse import restore_values
-from backtrack_agent.recovery.navigation import go_to, reenter
+from backtrack_agent.recovery.navigation import go_to, reenter, restart_and_replay
 from backtrack_agent.recovery.outcome import Recovery, RecoveryStatus, Strategy
 from backtrack_agent.recovery.places import same_place
 from backtrack_agent.recovery.repair import Repair, Repairer
-from backtrack_agent.recovery.reverting import Residue, revert
+from backtrack_agent.recovery.residue import Residue, check
+from backtrack_agent.recovery.reverting import revert
+from backtrack_agent.recovery.signs import is_passing, lasting_changes, typed_texts
 from backtrack_agent.recovery.stack import ActionStack
 from backtrack_agent.recovery.tracker import OutOfActions
 from backtrack_agent.recovery.undo_actor import UndoActor
@@ -77,6 +78,8 @@ class _Undo:
                     stored.append(frame.form)
             elif frame.there.app != frame.here.app:
                 self._unwind_app(frame)
+            elif frame.provisional and frame.here.key != self._place.key:
+                self._residues += filter(None, [check(self._actor, frame, frame.here, frame.move.before)])
             self._pending.pop()
         self._return_to_target()
 
@@ -101,11 +104,10 @@ class _Undo:
         if any(r.frame.form and r.frame.form.entry is self._place.entry for r in self._residues):
             # The form was stored. Filling in a new one would store a second copy later.
             return
-        for attempt in range(3):
+        for way in (go_to, go_to, reenter, restart_and_replay):
             is_stored = any(residue.seen and residue.frame.effect != "edit" for residue in self._residues)
-            if attempt == 2 and (is_stored or not reenter(actor, self._place)):
-                return
-            if not go_to(actor, self._place):
+            has_restarted = way is restart_and_replay and actor.has_restarted
+            if (is_stored and way is not go_to) or has_restarted or not way(actor, self._place):
                 return
             restore_view(actor, self._target)
             if actor.place.key == self._place.key:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from backtrack_agent.errors import ActionRefused
 from backtrack_agent.recovery.frames import Place, StackFrame
-from backtrack_agent.recovery.guard import FLAGGED_BY_MODEL, ApprovalRequest, Guard
+from backtrack_agent.recovery.guard import ApprovalRequest, Guard
 from backtrack_agent.recovery.outcome import Strategy, UndoAction
 from backtrack_agent.recovery.resending import should_resend
 from backtrack_agent.recovery.tracker import DeviceTracker, OutOfActions
@@ -28,6 +28,7 @@ class UndoActor:
         self.frames: list[tuple[Strategy, StackFrame]] = []
         self.doubts: list[str] = []
         """Why a page that matches may still not be what it was."""
+        self.has_restarted = False
         self._guard = guard
         self._budget = budget
         self._denied: set[str] = set()
@@ -41,12 +42,12 @@ class UndoActor:
     def place(self) -> Place:
         return self.tracker.place
 
-    def do(self, action: DeviceAction, strategy: Strategy, sensitive: bool = False) -> StackFrame | None:
-        """None if the strategy is switched off, the guard says no, or the device refuses."""
+    def do(self, action: DeviceAction, strategy: Strategy, concern: str | None = None) -> StackFrame | None:
+        """None if the strategy is off, the guard says no, or the device refuses. `concern` adds to the guard's own."""
         attempt = (self.page.windows.content, action)
         if strategy not in self.strategies or self._futile[attempt] >= _MOST_FUTILE:
             return None
-        concern = self._guard.concern(self.page, action, self.place) or (FLAGGED_BY_MODEL if sensitive else None)
+        concern = concern or self._guard.concern(self.page, action, self.place)
         if concern and not self._approved(ApprovalRequest(action, self.page, concern, undoing=True)):
             return None
         self.record(strategy, describe(action))
@@ -64,6 +65,11 @@ class UndoActor:
         point = touch_point(element, self.page)
         return self.do_or_resend(Tap(*point, element.target), strategy) if point else None
 
+    def would_be_held(self, element: Element) -> bool:
+        """Whether the guard suspects a control. An undo does not ask for approval of a mere guess."""
+        point = touch_point(element, self.page)
+        return point is not None and self._guard.concern(self.page, Tap(*point, element.target), self.place) is not None
+
     def do_or_resend(self, action: DeviceAction, strategy: Strategy) -> StackFrame | None:
         """Like `do`, but a tap that seems to have been dropped is sent once more."""
         frame = self.do(action, strategy)
@@ -77,6 +83,7 @@ class UndoActor:
             self.tracker.restart(package)
         except ActionRefused:
             return False
+        self.has_restarted = True
         return True
 
     def intended(self, frame: StackFrame) -> None:

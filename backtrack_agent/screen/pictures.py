@@ -57,11 +57,22 @@ def thumbnail(image: Image.Image) -> Image.Image:
 
 def changed_cells(first: Image.Image, second: Image.Image, size: tuple[int, int]) -> frozenset[Rect]:
     """The cells of a coarse grid, in the pixels of a screen of `size`, in which two thumbnails differ."""
-    red, green, blue = ImageChops.difference(first, second).split()
-    changed = ImageChops.lighter(ImageChops.lighter(red, green), blue).point(lambda level: 255 * (level > _NOISE))
+    changed = _changed(first, second)
     width, height = size
     cells = (divmod(index, _COLUMNS) for index, share in enumerate(changed.reduce(_SAMPLES).tobytes()) if share)
     return frozenset(
         Rect(x * width // _COLUMNS, y * height // _ROWS, (x + 1) * width // _COLUMNS, (y + 1) * height // _ROWS)
         for y, x in cells
     )
+
+
+def changed_span(first: Image.Image, second: Image.Image, area: Rect, size: tuple[int, int]) -> Rect | None:
+    """The box around all that differs within an area of two screenshots, in the pixels of a screen of `size`."""
+    one, other = ((image if image.size == size else image.resize(size)).crop(area) for image in (first, second))
+    box = _changed(one.convert("RGB"), other.convert("RGB")).getbbox()
+    return box and Rect(area.left + box[0], area.top + box[1], area.left + box[2], area.top + box[3])
+
+
+def _changed(first: Image.Image, second: Image.Image) -> Image.Image:
+    red, green, blue = ImageChops.difference(first, second).split()
+    return ImageChops.lighter(ImageChops.lighter(red, green), blue).point(lambda level: 255 * (level > _NOISE))

@@ -4,9 +4,9 @@ from collections.abc import Hashable, Iterator
 from difflib import SequenceMatcher
 from posixpath import commonpath
 
-from backtrack_agent.recovery.effects import lasting_changes, stores
 from backtrack_agent.recovery.frames import LASTING, Move, Place, StackFrame
 from backtrack_agent.recovery.places import BACK, is_dismissal
+from backtrack_agent.recovery.signs import lasting_changes, stores
 from backtrack_agent.recovery.words import discard_button, words
 from backtrack_agent.runs.events import ChangeKind, LastingChange
 from backtrack_agent.screen.actions import Swipe, TypeText, describe, point_of, quote

@@ -40,6 +40,13 @@ def objection_after(action: Action, page: Page, outcome: Page, diff: Diff) -> st
     return NO_EFFECT if diff.same and not _gave_focus(action, page, outcome) else None
 
 
+def seems_lost(action: Action, diff: Diff | None) -> bool:
+    """Whether an action that `objection_after` rejected may be right, and only have been dropped in whole or part."""
+    if diff is None or isinstance(action, Swipe):
+        return False
+    return diff.same or (isinstance(action, TypeText) and not action.submit and diff.same_screen)
+
+
 def _malformed(action: Action) -> str | None:
     match action:
         case Swipe() if max(abs(action.x2 - action.x1), abs(action.y2 - action.y1)) < _SHORTEST_SWIPE:

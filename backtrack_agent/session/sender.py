@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from backtrack_agent.errors import ActionRefused
-from backtrack_agent.recovery.effects import lasting_changes
 from backtrack_agent.recovery.finding import aim_afresh
 from backtrack_agent.recovery.frames import StackFrame
 from backtrack_agent.recovery.guard import Guard
 from backtrack_agent.recovery.places import BACK
 from backtrack_agent.recovery.resending import should_resend
+from backtrack_agent.recovery.signs import lasting_changes
 from backtrack_agent.recovery.stack import ActionStack
 from backtrack_agent.runs.events import Acted, Acting, LoggedChange
 from backtrack_agent.screen import ocr

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from backtrack_agent.errors import InputError
-from backtrack_agent.recovery.effects import stores
 from backtrack_agent.recovery.frames import StackFrame
+from backtrack_agent.recovery.signs import stores
 from backtrack_agent.recovery.stack import ActionStack
 from backtrack_agent.runs import events as ev
-from backtrack_agent.screen.actions import AskUser, Finish, describe
+from backtrack_agent.screen.actions import AskUser, Finish, Tap, describe
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
 from backtrack_agent.session.frame_changes import changes_of
@@ -170,7 +170,7 @@ class SessionState:
         if sent is None or isinstance(sent.action, Finish | AskUser):
             return None
         frame = self.stack.tracker.frame_of(sent.action, page, sent.guarded)
-        is_idle_button = frame.effect == "commit" and frame.move.diff.same and not stores(frame.move)
+        is_idle_button = frame.effect in ("edit", "commit") and frame.move.diff.same and _is_plain_tap(frame)
         return None if frame.effect == "none" or is_idle_button else frame
 
     def _recovered(self, event: ev.Recovered) -> None:
@@ -185,3 +185,7 @@ class SessionState:
         self.pop_to(event.depth, left if event.status == "diverged" else [*marked(left, certain=False)])
         self.left_behind.extend(lines)
         self.backtracks, self.undoing = self.backtracks + 1, False
+
+
+def _is_plain_tap(frame: StackFrame) -> bool:
+    return isinstance(frame.move.action, Tap) and not stores(frame.move)

@@ -10,10 +10,10 @@ from backtrack_agent.devices.masked import MaskedDevice
 from backtrack_agent.devices.protocol import Device
 from backtrack_agent.devices.secrets import Secrets, placeholders_in
 from backtrack_agent.errors import BacktrackError, InputError, PageError
-from backtrack_agent.recovery.effects import lasting_changes
 from backtrack_agent.recovery.frames import LASTING
 from backtrack_agent.recovery.guard import Approver, Policy
 from backtrack_agent.recovery.outcome import Recovery
+from backtrack_agent.recovery.signs import lasting_changes
 from backtrack_agent.recovery.undo import UndoPlan, undo
 from backtrack_agent.runs import events as ev
 from backtrack_agent.runs.log import RunLog, read_events

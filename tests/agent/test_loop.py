@@ -202,11 +202,12 @@ def test_simulated_execution_runs_only_what_passed(run):
     assert [event.page.title for event in done.of("acted")] == ["Settings", "Display"]
 
 
-def test_a_dropped_tap_is_made_once_more(run):
+def test_after_a_dropped_tap_the_model_may_choose_it_again(run):
     phone = Phone(0)
     phone.faults.drop_next_tap = True
-    done = run([SETTINGS, DISPLAY, "finish"], phone=phone)
+    done = run([SETTINGS, DISPLAY, DISPLAY, "finish"], phone=phone)
     assert [event.page.title for event in done.of("acted")] == ["Settings", "Settings", "Display"]
+    assert [event.accepted for event in done.of("checked")] == [True, False, True, True]
 
 
 def test_a_lost_character_is_a_failed_action(run):

@@ -89,7 +89,7 @@ def test_text_that_may_have_held_an_emoji_is_not_claimed():
     assert undone(device, 'type into "Name" = oops').status == "unknown"
 
 
-@pytest.mark.parametrize(("colour", "status"), [("red", "unknown"), ("white", "restored")])
+@pytest.mark.parametrize(("colour", "status"), [("red", "diverged"), ("white", "unknown")])
 def test_an_icon_that_changes_only_in_the_picture_is_not_claimed(colour, status):
     def photo(done):
         picture = Image.new("RGB", SIZE, "white")

@@ -19,6 +19,7 @@ LEAVE_A_FORM = ('tap "Create contact', 'type into "Name" = Bob', 'tap "Navigate 
 EDIT_AND_SAVE = ('tap "Edit', 'type into "Company" = Acme', 'tap "Save')
 ABANDON = ('tap "Navigate up', 'tap "Yes')
 ADD_TO_CART = 'tap "Add to cart'
+NO_INVERSES = ["back", "replay", "repair"]
 
 
 def strategies(recovery):
@@ -89,9 +90,10 @@ def test_an_app_opened_by_mistake_is_left_on_its_first_page():
     assert rig.do("open Clock").page.title == "Clock"
 
 
-def test_a_note_saved_by_back_is_reported():
+def test_a_note_saved_by_back_is_removed_only_with_the_guards_approval():
     rig = Rig("open Notes").do(*SAVE_A_NOTE)
-    recovery = rig.undo()
+    assert (rig.undo().status, rig.is_restored) == ("restored", True)
+    recovery = rig.do(*SAVE_A_NOTE).undo("deny")
     assert recovery.status == "diverged"
     assert "Mistake" in recovery.remaining[0]
 
@@ -101,7 +103,7 @@ def test_undoing_a_new_alarm_does_not_save_a_second():
         'tap "Increase Hour', 'tap "Decrease Hour', 'tap "Vibrate', 'tap "Save'
     )
     saved = rig.phone.stored()
-    assert rig.undo().status != "restored"
+    assert rig.undo("deny").status != "restored"
     assert rig.phone.stored() == saved
 
 
@@ -113,9 +115,16 @@ def test_a_choice_that_leaving_the_editor_saved_is_taken_back():
     assert (rig.undo().status, rig.is_restored) == ("restored", True)
 
 
-def test_something_stored_out_of_sight_is_unknown():
+def test_something_stored_out_of_sight_is_unknown_until_it_is_seen_to_go():
     rig = Rig("open Shop", 'tap "Toaster').do(ADD_TO_CART)
-    assert rig.undo().status == "unknown"
+    assert (rig.undo().status, rig.is_restored) == ("restored", True)
+    assert rig.do(ADD_TO_CART).undo(strategies=["back", "replay"]).status == "unknown"
+
+
+def test_an_archived_note_is_fetched_back_after_the_offer_of_undo_has_gone():
+    rig = Rig("open Notes").do('long press "Gift ideas', 'tap "Archive"', "press home")
+    rig.phone.clock.sleep(30)
+    assert (rig.undo().status, rig.is_restored) == ("restored", True)
 
 
 @pytest.mark.parametrize("snapshots", [False, True])
@@ -155,7 +164,7 @@ class TestSnapshots:
     def test_they_undo_what_no_rule_can_and_are_deleted(self):
         rig = Rig("open Notes", snapshots=True).do(*SAVE_A_NOTE)
         names = [snapshot.name for snapshot in rig.stack.snapshots.values()]
-        recovery = rig.undo()
+        recovery = rig.undo("deny")
         assert (recovery.status, rig.is_restored) == ("restored", True)
         assert "snapshot" in strategies(recovery)
         for name in names:
@@ -175,7 +184,7 @@ class TestSnapshots:
     def test_a_failed_load_is_not_a_restoration(self):
         rig = Rig("open Shop", 'tap "Toaster', snapshots=True).do(ADD_TO_CART)
         rig.device.snapshots.delete(rig.stack.snapshots[rig.mark.depth].name)
-        recovery = rig.undo()
+        recovery = rig.undo(strategies=["back", "snapshot"])
         assert recovery.status == "unknown"
         assert any("did not load" in line for line in recovery.evidence)
 
@@ -194,7 +203,7 @@ class TestRepair:
 
     def test_the_model_removes_a_note_saved_by_mistake(self):
         rig, seen = Rig("open Notes").do(*SAVE_A_NOTE), []
-        recovery = rig.undo(repairer=self.deleter(seen))
+        recovery = rig.undo(repairer=self.deleter(seen), strategies=NO_INVERSES)
         assert (recovery.status, rig.is_restored) == ("restored", True)
         assert "repair" in strategies(recovery)
         assert seen[0]
@@ -212,7 +221,7 @@ class TestRepair:
             calls.append(page)
             return Swipe(300, 900, 300, 600), False
 
-        assert rig.undo(repairer=wander, repair_actions=3).status == "diverged"
+        assert rig.undo(strategies=NO_INVERSES, repairer=wander, repair_actions=3).status == "diverged"
         assert len(calls) == 3
 
 

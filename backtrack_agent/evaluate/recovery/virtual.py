@@ -169,7 +169,10 @@ class RecoveryBenchmark:
         phone.reseed(case.reference.task.seed + crc32(repr(case.wrong).encode()))
         phone.faults = environment_faults() if self.faults else Faults()
         recovery = recover()
-        irreversible, seconds = len(phone.irreversible) - logged, phone.clock.now() - began
+        # A deletion that leaves the data as it was before the mistake removed only what the mistake had created.
+        is_as_before = phone.stored() == case.reference.saved[case.depth].stored
+        irreversible = sum(not (act.kind == "delete" and is_as_before) for act in phone.irreversible[logged:])
+        seconds = phone.clock.now() - began
         return ArmResult(
             recovery,
             case.reference.passes(case.depth),

@@ -1,0 +1,30 @@
+"""The words in `cues.yaml`, which suggest what an undo may try."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from backtrack_agent.recovery.words import Phrases
+from backtrack_agent.textfiles import read_yaml
+
+
+@dataclass(frozen=True)
+class Cues:
+    toggle: Phrases
+    additive: Phrases
+    fewer: Phrases
+    clear: Phrases
+    done: Phrases
+    waiting: Phrases
+    delete: Phrases
+    everything: Phrases
+    menu: Phrases
+    edit: Phrases
+    bin: Phrases
+    bring_back: Phrases
+
+
+@cache
+def cues() -> Cues:
+    lists = read_yaml(Path(__file__).with_name("cues.yaml"))
+    return Cues(**{name: Phrases(phrases) for name, phrases in lists.items()})

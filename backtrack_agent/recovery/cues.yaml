@@ -1,0 +1,55 @@
+# Words that suggest what to try in an undo, or give a reason for doubt. None of them proves that an undo worked.
+# They match as the phrases in `words.yaml` do.
+
+# A second tap on such a control takes the first back.
+toggle: [
+  like, unlike, liked, dislike, love, heart, thumb, thumbs, vote, upvote, downvote, favorite, favourite, favorites,
+  favourites, star, bookmark, follow, following, helpful, useful, kudos, recommend, interested, react, mute, shuffle,
+  repeat, toggle, pin, wishlist,
+  赞, 讚, 喜欢, 喜歡, 收藏, 关注, 關注, 投票, 顶, 踩, 静音, 有用, いいね, お気に入り, 高評価, 좋아요, 추천, 즐겨찾기,
+  gefällt, favorit, merken, hilfreich, stimme, hochwählen, "j'aime", favori, favoris, voter, utile, me gusta, favorito,
+  votar, voto, útil, curtir, gostei, mi piace, preferiti, preferito, vota, vind ik leuk, lubię, beğen, suka, thích,
+  ถูกใจ, нравится, избранное, лайк, голос, подобається, पसंद, إعجاب, أعجبني,
+]
+
+# Each tap on such a control adds one more.
+additive: [
+  add, plus, more, another, again, log, increase, increment, next, new, order, count, clap, "+", 添加, 增加, 再来, 加一,
+  追加, 추가, hinzufügen, mehr, noch, ajouter, añadir, agregar, adicionar, aggiungi, добавить,
+]
+
+fewer: [decrease, decrement, minus, fewer, less, subtract, "-", "−", 减少, 減少, weniger, moins, menos, meno, меньше]
+
+# Empties a field and sends nothing.
+clear: [
+  clear, reset, erase, backspace, "x", "×", "✕", 清除, 清空, クリア, 지우기, leeren, effacer, borrar, limpar, cancella, очистить,
+]
+
+# Near the top of a page that follows a tap, says that something has been done.
+done: [
+  thank you, thanks, success, successful, successfully, sent, paid, placed, completed, confirmed, booked, reserved,
+  submitted, charged, received, cancelled, canceled, deleted, all set, on its way,
+  成功, 已支付, 已发送, 已提交, 已完成, 已删除, 谢谢, 感谢, 謝謝, ありがとう, 完了, しました, 감사합니다, 완료, danke, vielen dank,
+  erfolgreich, bestätigt, gesendet, merci, réussi, confirmée, confirmé, envoyé, gracias, éxito, confirmado, confirmada,
+  enviado, realizado, obrigado, obrigada, sucesso, grazie, confermato, inviato, bedankt, gelukt, dziękujemy, teşekkür,
+  başarı, terima kasih, berhasil, cảm ơn, thành công, ขอบคุณ, สำเร็จ, спасибо, успешно, оплачен, отправлен, дякуємо,
+  धन्यवाद, सफल, شكرا, بنجاح,
+]
+
+# A page that says only this is not yet the page that was asked for.
+waiting: [loading, please wait, connecting, joining, 加载中, 正在, 请稍候, 読み込み中]
+
+# The ways from a record to the control that removes it.
+delete: [
+  delete, remove, trash, 删除, 刪除, 移除, 削除, 삭제, löschen, entfernen, supprimer, eliminar, borrar, excluir, elimina,
+  verwijderen, usuń, sil, hapus, xóa, удалить,
+]
+everything: [all, everything, account, history, 全部, 所有, すべて, 모두, alle, tout, todo, todos, tutto, все]
+menu: [more, options, menu, overflow, 更多, その他, 더보기, optionen, opciones, opções]
+edit: [edit, 编辑, 編輯, 編集, 편집, bearbeiten, modifier, editar, modifica, изменить]
+
+# Says that what was deleted is kept somewhere.
+bin: [trash, bin, recently deleted, 回收站, 最近删除, 废纸篓, ゴミ箱, 휴지통, papierkorb, corbeille, papelera, lixeira]
+
+# Brings a record back from where it was put away.
+bring_back: [restore, unarchive, unhide, move to inbox, 恢复, 还原, 取消归档, wiederherstellen, restaurer, restaurar]

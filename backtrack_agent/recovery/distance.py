@@ -1,0 +1,56 @@
+"""How far a page is from being as it was before an action, by the tree and by the picture."""
+
+import re
+
+from backtrack_agent.recovery.signs import lasting_changes, passing_text
+from backtrack_agent.screen.changes import Change
+from backtrack_agent.screen.compare import changed_cells, compare
+from backtrack_agent.screen.geometry import Rect
+from backtrack_agent.screen.page import Page
+
+_NUMBER = re.compile(r"-?\d+")
+
+
+def repainted(before: Page, after: Page) -> frozenset[Rect]:
+    """Where two pictures differ, apart from what moves by itself or passes."""
+    cells = changed_cells(before, after, [after.bounds]) - (before.motion | after.motion).cells
+    moving = (before.motion | after.motion).slots
+    elements = (*before.elements, *after.elements) if moving or passing_text(before) or passing_text(after) else ()
+    skipped = [element.bounds for element in elements if element.passing or element.slot in moving]
+    return frozenset(cell for cell in cells if not any(area.clip(cell).area for area in skipped))
+
+
+def remaining(before: Page, after: Page, now: Page) -> list[Change]:
+    """Those of the changes from `before` to `after` that `now` still shows, or may."""
+    made, diff = lasting_changes(compare(before, after)), compare(before, now)
+    if any(scroll.shift is None for scroll in diff.of_kind("scroll")):
+        return made
+    if not made and before is not after and compare(before, after).same:
+        cells = repainted(before, after) & repainted(before, now)
+        return [Change("pixels", f"the picture changed around {Rect.around(cells).center}")] if cells else []
+    touched = {mark for c in made for e in (c.before, c.after) if e for mark in (e.key, e.slot)}
+    left = lasting_changes(diff)
+    return [c for c in left if c.kind == "pixels" or any(e and {e.key, e.slot} & touched for e in (c.before, c.after))]
+
+
+def still_changed(before: Page, after: Page, now: Page) -> list[str]:
+    return [change.words for change in remaining(before, after, now)]
+
+
+def distance(before: Page, after: Page, now: Page) -> float:
+    """0 if nothing remains. Each change counts for 1 to 2, by how far off its number or how large its area is."""
+    total = 0.0
+    for change in remaining(before, after, now):
+        size = len(repainted(before, now)) if change.kind == "pixels" else abs(step_of(change) or 0)
+        total += 1 + size / (1 + size)
+    return total
+
+
+def step_of(change: Change) -> int | None:
+    """By how much a number changed, if that is all that did."""
+    if change.before is None or change.after is None:
+        return None
+    old, new = (element.value or element.name for element in (change.before, change.after))
+    if old == new or _NUMBER.sub("#", old) != _NUMBER.sub("#", new):
+        return None
+    return sum(int(b[:18]) - int(a[:18]) for a, b in zip(_NUMBER.findall(old), _NUMBER.findall(new), strict=True))

@@ -1,0 +1,141 @@
+"""Single things that the pages around an action show. `effects.py` draws the conclusions."""
+
+from backtrack_agent.recovery.cues import cues
+from backtrack_agent.recovery.frames import Move, Place
+from backtrack_agent.recovery.words import words
+from backtrack_agent.screen.actions import Tap, TypeText
+from backtrack_agent.screen.candidates import is_control
+from backtrack_agent.screen.changes import Change, Diff
+from backtrack_agent.screen.elements import Element
+from backtrack_agent.screen.page import Page
+
+# A page that is only waiting has at most this many texts.
+_FEW_WORDS = 3
+
+
+def lasting_changes(diff: Diff) -> list[Change]:
+    """The changes that are more than a scroll, the keyboard or a passing message."""
+    return [c for c in diff.details if c.kind not in ("scroll", "keyboard", "focus", "moved") and not is_passing(c)]
+
+
+def is_passing(change: Change) -> bool:
+    element = change.after or change.before
+    return element is not None and element.passing
+
+
+def passing_text(page: Page) -> list[str]:
+    return [element.name for element in page.elements if element.passing]
+
+
+def acknowledgement(move: Move) -> str:
+    """A passing message that the action brought up, unless it is a complaint."""
+    said = " ".join(text for text in passing_text(move.after) if text not in passing_text(move.before))
+    return "" if words().complaint.found_in(said) else said
+
+
+def complains(page: Page) -> bool:
+    """Whether a passing message says that a form was refused."""
+    return words().complaint.found_in(" ".join(passing_text(page))) is not None
+
+
+def has_field(page: Page) -> bool:
+    return any(element.role == "field" for element in page.elements)
+
+
+def is_search(field: Element) -> bool:
+    return words().search.found_in(f"{field.name} {field.id_words}") is not None
+
+
+def emptied_field(move: Move) -> Element | None:
+    """A field whose text went when a button was tapped, unless that is all that the button is for."""
+    button = move.element
+    if not isinstance(move.action, Tap) or (button and button.role != "button"):
+        return None
+    if button and (cues().clear.begin(button.name) or button.name in words().dismiss):
+        return None
+    inputs = ((change.before, change.after) for change in move.diff.of_kind("input"))
+    # A dump with no hints shows an empty field's placeholder as its text.
+    emptied = (old for old, new in inputs if old and new and old.value and (not new.value or _is_shown_anew(old, move)))
+    return next((field for field in emptied if field.role == "field" and not is_search(field)), None)
+
+
+def _is_shown_anew(field: Element, move: Move) -> bool:
+    return any(c.after and c.after.name == field.value for c in move.diff.of_kind("appeared"))
+
+
+def is_row(element: Element) -> bool:
+    """Whether a control is an entry of a list, as opposed to a button that happens to scroll."""
+    if element.is_push_button:
+        return False
+    return bool(element.node.children) or element.scroller is not None
+
+
+def is_worded(element: Element) -> bool:
+    """Whether a control shows words, as opposed to an icon."""
+    return any(part.text for part in element.node.walk())
+
+
+def texts_of(element: Element) -> list[str]:
+    parts = (text for part in element.node.walk() for text in (part.text, part.description))
+    return list(dict.fromkeys(filter(None, (element.name, *parts))))
+
+
+def controls(page: Page) -> list[Element]:
+    return [element for element in page.elements if is_control(element) and not element.passing]
+
+
+def prose(page: Page) -> list[str]:
+    """The texts that are no part of a control, in reading order."""
+    return [e.name for e in page.elements if e.role == "text" and e.owner is None and not e.passing]
+
+
+def leads_out(control: Element, page: Page) -> bool:
+    """Whether a control is the page's own way back: by its name, or as a bare icon in the top corner."""
+    if control.name in words().dismiss:
+        return True
+    right, bottom = page.bounds.at(0.2, 0.14)
+    in_corner = control.bounds.right <= right and control.bounds.bottom <= bottom
+    return in_corner and control.role == "button" and control.name.startswith("unlabelled")
+
+
+def is_waiting(page: Page) -> bool:
+    """Whether a page only says that another is on its way."""
+    said = prose(page)
+    if len(said) > _FEW_WORDS or not all(leads_out(control, page) for control in controls(page)):
+        return False
+    return page.loading or any(text.endswith(("…", "...")) or cues().waiting.begin(text) for text in said)
+
+
+def sets_a_value(move: Move) -> bool:
+    if isinstance(move.action, TypeText):
+        return True
+    element = move.element
+    if element is None or not isinstance(move.action, Tap):
+        return False
+    return element.role == "switch" or (element.role == "radio" and not element.checked)
+
+
+def stores(move: Move) -> bool:
+    """Whether a tapped button's label says that it stores something, as "Add to cart" does."""
+    return words().store.begin(_tapped_label(move))
+
+
+def saves(move: Move) -> bool:
+    """Whether a tapped button's label says that it ends a form, as "Save" does."""
+    return words().save.begin(_tapped_label(move))
+
+
+def _tapped_label(move: Move) -> str:
+    element = move.element
+    return element.name if isinstance(move.action, Tap) and element and element.role == "button" else ""
+
+
+def typed_texts(form: Place) -> list[str]:
+    return [action.text for edit in form.edits if isinstance(action := edit.move.action, TypeText) and action.text]
+
+
+def last_view(earlier: Place, later: Place) -> Page:
+    """How a place on the way to a later one looked when it was left."""
+    via = later.route[len(earlier.key)].via
+    assert via is not None
+    return via.before

@@ -1,0 +1,192 @@
+"""Undoing a tap that changed its own page, where no control's state says how.
+
+Each way is a guess, made only on a sign that it is safe. It is checked by the distance to the earlier page, and taken
+back if it leads further away.
+"""
+
+from collections.abc import Callable
+
+from backtrack_agent.recovery.cues import cues
+from backtrack_agent.recovery.distance import distance, remaining, repainted, step_of
+from backtrack_agent.recovery.finding import find
+from backtrack_agent.recovery.frames import Move, StackFrame
+from backtrack_agent.recovery.inverse import counterpart, press
+from backtrack_agent.recovery.navigation import go_to
+from backtrack_agent.recovery.signs import controls, is_worded, lasting_changes
+from backtrack_agent.recovery.undo_actor import UndoActor
+from backtrack_agent.recovery.words import words
+from backtrack_agent.screen.actions import Tap, describe
+from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.elements import Element
+from backtrack_agent.screen.geometry import Rect
+from backtrack_agent.screen.page import Page
+
+_LONGEST_CYCLE = 8
+# Of the screen's height.
+_NEAR = 0.08
+
+
+def try_inverses(actor: UndoActor, frame: StackFrame) -> bool:
+    """Returns whether one of them left nothing of the frame's changes."""
+    move = frame.move
+    if not isinstance(move.action, Tap) or move.element is None or move.element.role not in ("button", "text"):
+        return False
+    trial = _Trial(actor, frame, move.element)
+    # The opposite of a vote is another vote, so a toggle is first tapped again.
+    ways = (trial.again, trial.opposite) if _is_named_a_toggle(move.element) else (trial.opposite, trial.again)
+    for way in (trial.former_choice, *ways):
+        if not go_to(actor, frame.here) or not trial.gap():
+            return False
+        way()
+        if go_to(actor, frame.here) and not trial.gap():
+            return True
+    return False
+
+
+class _Trial:
+    def __init__(self, actor: UndoActor, frame: StackFrame, tapped: Element) -> None:
+        self._actor, self._frame, self._move, self._tapped = actor, frame, frame.move, tapped
+        self._at_first = self.gap()
+
+    def gap(self) -> float:
+        return distance(self._move.before, self._move.after, self._actor.page)
+
+    def former_choice(self) -> None:
+        """Tap the one like control that lost its mark when this one gained it."""
+        if former := _former_choice(self._move, self._tapped):
+            self._attempt(lambda page: find(former, page), self._same_control)
+
+    def opposite(self) -> None:
+        # If a second tap on a vote changed nothing, nothing says that the other vote takes it back.
+        if (
+            not _is_named_a_toggle(self._tapped)
+            or self.gap() < self._at_first
+            or not self._same_control(self._actor.page)
+        ):
+            self._attempt(lambda page: counterpart(self._frame, page), self._same_control)
+
+    def again(self) -> None:
+        """Tap the same control until the page is as it was, or has come round to how the frame left it."""
+        if not _comes_round(self._move, self._tapped):
+            return
+        actor, start = self._actor, self._actor.page
+        for _ in range(_LONGEST_CYCLE):
+            previous, before = actor.page, self.gap()
+            if not self._tap(self._same_control) or not self.gap():
+                return
+            if _look_alike(start, actor.page) or _look_alike(previous, actor.page):
+                return
+            if _counts(previous, actor.page) and self.gap() < before:
+                return
+            if (
+                _counts(previous, actor.page)
+                and self.gap() > before
+                and not _changed_its_look(self._move, self._tapped)
+            ):
+                # It is a counter after all, and another tap would only add more.
+                self._tap(lambda page: counterpart(self._frame, page))
+                break
+        self._own_up(start)
+
+    def _attempt(self, pick: Callable[[Page], Element | None], take_back: Callable[[Page], Element | None]) -> None:
+        start, before = self._actor.page, self.gap()
+        if self._tap(pick) and self.gap() >= before and not _look_alike(start, self._actor.page):
+            self._tap(take_back)
+            self._own_up(start)
+
+    def _tap(self, pick: Callable[[Page], Element | None]) -> bool:
+        actor = self._actor
+        # A second try is for a pop-up that swallowed the first, or for a question such as "Unfollow?".
+        for confirm in (False, True):
+            start, control = actor.page, pick(actor.page)
+            if control is None or actor.would_be_held(control):
+                return False
+            interrupted = press(actor, control, confirm)
+            if not go_to(actor, self._frame.here):
+                return False
+            if not interrupted or not _look_alike(start, actor.page):
+                break
+        return True
+
+    def _same_control(self, page: Page) -> Element | None:
+        tapped = self._tapped
+        renamed = (e for e in controls(page) if (e.slot, e.role) == (tapped.slot, tapped.role))
+        return find(tapped, page) or next((e for e in renamed if _is_same_button(tapped, e, self._move.before)), None)
+
+    def _own_up(self, start: Page) -> None:
+        if not _look_alike(start, self._actor.page):
+            self._actor.doubts.append(f"trying to undo {describe(self._move.action)} may have changed something else")
+
+
+def _look_alike(one: Page, other: Page) -> bool:
+    return not remaining(one, other, other)
+
+
+def _counts(one: Page, other: Page) -> bool:
+    changes = lasting_changes(compare(one, other))
+    return bool(changes) and all(step_of(change) for change in changes)
+
+
+def _is_named_a_toggle(control: Element) -> bool:
+    return cues().toggle.found_in(f"{control.name} {control.id_words}") is not None
+
+
+def _is_same_button(old: Element, new: Element, before: Page) -> bool:
+    """Whether a button under a new name is the old one in another state, and no neighbour or next step."""
+    if find(new, before) or not new.node.enabled or not old.bounds.clip(new.bounds).area:
+        return False
+    commands = (words().store, words().save, words().confirm)
+    return _is_named_a_toggle(new) or not any(phrases.begin(e.name) for phrases in commands for e in (old, new))
+
+
+def _comes_round(move: Move, tapped: Element) -> bool:
+    """Whether there is a sign that more taps lead back, and do not add up."""
+    if _is_named_a_toggle(tapped):
+        return True
+    if cues().additive.found_in(tapped.name) and find(tapped, move.after):
+        return False
+    if _changed_its_look(move, tapped):
+        return True
+    changes, reach = lasting_changes(move.diff), move.before.size[1] * _NEAR
+    beside = [c for c in changes if c.bounds and _apart(c.bounds, tapped.bounds) <= reach]
+    if len(changes) != 1 or not beside or changes[0].kind != "text":
+        return False
+    # A word beside a button names its mode. A bare count beside an icon is one of likes.
+    step, shown = step_of(changes[0]), changes[0].after
+    if step is None:
+        return shown is not None and not any(map(str.isdigit, shown.name))
+    return abs(step) == 1 and not is_worded(tapped) and shown is not None and shown.name.isdigit()
+
+
+def _changed_its_look(move: Move, tapped: Element) -> bool:
+    """Whether the control itself changed, by more than a number on it."""
+    own = [c for c in lasting_changes(move.diff) if c.bounds and tapped.bounds.holds(c.bounds) and c.before]
+    if any(c.kind in ("text", "selection", "toggle") and step_of(c) is None for c in own):
+        return True
+    now = find(tapped, move.after)
+    if not own and (now is None or now.bounds != tapped.bounds):
+        return False
+    numbers = [e.bounds for c in own for e in (c.before, c.after) if e and e.bounds != tapped.bounds]
+    if own and not numbers:
+        return False
+    cells = (cell for cell in repainted(move.before, move.after) if tapped.bounds.clip(cell).area * 2 >= cell.area)
+    return any(not any(number.clip(cell).area for number in numbers) for cell in cells)
+
+
+def _former_choice(move: Move, tapped: Element) -> Element | None:
+    alike = [
+        other
+        for other in controls(move.before)
+        if other is not tapped and other.node.class_name == tapped.node.class_name and other.owner == tapped.owner
+        if abs(other.bounds.area - tapped.bounds.area) <= tapped.bounds.area / 2
+        if (now := find(other, move.after)) and (now.bounds, now.label) == (other.bounds, other.label)
+    ]
+    if not alike or not _changed_its_look(move, tapped):
+        return None
+    cells = [cell for cell in repainted(move.before, move.after) if not tapped.bounds.clip(cell).area]
+    marked = [other for other in alike if any(other.bounds.contains(*cell.center) for cell in cells)]
+    return marked[0] if len(marked) == 1 else None
+
+
+def _apart(one: Rect, other: Rect) -> int:
+    return max(one.left - other.right, other.left - one.right, one.top - other.bottom, other.top - one.bottom, 0)
