@@ -16,6 +16,8 @@ from typing import NamedTuple
 from backtrack_agent.recovery.destinations import is_receipt, sign_of_destination
 from backtrack_agent.recovery.distance import repainted
 from backtrack_agent.recovery.frames import Effect, Move, Place, StackFrame
+from backtrack_agent.recovery.likeness import is_picture_only
+from backtrack_agent.recovery.picture_effects import effect_in_picture
 from backtrack_agent.recovery.places import is_dismissal
 from backtrack_agent.recovery.signs import (
     acknowledgement,
@@ -24,6 +26,7 @@ from backtrack_agent.recovery.signs import (
     has_field,
     is_row,
     is_search,
+    is_wheel,
     last_view,
     lasting_changes,
     leads_out,
@@ -49,7 +52,9 @@ class _Reading(NamedTuple):
 
 def frame_for(move: Move, here: Place, there: Place, guarded: bool, known: Effect | None = None) -> StackFrame:
     """`guarded` says that the guard took the action for irreversible. `known` is what its control was seen to do."""
-    if there.key == here.key and there.entry is here.entry:
+    if is_picture_only(move.before):
+        reading = _Reading(effect_in_picture(move, guarded))
+    elif there.key == here.key and there.entry is here.entry:
         reading = _in_place(move, guarded, known)
     elif there.key != here.key and there.leads_to(here):
         reading = _back(move, here, there, guarded)
@@ -68,10 +73,17 @@ def _in_place(move: Move, guarded: bool, known: Effect | None) -> _Reading:
         return _Reading("irreversible")
     if (element and element.role == "tab") or diff.of_kind("selection") == _tab_changes(diff) != []:
         return _Reading("view")
-    if isinstance(action, Swipe) and (scrolls := diff.of_kind("scroll")):
+    if (
+        isinstance(action, Swipe)
+        and not (element and is_wheel(element, move.before))
+        and (scrolls := diff.of_kind("scroll"))
+    ):
         # A row that is swiped aside lets the others move up.
         closed_a_gap = action.finger in ("left", "right") and any(s.shift and s.shift[1] for s in scrolls)
         return _Reading("edit" if closed_a_gap else "view")
+    if isinstance(action, Swipe) and element and not diff.of_kind("toggle", "input") and not guarded:
+        # A wheel keeps a choice in the middle. Any other list only shows other rows.
+        return _Reading("edit" if is_wheel(element, move.before) and not diff.same else "none" if diff.same else "view")
     # A list that loses its first row looks scrolled, and one password looks like another of the same length.
     lost_a_row = (
         isinstance(action, Tap) and diff.of_kind("scroll") and not (move.before.keyboard or move.after.keyboard)

@@ -141,6 +141,11 @@ def counterpart(frame: StackFrame, page: Page) -> Element | None:
     return next((e for e in same_slot if negates(e.name, pressed.name) or _flipped(e, pressed)), None)
 
 
+def are_opposites(one: str, other: str) -> bool:
+    opposed = (first.found_in(one) and second.found_in(other) for first, second in words().opposites)
+    return any(opposed) or negates(one, other)
+
+
 def negates(one: str, other: str) -> bool:
     shorter, longer = sorted((plain(one), plain(other)), key=len)
     return longer in (f"un{shorter}", f"取消{shorter}", f"已{shorter}", f"{shorter}ed", f"{shorter}d", f"{shorter}ing")

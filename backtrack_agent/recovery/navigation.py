@@ -14,9 +14,10 @@ from backtrack_agent.recovery.views import restore_view
 from backtrack_agent.recovery.words import button, discard_button, words
 from backtrack_agent.screen.actions import AskUser, Finish, OpenApp
 from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
 
-_MOST_VISITS = 4
+_MOST_VISITS, _MOST_EXITS = 4, 2
 
 
 def go_to(actor: UndoActor, goal: Place) -> bool:
@@ -45,6 +46,7 @@ def reenter(actor: UndoActor, place: Place) -> bool:
 
 def _walk(actor: UndoActor, goal: Place, fresh: bool = False) -> bool:
     visits: Counter[object] = Counter()
+    exits = 0
     while True:
         here = actor.place
         visits[here.key] += 1
@@ -53,6 +55,9 @@ def _walk(actor: UndoActor, goal: Place, fresh: bool = False) -> bool:
         if not here.leads_to(goal):
             if here.app == goal.app:
                 moved = _retreat(actor, goal)
+                # If Back keeps leaving the app, the page is one of several first ones.
+                exits += actor.place.app != goal.app
+                moved = moved and exits < _MOST_EXITS
             else:
                 moved = fresh = _switch_app(actor, goal)
         elif actor.page.is_dialog and not same_place(goal.route[len(here.key) - 1].entry, actor.page):
@@ -87,11 +92,23 @@ def _retreat(actor: UndoActor, goal: Place) -> bool:
             return _enter_by_name(actor, here.parent)
         if not here.parent.leads_to(goal) and (discard := discard_button(page)):
             return actor.tap(discard, "back") is not None
+    if here.via and (tab := _tab_left_by(here.via, page)):
+        return actor.tap(tab, "inverse") is not None
     frame = actor.do(BACK, "back")
     if frame is None or frame.move.diff.same:
         way_out = button(actor.page, words().dismiss)
         return dismiss(actor) if actor.page.is_dialog else bool(way_out and actor.tap(way_out, "back"))
     return True
+
+
+def _tab_left_by(move: Move, page: Page) -> Element | None:
+    """The tab that was selected before a move chose another in its bar. Back would leave the app."""
+    chosen = move.element
+    if chosen is None or chosen.role != "tab" or not any(e.key == chosen.key and e.state for e in page.elements):
+        return None
+    level = (e for e in move.before.elements if e.bounds.top <= chosen.bounds.center[1] < e.bounds.bottom)
+    earlier = next((find(tab, page) for tab in level if tab.role == "tab" and tab.state), None)
+    return earlier if earlier and not earlier.state else None
 
 
 def _advance(actor: UndoActor, child: Place) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from backtrack_agent.recovery.frames import Move, Place
+from backtrack_agent.recovery.signs import is_waiting
 from backtrack_agent.recovery.words import only_informs, words
 from backtrack_agent.screen.actions import Key, OpenApp, Tap
 from backtrack_agent.screen.changes import Diff
@@ -36,8 +37,9 @@ class Position:
             return replace(self, place=earlier)
         if renamed := _renamed_by(move, here):
             return replace(self, place=renamed)
-        if move.before.is_dialog and is_dismissal(move):
-            # A pop-up hid the page that the move before it led to.
+        has_loaded = here.via is not None and is_waiting(move.before) and not is_dismissal(move)
+        if has_loaded or (move.before.is_dialog and is_dismissal(move)):
+            # A pop-up or a spinner hid the page that the move before it led to.
             if here.parent and here.via:
                 return replace(self, place=replace(here, entry=page, via=replace(here.via, after=page), edits=()))
             return replace(self, place=_resumed(self.parked, page))

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from backtrack_agent.recovery.distance import still_changed
+from backtrack_agent.recovery.distance import remaining, still_changed
 from backtrack_agent.recovery.frames import Place, StackFrame
 from backtrack_agent.recovery.navigation import go_to
 from backtrack_agent.recovery.signs import last_view
 from backtrack_agent.recovery.undo_actor import UndoActor
-from backtrack_agent.recovery.views import restore_tab, restore_view
+from backtrack_agent.recovery.views import restore_tab, restore_view, wait_for_messages
 from backtrack_agent.screen.actions import describe
 from backtrack_agent.screen.page import Page
 
@@ -44,6 +44,7 @@ def check(actor: UndoActor, frame: StackFrame, place: Place, wanted: Page) -> Re
         restore_view(actor, wanted)
     if not go_to(actor, place):
         return unreachable(frame)
+    wait_for_messages(actor, lambda: remaining(wanted, after or actor.page, actor.page))
     if left := still_changed(wanted, after or actor.page, actor.page):
         words = f"after {describe(frame.move.action)}: {'; '.join(left[:4])}"
         return Residue(frame, words, seen=True, witness=(place, wanted))

@@ -29,6 +29,7 @@ from backtrack_agent.recovery.records import new_row, remove_record
 from backtrack_agent.recovery.residue import Residue, check, irreversible, out_of_sight, unreachable, witness_of
 from backtrack_agent.recovery.signs import has_field, last_view, lasting_changes, saves, stores, typed_texts
 from backtrack_agent.recovery.sliders import restore_slider
+from backtrack_agent.recovery.swipes import swipe_back
 from backtrack_agent.recovery.trials import try_inverses
 from backtrack_agent.recovery.undo_actor import UndoActor
 from backtrack_agent.recovery.views import restore_tab, restore_view, search
@@ -83,6 +84,7 @@ def _revert_value(actor: UndoActor, frame: StackFrame, took_undo: bool) -> Resid
     move, place = frame.move, frame.here
     restore_values(actor, move.before)
     inverted = took_undo or bool(move.diff.of_kind("input", "toggle"))
+    swipe_back(actor, frame)
     if move.element and move.element.role == "slider" and _remaining_changes(actor, frame):
         restore_slider(actor, move.element, move.before)
     if go_to(actor, place) and _remaining_changes(actor, frame):

@@ -4,7 +4,7 @@ from backtrack_agent.recovery.cues import cues
 from backtrack_agent.recovery.frames import Move, Place
 from backtrack_agent.recovery.words import words
 from backtrack_agent.screen.actions import Tap, TypeText
-from backtrack_agent.screen.candidates import is_control
+from backtrack_agent.screen.candidates import is_control, scrolls_sideways
 from backtrack_agent.screen.changes import Change, Diff
 from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
@@ -70,6 +70,12 @@ def is_row(element: Element) -> bool:
     return bool(element.node.children) or element.scroller is not None
 
 
+def is_wheel(scroller: Element, page: Page) -> bool:
+    """Whether a list is one column of a picker: narrow, short and upright."""
+    box = scroller.bounds
+    return box.width * 2 <= page.size[0] and box.height * 2 <= page.size[1] and not scrolls_sideways(scroller)
+
+
 def is_worded(element: Element) -> bool:
     """Whether a control shows words, as opposed to an icon."""
     return any(part.text for part in element.node.walk())
@@ -101,7 +107,7 @@ def leads_out(control: Element, page: Page) -> bool:
 def is_waiting(page: Page) -> bool:
     """Whether a page only says that another is on its way."""
     said = prose(page)
-    if len(said) > _FEW_WORDS or not all(leads_out(control, page) for control in controls(page)):
+    if not page.elements or len(said) > _FEW_WORDS or not all(leads_out(control, page) for control in controls(page)):
         return False
     return page.loading or any(text.endswith(("…", "...")) or cues().waiting.begin(text) for text in said)
 

@@ -10,15 +10,17 @@ from backtrack_agent.recovery.cues import cues
 from backtrack_agent.recovery.distance import distance, remaining, repainted, step_of
 from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import Move, StackFrame
-from backtrack_agent.recovery.inverse import counterpart, press
+from backtrack_agent.recovery.inverse import are_opposites, counterpart, press
+from backtrack_agent.recovery.likeness import gap_between
 from backtrack_agent.recovery.navigation import go_to
 from backtrack_agent.recovery.signs import controls, is_worded, lasting_changes
 from backtrack_agent.recovery.undo_actor import UndoActor
+from backtrack_agent.recovery.views import wait_for_messages
 from backtrack_agent.recovery.words import words
 from backtrack_agent.screen.actions import Tap, describe
+from backtrack_agent.screen.candidates import is_control
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.elements import Element
-from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Page
 
 _LONGEST_CYCLE = 8
@@ -34,7 +36,7 @@ def try_inverses(actor: UndoActor, frame: StackFrame) -> bool:
     trial = _Trial(actor, frame, move.element)
     # The opposite of a vote is another vote, so a toggle is first tapped again.
     ways = (trial.again, trial.opposite) if _is_named_a_toggle(move.element) else (trial.opposite, trial.again)
-    for way in (trial.former_choice, *ways):
+    for way in (trial.former_choice, *ways, trial.what_answered):
         if not go_to(actor, frame.here) or not trial.gap():
             return False
         way()
@@ -64,6 +66,13 @@ class _Trial:
             or not self._same_control(self._actor.page)
         ):
             self._attempt(lambda page: counterpart(self._frame, page), self._same_control)
+
+    def what_answered(self) -> None:
+        """Tap another control that changed to its opposite, as Play does to Pause when a song is chosen."""
+        pairs = ((change.before, change.after) for change in self._move.diff.of_kind("text"))
+        flipped = [new for old, new in pairs if old and new and is_control(new) and are_opposites(old.name, new.name)]
+        if len(flipped) == 1 and flipped[0].slot != self._tapped.slot:
+            self._attempt(lambda page: find(flipped[0], page), lambda page: None)
 
     def again(self) -> None:
         """Tap the same control until the page is as it was, or has come round to how the frame left it."""
@@ -106,6 +115,7 @@ class _Trial:
                 return False
             if not interrupted or not _look_alike(start, actor.page):
                 break
+        wait_for_messages(actor, lambda: remaining(self._move.before, self._move.after, actor.page))
         return True
 
     def _same_control(self, page: Page) -> Element | None:
@@ -135,6 +145,8 @@ def _is_same_button(old: Element, new: Element, before: Page) -> bool:
     """Whether a button under a new name is the old one in another state, and no neighbour or next step."""
     if find(new, before) or not new.node.enabled or not old.bounds.clip(new.bounds).area:
         return False
+    if not is_worded(old) and not is_worded(new):
+        return True
     commands = (words().store, words().save, words().confirm)
     return _is_named_a_toggle(new) or not any(phrases.begin(e.name) for phrases in commands for e in (old, new))
 
@@ -148,7 +160,7 @@ def _comes_round(move: Move, tapped: Element) -> bool:
     if _changed_its_look(move, tapped):
         return True
     changes, reach = lasting_changes(move.diff), move.before.size[1] * _NEAR
-    beside = [c for c in changes if c.bounds and _apart(c.bounds, tapped.bounds) <= reach]
+    beside = [c for c in changes if c.bounds and gap_between(c.bounds, tapped.bounds) <= reach]
     if len(changes) != 1 or not beside or changes[0].kind != "text":
         return False
     # A word beside a button names its mode. A bare count beside an icon is one of likes.
@@ -186,7 +198,3 @@ def _former_choice(move: Move, tapped: Element) -> Element | None:
     cells = [cell for cell in repainted(move.before, move.after) if not tapped.bounds.clip(cell).area]
     marked = [other for other in alike if any(other.bounds.contains(*cell.center) for cell in cells)]
     return marked[0] if len(marked) == 1 else None
-
-
-def _apart(one: Rect, other: Rect) -> int:
-    return max(one.left - other.right, other.left - one.right, one.top - other.bottom, other.top - one.bottom, 0)

@@ -8,17 +8,21 @@ from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import LASTING, Place, StackFrame
 from backtrack_agent.recovery.guard import Guard
 from backtrack_agent.recovery.inverse import restore_values
+from backtrack_agent.recovery.likeness import is_picture_only
 from backtrack_agent.recovery.navigation import go_to, reenter, restart_and_replay
 from backtrack_agent.recovery.outcome import Recovery, RecoveryStatus, Strategy
+from backtrack_agent.recovery.picture_routes import reach, start_afresh, way_to
+from backtrack_agent.recovery.picture_undo import revert_in_picture
 from backtrack_agent.recovery.places import same_place
 from backtrack_agent.recovery.repair import Repair, Repairer
 from backtrack_agent.recovery.residue import Residue, check
 from backtrack_agent.recovery.reverting import revert
-from backtrack_agent.recovery.signs import is_passing, lasting_changes, typed_texts
+from backtrack_agent.recovery.signs import is_passing, is_waiting, lasting_changes, typed_texts
 from backtrack_agent.recovery.stack import ActionStack
+from backtrack_agent.recovery.swipes import swipe_back
 from backtrack_agent.recovery.tracker import OutOfActions
 from backtrack_agent.recovery.undo_actor import UndoActor
-from backtrack_agent.recovery.views import restore_view
+from backtrack_agent.recovery.views import restore_view, wait_for_messages
 from backtrack_agent.screen.actions import describe
 from backtrack_agent.screen.changes import Change
 from backtrack_agent.screen.compare import compare
@@ -50,6 +54,8 @@ class _Undo:
         self._actor = UndoActor(stack.tracker, plan.guard, plan.strategies, plan.max_actions)
         self._place, self._target = stack.frames[depth].here, stack.frames[depth].move.before
         self._pending = [stack.frames[index] for index in range(depth, stack.depth)]
+        self._frames = list(stack.frames.values())
+        self._was_loading = is_waiting(self._target)
         self._first = self._pending[0].move.action
         self._residues: list[Residue] = []
         self._evidence: list[str] = []
@@ -72,21 +78,25 @@ class _Undo:
         stored: list[Place] = []
         while self._pending:
             frame = self._pending[-1]
-            if frame.effect in LASTING and not any(_is_filling_in(frame, form) for form in stored):
-                self._revert(frame)
+            if is_picture_only(frame.move.before):
+                self._note(frame, revert_in_picture(self._actor, frame, self._frames))
+            elif frame.effect in LASTING and not any(_is_filling_in(frame, form) for form in stored):
+                self._note(frame, revert(self._actor, frame))
                 if frame.form is not None and self._actor.place.key != frame.form.key:
                     stored.append(frame.form)
             elif frame.there.app != frame.here.app:
                 self._unwind_app(frame)
+            elif frame.effect == "view" and frame.here.key == self._place.key == self._actor.place.key:
+                swipe_back(self._actor, frame)
             elif frame.provisional and frame.here.key != self._place.key:
                 self._residues += filter(None, [check(self._actor, frame, frame.here, frame.move.before)])
             self._pending.pop()
         self._return_to_target()
 
-    def _revert(self, frame: StackFrame) -> None:
-        if residue := revert(self._actor, frame):
+    def _note(self, frame: StackFrame, residue: Residue | None) -> None:
+        if residue:
             self._residues.append(residue)
-        else:
+        elif frame.effect in LASTING:
             self._evidence.append(f"the effect of {describe(frame.move.action)} was seen to be gone")
 
     def _unwind_app(self, frame: StackFrame) -> None:
@@ -104,6 +114,9 @@ class _Undo:
         if any(r.frame.form and r.frame.form.entry is self._place.entry for r in self._residues):
             # The form was stored. Filling in a new one would store a second copy later.
             return
+        if is_picture_only(self._target):
+            self._return_by_pictures()
+            return
         for way in (go_to, go_to, reenter, restart_and_replay):
             is_stored = any(residue.seen and residue.frame.effect != "edit" for residue in self._residues)
             has_restarted = way is restart_and_replay and actor.has_restarted
@@ -116,6 +129,16 @@ class _Undo:
                 restore_view(actor, self._target)
             if self._matches_after_watching():
                 self._residues = [residue for residue in self._residues if not self._shown_gone(residue)]
+                return
+
+    def _return_by_pictures(self) -> None:
+        actor, way = self._actor, way_to(self._stack.frames[self._depth], self._frames)
+        for means in (reach, start_afresh):
+            if means(actor, self._target, way):
+                actor.tracker.adopt(self._place)
+                if self._matches_after_watching():
+                    return
+            if actor.has_restarted or self._residues:
                 return
 
     def _shown_gone(self, residue: Residue) -> bool:
@@ -135,9 +158,12 @@ class _Undo:
             if not any(is_passing(change) and change.after for change in compare(self._target, tracker.page).details):
                 break
             tracker.watch()
+        wait_for_messages(self._actor, self._differences)
         return not self._differences()
 
     def _differences(self) -> list[Change]:
+        if self._was_loading and self._actor.place.key == self._place.key:
+            return []
         return [change for change in compare(self._target, self._actor.page).details if not is_passing(change)]
 
     def _unfinished(self) -> bool:
@@ -198,7 +224,7 @@ class _Undo:
     def _verdict(self) -> Recovery:
         actor = self._actor
         differences = self._differences()
-        on_target = same_place(self._target, actor.page)
+        on_target = not differences or same_place(self._target, actor.page)
         seen = [residue.words for residue in self._residues if residue.seen]
         seen += [f"undoing stored something by {describe(frame.move.action)}" for frame in self._side_effects()]
         seen += [f"{describe(frame.move.action)} was not undone" for frame in self._pending if frame.effect in LASTING]
@@ -212,10 +238,12 @@ class _Undo:
         lasting += doubts
         if not differences and actor.place.key != self._place.key:
             doubts.append("the page matches, but it was reached by another way and may only look the same")
+        if self._was_loading and not differences:
+            doubts.append("the page was still loading then, so there is nothing to compare this one with")
         if self._target.tree is None and self._target.picture is None:
             doubts.append("the page has nothing to compare")
         status: RecoveryStatus = "diverged" if seen else "unknown" if doubts else "restored"
-        if not differences:
+        if not differences and not self._was_loading:
             self._evidence.append(f"the page matches the one before {describe(self._first)}")
         return Recovery(status, tuple(actor.log), tuple(self._evidence), (*seen, *doubts), on_target, tuple(lasting))
 

@@ -44,7 +44,7 @@ class UndoActor:
 
     def do(self, action: DeviceAction, strategy: Strategy, concern: str | None = None) -> StackFrame | None:
         """None if the strategy is off, the guard says no, or the device refuses. `concern` adds to the guard's own."""
-        attempt = (self.page.windows.content, action)
+        attempt = (self.page.windows.content or len(self.log), action)
         if strategy not in self.strategies or self._futile[attempt] >= _MOST_FUTILE:
             return None
         concern = concern or self._guard.concern(self.page, action, self.place)
@@ -65,10 +65,13 @@ class UndoActor:
         point = touch_point(element, self.page)
         return self.do_or_resend(Tap(*point, element.target), strategy) if point else None
 
+    def is_suspect(self, action: DeviceAction) -> bool:
+        """Whether the guard would hold an action. An undo does not ask for approval of a mere guess."""
+        return self._guard.concern(self.page, action, self.place) is not None
+
     def would_be_held(self, element: Element) -> bool:
-        """Whether the guard suspects a control. An undo does not ask for approval of a mere guess."""
         point = touch_point(element, self.page)
-        return point is not None and self._guard.concern(self.page, Tap(*point, element.target), self.place) is not None
+        return point is not None and self.is_suspect(Tap(*point, element.target))
 
     def do_or_resend(self, action: DeviceAction, strategy: Strategy) -> StackFrame | None:
         """Like `do`, but a tap that seems to have been dropped is sent once more."""

@@ -9,10 +9,30 @@ from backtrack_agent.screen.actions import Direction, Swipe
 from backtrack_agent.screen.changes import Change
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.elements import Element
+from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Page
 
 # Android ignores the first 8 dp of a drag, and a phone is about 400 dp wide.
 _SLOP_SHARE = 8 / 400
+# A message stays for a few seconds, and each watch lasts about one.
+_MOST_WATCHES = 4
+
+
+def slop_of(page: Page) -> int:
+    return round(min(page.size) * _SLOP_SHARE)
+
+
+def wait_for_messages(actor: UndoActor, differences: Callable[[], list[Change]]) -> None:
+    """Wait while all that differs could be a message over the page. Not every app marks one as passing."""
+    for _ in range(_MOST_WATCHES):
+        changes = differences()
+        came = [change.after for change in changes if change.kind == "appeared" and change.after]
+        if not came or any(change.kind not in ("appeared", "disappeared") for change in changes):
+            return
+        floats = all(element.scroller is None for element in came)
+        if not floats or Rect.around(element.bounds for element in came).height * 4 > actor.page.size[1]:
+            return
+        actor.tracker.watch()
 
 
 def search(actor: UndoActor, wanted: Callable[[Element], bool]) -> Element | None:
@@ -52,7 +72,7 @@ def _restore_keyboard(actor: UndoActor, wanted: Page) -> None:
 
 def _restore_scroll(actor: UndoActor, wanted: Page) -> None:
     here = actor.place.key
-    slop = round(min(actor.page.size) * _SLOP_SHARE)
+    slop = slop_of(actor.page)
     heading, turned = _likely_heading(actor), False
     for _ in range(MOST_DRAGS):
         scroll = _scroll(wanted, actor.page)

@@ -68,11 +68,27 @@ def changed_cells(first: Image.Image, second: Image.Image, size: tuple[int, int]
 
 def changed_span(first: Image.Image, second: Image.Image, area: Rect, size: tuple[int, int]) -> Rect | None:
     """The box around all that differs within an area of two screenshots, in the pixels of a screen of `size`."""
-    one, other = ((image if image.size == size else image.resize(size)).crop(area) for image in (first, second))
-    box = _changed(one.convert("RGB"), other.convert("RGB")).getbbox()
+    box = _changed(_part(first, area, size), _part(second, area, size)).getbbox()
     return box and Rect(area.left + box[0], area.top + box[1], area.left + box[2], area.top + box[3])
 
 
 def _changed(first: Image.Image, second: Image.Image) -> Image.Image:
     red, green, blue = ImageChops.difference(first, second).split()
     return ImageChops.lighter(ImageChops.lighter(red, green), blue).point(lambda level: 255 * (level > _NOISE))
+
+
+def changed_share(first: Image.Image, second: Image.Image, area: Rect, size: tuple[int, int]) -> float:
+    """The share of the pixels that differ, within the box around those that do in an area."""
+    if (span := changed_span(first, second, area, size)) is None:
+        return 0
+    return _changed(_part(first, span, size), _part(second, span, size)).histogram()[255] / span.area
+
+
+def drawn_cells(thumbnail: Image.Image, size: tuple[int, int]) -> frozenset[Rect]:
+    """The cells that are not of one colour."""
+    flat = thumbnail.reduce(_SAMPLES).resize(thumbnail.size, Image.Resampling.NEAREST)
+    return changed_cells(thumbnail, flat, size)
+
+
+def _part(image: Image.Image, area: Rect, size: tuple[int, int]) -> Image.Image:
+    return (image if image.size == size else image.resize(size)).crop(area).convert("RGB")
