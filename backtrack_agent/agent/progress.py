@@ -93,6 +93,7 @@ class Progress:
                 self.denied = f"{describe(event.action)}: {event.concern}"
             case ev.Acted() if attempt and (frame := stack.frames.get(stack.depth - 1)):
                 attempt.frames.append(frame)
+                self._drop_doubt_about_lost_tap()
             case ev.Checked() if attempt:
                 attempt.checked, attempt.overruled = event, event.stands
                 if event.by == "judger":
@@ -195,6 +196,13 @@ class Progress:
         """Forget the rejections, because somebody else has used the device."""
         self.memory.forget_rejections()
         self.memory.lessons.append(lesson)
+
+    def _drop_doubt_about_lost_tap(self) -> None:
+        lost, self._state.found_lost = self._state.found_lost, None
+        if lost and self._left_behind and self._left_behind[-1].startswith(describe(lost)):
+            lesson = f"Not undone: {self._left_behind.pop()}"
+            if lesson in self.memory.lessons:
+                self.memory.lessons.remove(lesson)
 
     def _leave_behind(self, remaining: tuple[str, ...]) -> None:
         if remaining:

@@ -93,7 +93,8 @@ class DeviceWorld:
 
     def withdraw(self, attempt: Attempt) -> bool:
         if (depth := self.progress.to_undo_from) is not None:
-            return self.undo_to(depth).status == "restored"
+            recovery = self.undo_to(depth)
+            return recovery.status == "restored" or (attempt.lost and recovery.status == "unknown")
         self.progress.settle()
         return True
 

@@ -56,8 +56,15 @@ def _lowers(control: Element, subject: str) -> bool:
 def fetch_back(actor: UndoActor, frame: StackFrame) -> bool:
     """After a menu's Archive, find the row in another tab, open its menu the same way, and press the way back."""
     (place, wanted), opening, pressed = witness_of(frame), frame.here.via, frame.move.element
-    row = opening.element if opening and opening.before is wanted else None
-    if not (opening and row and pressed) or find(row, frame.move.after) or not go_to(actor, place):
+    row = opening.element if opening and opening.before is wanted and frame.move.before.is_dialog else None
+    if row and any(element.slot == row.slot and not find(element, wanted) for element in frame.move.after.elements):
+        # It was renamed, and is still there.
+        return False
+    if (
+        not (opening and row and pressed and frame.there.key == place.key)
+        or find(row, frame.move.after)
+        or not go_to(actor, place)
+    ):
         return False
     for tab in [element for element in wanted.elements if element.role == "tab" and not element.state]:
         if not ((now := find(tab, actor.page)) and actor.tap(now, "inverse")):

@@ -2,7 +2,7 @@
 
 from backtrack_agent.recovery.frames import StackFrame
 from backtrack_agent.recovery.signs import stores
-from backtrack_agent.screen.actions import Key, OpenApp, Tap, TypeText
+from backtrack_agent.screen.actions import Key, OpenApp, Tap, TypeText, same_action
 
 
 def should_resend(frame: StackFrame, link_dropped: bool = False, undoing: bool = False) -> bool:
@@ -26,3 +26,9 @@ def _twice_is_once(frame: StackFrame) -> bool:
         case TypeText(clear=True, submit=False) | OpenApp() | Key("home"):
             return True
     return False
+
+
+def shows_it_was_lost(frame: StackFrame, unanswered: StackFrame) -> bool:
+    """Whether a control that gave no answer has now only opened a page, as it would have if the first tap had come."""
+    is_again = frame.here.key == unanswered.here.key and same_action(frame.move.action, unanswered.move.action)
+    return is_again and frame.effect == "navigation" and not frame.provisional

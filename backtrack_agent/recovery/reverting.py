@@ -143,12 +143,14 @@ def _revert_password(actor: UndoActor, frame: StackFrame, field: Element) -> Res
 def _revert_button(actor: UndoActor, frame: StackFrame) -> Residue | None:
     """A page that shows no trace proves something only if it was seen to show one."""
     place, wanted = witness_of(frame)
+    if fetch_back(actor, frame):
+        return check(actor, frame, place, wanted)
     if frame.there.key == place.key and lasting_changes(compare(wanted, frame.move.after)):
         if go_to(actor, place):
             restore_values(actor, wanted)
         if check(actor, frame, place, wanted) is None:
             return None
-        if fetch_back(actor, frame) or choose_again(actor, frame) or _press_opposite(actor, frame):
+        if choose_again(actor, frame) or _press_opposite(actor, frame):
             return check(actor, frame, place, wanted)
     elif take_one_out(actor, frame):
         return None

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field, replace
 
 from backtrack_agent.errors import InputError
 from backtrack_agent.recovery.frames import StackFrame
+from backtrack_agent.recovery.resending import shows_it_was_lost
 from backtrack_agent.recovery.signs import stores
 from backtrack_agent.recovery.stack import ActionStack
 from backtrack_agent.runs import events as ev
-from backtrack_agent.screen.actions import AskUser, Finish, Tap, describe
+from backtrack_agent.screen.actions import Action, AskUser, Finish, Tap, describe
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
 from backtrack_agent.session.frame_changes import changes_of
-from backtrack_agent.session.lasting import LedgerEntry, left_by_undo, marked, net
+from backtrack_agent.session.lasting import KeyedChange, LedgerEntry, left_by_undo, marked, net
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +52,9 @@ class SessionState:
     """An action that was sent, or about to be, and has no outcome on record."""
     found_on_resuming: StackFrame | None = None
     """The frame that the latest resume added for such an action."""
+    found_lost: Action | None = None
+    """The latest tap that had no answer and, as its second try showed, never arrived."""
+    _unanswered_tap: StackFrame | None = None
     _is_new_action: bool = True
     _is_redo: bool = False
     _began_at: int = 0
@@ -161,6 +165,10 @@ class SessionState:
         if sent is None or isinstance(sent.action, Finish | AskUser):
             return
         frame = self.stack.add(self.stack.tracker.advance(sent.action, page, sent.guarded))
+        if self._unanswered_tap and shows_it_was_lost(frame, self._unanswered_tap):
+            self.found_lost = self._unanswered_tap.move.action
+            self.leftovers = [pair for pair in self.leftovers if not _is_made_by(pair[1], self.found_lost)]
+        self._unanswered_tap = frame if frame.effect == "commit" and frame.move.diff.same else None
         self.levels.append(Level(changes_of(frame), self._is_new_action, len(self.left_behind), redo=self._is_redo))
         self._is_new_action = False
 
@@ -189,3 +197,7 @@ class SessionState:
 
 def _is_plain_tap(frame: StackFrame) -> bool:
     return isinstance(frame.move.action, Tap) and not stores(frame.move)
+
+
+def _is_made_by(entry: LedgerEntry, action: Action) -> bool:
+    return isinstance(entry, KeyedChange) and entry.change.action is action

@@ -1,13 +1,19 @@
 """Whole runs on the in-process phone. Every model here is scripted."""
 
+from dataclasses import replace
+
 import pytest
 
 from backtrack_agent import Agent, AgentConfig, InputError, ScriptedModel
 from backtrack_agent.agent.config import ablated
 from backtrack_agent.models.blend import Blend
+from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.system import Phone
 from backtrack_agent.runs.log import read_events
+from backtrack_agent.screen.actions import TypeText
+from backtrack_agent.screen.changes import Diff
+from tests.toy import Toy
 
 SETTINGS, DISPLAY, DARK, SOUND = 'open "Settings"', 'tap "Display"', 'tap "Dark theme"', 'tap "Sound & vibration"'
 TO_SEND = ['open "Messages"', 'tap "Omar Chen"', 'type "Hello" into "Text message"']
@@ -208,6 +214,15 @@ def test_after_a_dropped_tap_the_model_may_choose_it_again(run):
     done = run([SETTINGS, DISPLAY, DISPLAY, "finish"], phone=phone)
     assert [event.page.title for event in done.of("acted")] == ["Settings", "Settings", "Display"]
     assert [event.accepted for event in done.of("checked")] == [True, False, True, True]
+    assert (done.result.status, done.result.left_behind) == ("completed", ())
+
+
+def test_a_lost_character_may_be_typed_again_once():
+    typing, page = TypeText("Ada"), Toy().observe()
+    lost = Attempt(typing, page, Diff(), objection="it does not read back", lost=True)
+    assert not Situation("Sign", page, attempts=(lost,)).bars(typing)
+    assert Situation("Sign", page, attempts=(lost, lost)).bars(typing)
+    assert Situation("Sign", page, attempts=(replace(lost, lost=False),)).bars(typing)
 
 
 def test_a_lost_character_is_a_failed_action(run):
