@@ -2,7 +2,7 @@
 
 import re
 
-from backtrack_agent.recovery.signs import lasting_changes, passing_text
+from backtrack_agent.recovery.signs import is_wheel, lasting_changes, passing_text
 from backtrack_agent.screen.changes import Change
 from backtrack_agent.screen.compare import changed_cells, compare
 from backtrack_agent.screen.geometry import Rect
@@ -23,6 +23,10 @@ def repainted(before: Page, after: Page) -> frozenset[Rect]:
 def remaining(before: Page, after: Page, now: Page) -> list[Change]:
     """Those of the changes from `before` to `after` that `now` still shows, or may."""
     made, diff = lasting_changes(compare(before, after)), compare(before, now)
+    if turned := [scroll for scroll in diff.of_kind("scroll") if scroll.after and is_wheel(scroll.after, now)]:
+        wheels = {change.bounds for change in compare(before, after).of_kind("scroll")}
+        if turned := [scroll for scroll in turned if scroll.bounds in wheels]:
+            return turned
     if any(scroll.shift is None for scroll in diff.of_kind("scroll")):
         return made
     if not made and before is not after and compare(before, after).same:

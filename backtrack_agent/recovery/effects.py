@@ -26,6 +26,7 @@ from backtrack_agent.recovery.signs import (
     has_field,
     is_row,
     is_search,
+    is_waiting,
     is_wheel,
     last_view,
     lasting_changes,
@@ -136,7 +137,7 @@ def _refuted_in_place(move: Move) -> bool:
 
 def _onward(move: Move, here: Place, there: Place, guarded: bool) -> _Reading:
     element = move.element
-    if here.is_home and there.app != here.app:
+    if (here.is_home and there.app != here.app) or (element is None and is_waiting(move.before)):
         return _Reading("navigation")
     if sets_a_value(move) and not (guarded and isinstance(move.action, TypeText)):
         # A dialog came up, which hides whether the value changed.

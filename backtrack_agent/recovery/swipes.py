@@ -1,22 +1,14 @@
-"""Taking back a swipe that no scroll accounts for: one that turned a wheel, a pager or a list with unnamed rows."""
+"""Taking back a swipe that no scroll accounts for: one on a pager, or on a list with unnamed rows."""
 
-import re
 from dataclasses import replace
-from itertools import pairwise
-from statistics import median
 
-from backtrack_agent.recovery.distance import distance
+from backtrack_agent.recovery.distance import still_changed
 from backtrack_agent.recovery.frames import StackFrame
 from backtrack_agent.recovery.undo_actor import UndoActor
-from backtrack_agent.recovery.views import slop_of
 from backtrack_agent.screen.actions import Swipe
 from backtrack_agent.screen.compare import compare
-from backtrack_agent.screen.geometry import Rect
-from backtrack_agent.screen.page import Page
 
-_MOST_DRAGS, _MOST_REVERSALS = 10, 3
-_DRAG_SECONDS = 1.5
-_NUMBER = re.compile(r"\d{1,6}")
+_MOST_REVERSALS = 3
 
 
 def reversed_swipe(swipe: Swipe) -> Swipe:
@@ -24,49 +16,13 @@ def reversed_swipe(swipe: Swipe) -> Swipe:
 
 
 def swipe_back(actor: UndoActor, frame: StackFrame) -> None:
-    """Drag by as far as the rows under the finger are out of place. With nothing to measure, swipe the other way."""
+    """Swipe the other way, until nothing of the frame shows or there is a scroll to measure."""
     move, swipe, place = frame.move, frame.move.action, actor.place.key
-    if not isinstance(swipe, Swipe) or move.element is None or actor.is_suspect(reversed_swipe(swipe)):
+    if not isinstance(swipe, Swipe) or move.element is None or move.diff.of_kind("scroll"):
         return
-    if frame.effect == "view" and move.diff.of_kind("scroll"):
-        return
-    area, slop, reversals = move.element.bounds, slop_of(move.before), 0
-    for _ in range(_MOST_DRAGS):
-        if actor.place.key != place or not distance(move.before, move.after, actor.page):
+    for _ in range(_MOST_REVERSALS):
+        is_left = actor.place.key == place and still_changed(move.before, move.after, actor.page)
+        if not is_left or compare(move.before, actor.page).of_kind("scroll") or actor.is_suspect(reversed_swipe(swipe)):
             return
-        if swipe.finger in ("up", "down") and (offset := _offset(move.before, actor.page, area)):
-            action = _drag(area, offset, slop, actor.page)
-        elif (reversals := reversals + 1) <= _MOST_REVERSALS and not compare(move.before, actor.page).of_kind("scroll"):
-            action = reversed_swipe(swipe)
-        else:
+        if (done := actor.do(reversed_swipe(swipe), "inverse")) is None or done.move.diff.same:
             return
-        if (done := actor.do(action, "inverse")) is None or done.move.diff.same:
-            return
-
-
-def _rows(page: Page, area: Rect) -> dict[str, int]:
-    """The height at which each text stands that is in the area once, and not cut by its edge."""
-    inside = [e for e in page.elements if e.name and e.role in ("text", "button", "tab") and area.holds(e.bounds)]
-    whole = [e for e in inside if area.top < e.bounds.top and e.bounds.bottom < area.bottom and e.owner is None]
-    names = [element.name for element in whole]
-    return {element.name: element.bounds.center[1] for element in whole if names.count(element.name) == 1}
-
-
-def _offset(wanted: Page, page: Page, area: Rect) -> int | None:
-    """How far down the area's rows have to move: by one that both pages show, or by the numbers on a wheel."""
-    old, new = _rows(wanted, area), _rows(page, area)
-    if shared := [old[name] - new[name] for name in old if name in new]:
-        return round(median(shared))
-    then, now = ([(int(n[0]), y) for name, y in rows.items() if (n := _NUMBER.search(name))] for rows in (old, new))
-    pitches = [(y2 - y1) / (b - a) for rows in (then, now) for (a, y1), (b, y2) in pairwise(rows) if a != b]
-    if not (then and now and pitches) or len(then) < len(old):
-        return None
-    (was, y_then), (value, y_now) = then[len(then) // 2], now[len(now) // 2]
-    return round(y_then - y_now - (was - value) * median(pitches))
-
-
-def _drag(area: Rect, offset: int, slop: int, page: Page) -> Swipe:
-    """It starts on the wheel, and may end beyond it."""
-    x, start = area.at(0.5, 0.15 if offset > 0 else 0.85)
-    end = start + offset + (slop if offset > 0 else -slop)
-    return Swipe(x, start, x, min(max(end, 1), page.size[1] - 1), seconds=_DRAG_SECONDS)

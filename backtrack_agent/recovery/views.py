@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from backtrack_agent.recovery.finding import MOST_DRAGS, drag, find, scroll_to
 from backtrack_agent.recovery.places import BACK
+from backtrack_agent.recovery.signs import is_wheel
 from backtrack_agent.recovery.undo_actor import UndoActor
+from backtrack_agent.recovery.wheels import drag_on, offset_in
 from backtrack_agent.screen.actions import Direction, Swipe
 from backtrack_agent.screen.changes import Change
 from backtrack_agent.screen.compare import compare
@@ -16,6 +18,7 @@ from backtrack_agent.screen.page import Page
 _SLOP_SHARE = 8 / 400
 # A message stays for a few seconds, and each watch lasts about one.
 _MOST_WATCHES = 4
+_MOST_TURNS = 8
 
 
 def slop_of(page: Page) -> int:
@@ -49,7 +52,7 @@ def search(actor: UndoActor, wanted: Callable[[Element], bool]) -> Element | Non
 def restore_view(actor: UndoActor, wanted: Page) -> None:
     """Bring back the tab, the keyboard and the scrolling of `wanted`. Stops if the device leaves the place."""
     here = actor.place.key
-    for part in (restore_tab, _restore_keyboard, _restore_scroll, _restore_keyboard):
+    for part in (restore_tab, _restore_keyboard, _restore_scroll, _turn_wheels, _restore_keyboard):
         if actor.place.key == here:
             part(actor, wanted)
 
@@ -92,7 +95,20 @@ def _restore_scroll(actor: UndoActor, wanted: Page) -> None:
 
 
 def _scroll(wanted: Page, page: Page) -> Change | None:
-    return next(iter(compare(wanted, page).of_kind("scroll")), None)
+    return next((c for c in compare(wanted, page).of_kind("scroll") if c.after and not is_wheel(c.after, page)), None)
+
+
+def _turn_wheels(actor: UndoActor, wanted: Page) -> None:
+    here, slop = actor.place.key, slop_of(wanted)
+    for wheel in (element for element in wanted.elements if element.node.scrollable and is_wheel(element, wanted)):
+        for _ in range(_MOST_TURNS):
+            is_there = actor.place.key == here and any(e.bounds == wheel.bounds for e in actor.page.elements)
+            offset = offset_in(wanted, actor.page, wheel.bounds) if is_there else None
+            if not offset or abs(offset) <= slop // 2:
+                break
+            turned = actor.do(drag_on(wheel.bounds, offset, slop, wanted), "inverse")
+            if turned is None or turned.move.diff.same:
+                break
 
 
 def _likely_heading(actor: UndoActor) -> int:
