@@ -129,7 +129,7 @@ def _check_not_moved_on(state: SessionState, device: TakeBackDevice) -> str:
         raise _MovedOn("Nothing was undone: the run kept nothing of its last page to compare the device with.")
     diff = compare(last, page)
     if in_flight and page.package == last.package:
-        device.learn_own_changes(last, page)
+        device.later_edits.learn(last, page)
         return f"An earlier undo was cut short in mid-action. Since then: {diff.summary()}."
     if diff.same_screen and _is_untouched_launcher(last, state) and page.is_home:
         return "The device shows the home screen, as the run left it."

@@ -6,6 +6,7 @@ import pytest
 
 from backtrack_agent import Agent, DeviceError, InputError, Key, ScriptedModel, Session, undo_run
 from backtrack_agent.phone.direct import DirectDevice
+from backtrack_agent.phone.system import Phone
 from backtrack_agent.phone.tasks import start_task
 from backtrack_agent.runs.log import read_events
 from backtrack_agent.session.config import SessionConfig
@@ -88,6 +89,45 @@ def test_a_later_edit_on_another_page_is_not_overwritten(tmp_path):
             assert person.act(action).ran
     stored = task.phone.stored()
     assert (undo_run(DirectDevice(task.phone), tmp_path).status != "restored", task.phone.stored()) == (True, stored)
+
+
+BACK, HOME = "press back", "press home"
+NOTE = ('open "Notes"', 'tap "unlabelled floating button"', 'type "Errands" into "Title"', BACK, BACK, HOME)
+CONTACT = ('open "Contacts"', 'tap "Create contact"', 'type "Aaa" into "Name"', 'tap "Save"', HOME)
+LOUDER = ('open "Settings"', 'tap "Sound & vibration"', 'tap "Increase Ring volume"', HOME)
+
+
+def on_the_phone(phone, actions, out=None):
+    with Session(DirectDevice(phone), SessionConfig(screenshots=False), out=out) as session:
+        assert all(session.act(action).ran for action in actions)
+
+
+@pytest.mark.parametrize(
+    ("run", "later"),
+    [
+        (NOTE, ('tap "Errands"', 'type "My novel" into "Note"', BACK, BACK)),
+        (CONTACT, ('tap "Aaa"', 'tap "Edit contact"', 'type "a@example.com" into "Email"', 'tap "Save"', BACK)),
+        (LOUDER, ('tap "Increase Ring volume"',)),
+    ],
+)
+def test_what_a_person_has_built_on_since_is_left_as_it_is(tmp_path, run, later):
+    phone = Phone(0)
+    on_the_phone(phone, run, tmp_path)
+    on_the_phone(phone, (run[0], *later, HOME))
+    stored = phone.stored()
+    assert (undo_run(DirectDevice(phone), tmp_path).status, phone.stored()) == ("diverged", stored)
+
+
+def test_a_record_is_deleted_only_through_the_guard_and_a_second_try_repeats_nothing(tmp_path):
+    phone = Phone(0)
+    stored = phone.stored()
+    on_the_phone(phone, (*NOTE, *LOUDER), tmp_path)
+    held = undo_run(DirectDevice(phone), tmp_path, irreversible="deny")
+    assert (held.status, held.can_go_on, len(held.remaining)) == ("diverged", True, 1)
+    assert (undo_run(DirectDevice(phone), tmp_path, irreversible="allow").status, phone.stored()) == (
+        "restored",
+        stored,
+    )
 
 
 def test_a_switch_that_the_run_never_touched_is_not_set_back(tmp_path):
