@@ -1,5 +1,7 @@
 # Every setting at its default: copy this file and keep the lines that you change. See docs/configuration.md.
 version: 1
+instructions: ""
+log_prompts: false
 
 model:
   name: null  # SmolVLM-256M; GUI-Owl-1.5-2B on a real device; a server's only model
@@ -11,10 +13,15 @@ model:
   ranks: null
   timeout: 120
   retries: 3
+  temperature: 0
+  max_tokens: null
+  extra_body: {}
+  prompt: null
+  prompt_version: null
 
 generator:
   model: null
-  overlap: false
+  overlap: null  # on for a served model
 verifier:
   enabled: true
 judger:

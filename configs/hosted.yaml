@@ -4,7 +4,5 @@ model:
   name: qwen/qwen3-vl-30b-a3b-instruct
   base_url: https://openrouter.ai/api/v1
   api_key_env: OPENROUTER_API_KEY
-generator:
-  overlap: true
 limits:
   model_calls: 300

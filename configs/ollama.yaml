@@ -1,7 +1,9 @@
-# GUI-Owl-1.5 behind Ollama. Import a GGUF build with its vision projector under this name, or give --model:
-#   ollama create gui-owl-1.5 -f Modelfile
+# A model behind Ollama:
+#   ollama pull qwen3-vl:8b-instruct
 #   OLLAMA_CONTEXT_LENGTH=16384 ollama serve
-# Ollama's own library has a more general model: --model qwen3-vl:8b-instruct
+#   backtrack run "TASK" --config ollama --model qwen3-vl:8b-instruct
+# With no --model it asks for GUI-Owl-1.5, imported under this name. Ollama has refused such GGUF files where the vision
+# projector is a file of its own: use the llama-server preset for them.
 model:
   name: gui-owl-1.5
   base_url: http://localhost:11434/v1

@@ -4,5 +4,3 @@ model:
   name: mPLUG/GUI-Owl-1.5-2B-Instruct
   base_url: http://localhost:8000/v1
   api_key_env: VLLM_API_KEY  # only if the server was started with a key
-generator:
-  overlap: true

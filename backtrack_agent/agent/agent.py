@@ -3,10 +3,12 @@
 import os
 import re
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from backtrack_agent.agent.assignment import Assignment, assignment
 from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.agent.loop import Asker, Ending, Loop
 from backtrack_agent.agent.overlap import overlapped
@@ -18,6 +20,7 @@ from backtrack_agent.agent.world import DeviceWorld
 from backtrack_agent.devices.protocol import Device
 from backtrack_agent.devices.secrets import Secrets
 from backtrack_agent.errors import BacktrackError, DeviceError, InputError, ModelError, PageError
+from backtrack_agent.models.answers import Schema
 from backtrack_agent.models.protocol import Model
 from backtrack_agent.recovery.guard import Approver
 from backtrack_agent.recovery.tracker import OutOfActions
@@ -27,7 +30,6 @@ from backtrack_agent.runs.report.outline import outline_of
 from backtrack_agent.session.history import changes_in
 from backtrack_agent.session.recorder import Listener, Recorder
 from backtrack_agent.session.session import Session, check_fit
-from backtrack_agent.textfiles import from_system
 
 # The stack's frames hold pages, and a long run must not grow.
 _UNDO_DEPTH = 24
@@ -67,29 +69,44 @@ class Agent:
         self.error: BacktrackError | None = None
         """What ended the latest run, if its status was `device_error` or `model_error`."""
 
-    def run(self, task: str, out: str | os.PathLike[str] | None = None) -> RunResult:
+    def run(self, task: str, out: str | os.PathLike[str] | None = None, *, schema: Schema | None = None) -> RunResult:
         """Carry out a task. The log goes in `out` if that is new or empty, else in a new folder under it or `runs`.
 
         A failure of the device or the model is a status, not an exception. Ctrl-C raises once the log is complete.
         `{{NAME}}` in the task is a secret: the environment variable's value is typed for it and shown to nobody.
+        With a `schema`, a JSON Schema or a pydantic model, the run completes only with an answer that fits it.
         """
-        task, secrets = from_system(task, "The task"), secrets_of(task)
-        return self._run_logged(task, secrets, new_run_folder(None if out is None else Path(out)), ())
+        return self._run_logged(self._assignment(task, schema), new_run_folder(None if out is None else Path(out)), ())
 
-    def resume(self, run_dir: str | os.PathLike[str]) -> RunResult:
-        """Go on with a run that was stopped, after comparing the device with its last recorded page."""
+    def resume(self, run_dir: str | os.PathLike[str], *, schema: Schema | None = None) -> RunResult:
+        """Go on with a run that was stopped, after comparing the device with its last recorded page.
+
+        The log holds a pydantic model as its JSON Schema. Give it again as `schema` to get an instance.
+        """
         started, events = read_unfinished(Path(run_dir))
-        return self._run_logged(started.task, secrets_of(started.task), Path(run_dir), events)
+        schema = started.answer_schema if schema is None else schema
+        return self._run_logged(self._assignment(started.task, schema), Path(run_dir), events)
 
-    def _run_logged(self, task: str, secrets: Secrets, folder: Path, earlier: Sequence[Event]) -> RunResult:
-        self.error = None
-        with closing(RunLog(folder, self._config.screenshots)) as log:
+    def _assignment(self, task: str, schema: Schema | None) -> Assignment:
+        if schema is not None and (
+            ranker := next((m for role, m in self._team.models if role == "generator" and m.ranks), None)
+        ):
+            raise InputError(
+                f"{ranker.name} ranks a page's actions and cannot write JSON. Use a larger model, or no schema."
+            )
+        return assignment(task, self._config.instructions, schema)
+
+    def _run_logged(self, asked: Assignment, folder: Path, earlier: Sequence[Event]) -> RunResult:
+        self.error, secrets = None, asked.secrets
+        with closing(RunLog(folder, self._config.screenshots)) as log, ExitStack() as extras:
             recorder = Recorder(log, self._on_event, earlier, lambda: self._team.usage)
+            if self._config.log_prompts:
+                extras.enter_context(self._team.transcript.kept_in(folder, recorder, secrets.mask))
             world = None
             try:
                 if not earlier:
-                    recorder.record(self._started(task))
-                world = self._world(task, secrets, recorder)
+                    recorder.record(self._started(asked))
+                world = self._world(asked, recorder)
                 if earlier:
                     restore(world)
                 ending = Loop(world, self._ask and _masking_replies(self._ask, secrets)).run()
@@ -104,25 +121,31 @@ class Agent:
                 if isinstance(error, DeviceError | PageError | ModelError):
                     self.error = error
                 return result
-            return _end(recorder, world, ending, folder)
+            result = _end(recorder, world, ending, folder)
+        if asked.answer_format and result.status == "completed":
+            return replace(result, data=asked.answer_format.parse(result.answer))
+        return result
 
-    def _world(self, task: str, secrets: Secrets, recorder: Recorder) -> DeviceWorld:
+    def _world(self, asked: Assignment, recorder: Recorder) -> DeviceWorld:
         config = self._config
         session = Session(
             self._device,
             config,
             approve=self._approve,
             read_only=config.read_only or was_read_only(recorder.earlier),
-            secrets=secrets,
+            secrets=asked.secrets,
             max_actions=config.limits.actions,
             undo_depth=_UNDO_DEPTH,
             recorder=recorder,
         )
-        return DeviceWorld(task, session, overlapped(self._team, config.generator.overlap), config)
+        return DeviceWorld(
+            asked.told, session, overlapped(self._team, config.generator.overlap), config, asked.answer_format
+        )
 
-    def _started(self, task: str) -> Started:
+    def _started(self, asked: Assignment) -> Started:
         return Started(
-            task=task,
+            task=asked.task,
+            answer_schema=asked.answer_format.schema if asked.answer_format else None,
             device=self._device.name,
             models={role: model.name for role, model in self._team.models},
             config=_without_credentials(self._config.model_dump(mode="json")),
@@ -131,9 +154,7 @@ class Agent:
 
 def secrets_of(task: str) -> Secrets:
     """The secrets that a task names. Raises `InputError` if the task cannot be run."""
-    if not from_system(task, "The task").strip():
-        raise InputError('The task is empty. Say what to do, such as "Turn on dark theme".')
-    return Secrets.named_in(task)
+    return assignment(task).secrets
 
 
 def _masking_replies(ask: Asker, secrets: Secrets) -> Asker:

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from backtrack_agent.bundled import bundled_yaml, file_or_bundled
 from backtrack_agent.devices.browser.settings import BrowserSettings
 from backtrack_agent.errors import InputError
-from backtrack_agent.models.protocol import Outcome
+from backtrack_agent.models.protocol import Outcome, PromptVersion
+from backtrack_agent.prompting.templates import PromptTemplate
 from backtrack_agent.session.config import Section, SessionConfig
 from backtrack_agent.textfiles import read_yaml
 
@@ -34,13 +35,23 @@ class ModelConfig(Section):
     """Seconds to wait for a server's reply."""
     retries: int = Field(default=3, ge=0)
     """After a time-out, a 429 or a 5xx."""
+    temperature: float = Field(default=0, ge=0, le=2)
+    """For a served model's actions and advice. Verdicts are always asked at 0."""
+    max_tokens: int | None = Field(default=None, ge=1)
+    """The most for a reply, reasoning included. By default the dialect's, which doubles when a reply is cut off."""
+    extra_body: dict[str, JsonValue] = Field(default_factory=dict)
+    """More fields for each request to a server."""
+    prompt: PromptTemplate | None = None
+    """Other words for the dialect's layout."""
+    prompt_version: PromptVersion | None = None
+    """For a served model that was trained on earlier prompts. By default the latest."""
 
 
 class GeneratorConfig(Section):
     model: ModelConfig | None = None
     """In place of the top-level model."""
-    overlap: bool = False
-    """Ask for the next action while the last is judged. For a server that answers several requests at once."""
+    overlap: bool | None = None
+    """Ask for the next action while the last is judged. By default, a served model is."""
 
 
 class JudgerConfig(Section):
@@ -89,6 +100,10 @@ class AgentConfig(SessionConfig):
     """A session's settings, and those of the loop and its roles."""
 
     version: Literal[1] = 1
+    instructions: str = ""
+    """Standing advice that every role reads after the task."""
+    log_prompts: bool = False
+    """Keep each prompt and reply in the run's folder, for the report to show."""
     model: ModelConfig = ModelConfig()
     generator: GeneratorConfig = GeneratorConfig()
     judger: JudgerConfig = JudgerConfig()

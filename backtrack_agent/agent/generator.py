@@ -3,20 +3,27 @@
 from backtrack_agent.agent.ranking_proposer import RankingProposer
 from backtrack_agent.agent.roles import Proposal
 from backtrack_agent.agent.writing_proposer import WritingProposer
+from backtrack_agent.errors import InputError
 from backtrack_agent.models.protocol import Model
 from backtrack_agent.models.situation import Situation
 from backtrack_agent.prompting.choices import repair_situation
+from backtrack_agent.prompting.templates import PromptTemplate
 from backtrack_agent.screen.page import Page
 
 
-def proposer_for(model: Model) -> RankingProposer | WritingProposer:
+def proposer_for(
+    model: Model, template: PromptTemplate | None = None, max_tokens: int | None = None
+) -> RankingProposer | WritingProposer:
     """A small model ranks the page's candidates; a large one writes an action in its dialect."""
-    return RankingProposer(model) if model.ranks else WritingProposer(model)
+    if model.ranks and template:
+        raise InputError(f"{model.name} ranks a page's actions, in words of its own. Leave out --prompt.")
+    return RankingProposer(model) if model.ranks else WritingProposer(model, template, max_tokens)
 
 
 class ModelGenerator:
-    def __init__(self, model: Model) -> None:
-        self._proposer = proposer_for(model)
+    def __init__(self, model: Model, template: PromptTemplate | None = None, max_tokens: int | None = None) -> None:
+        self.model = model
+        self._proposer = proposer_for(model, template, max_tokens)
 
     def propose(self, situation: Situation) -> Proposal | None:
         return self._proposer.propose(situation)

@@ -7,6 +7,7 @@ from backtrack_agent.agent.roles import Judgment
 from backtrack_agent.errors import InputError, ModelError
 from backtrack_agent.models.protocol import Model, Outcome, Prompt, optional_attributes
 from backtrack_agent.models.situation import Attempt, Situation
+from backtrack_agent.prompting.templates import PromptTemplate
 from backtrack_agent.screen.actions import Action, Key, LongPress, Swipe, Tap, TypeText
 
 # Well above one half, so that a model with no opinion does not hold up every tap.
@@ -20,7 +21,13 @@ class ModelJudger:
     paper; `blind`, only the page before, as a baseline. By default it is what the model was trained on, or `diff`.
     """
 
-    def __init__(self, model: Model, threshold: float | None = None, outcome: Outcome | None = None) -> None:
+    def __init__(
+        self,
+        model: Model,
+        threshold: float | None = None,
+        outcome: Outcome | None = None,
+        template: PromptTemplate | None = None,
+    ) -> None:
         outcome = outcome or trained_outcome(model) or "diff"
         if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"The judger's threshold is {threshold}. Give a probability from 0 to 1.")
@@ -29,15 +36,15 @@ class ModelJudger:
         self.model = model
         self.threshold = model.threshold if threshold is None else threshold
         self.outcome = outcome
-        self._prompter = proposer_for(model).prompter
+        self._prompter = proposer_for(model, template).prompter
 
     def judge(self, situation: Situation, attempt: Attempt) -> Judgment:
         score = self._score(self._prompter.judger_prompt(situation, attempt, self.outcome))
         blend = optional_attributes(self.model).blend
         if blend is None or attempt.confidence is None:
-            return Judgment(score, score >= self.threshold)
+            return Judgment(score, score >= self.threshold, threshold=self.threshold)
         blended = blend.of(score, attempt.confidence)
-        return Judgment(blended, blended >= self.threshold, score)
+        return Judgment(blended, blended >= self.threshold, score, self.threshold)
 
     def irreversible(self, situation: Situation, action: Action) -> bool:
         prompt = self._prompter.risk_prompt(situation, action) if _may_commit(action) else None

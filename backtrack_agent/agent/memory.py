@@ -3,15 +3,18 @@
 from collections import deque
 from dataclasses import dataclass, field, replace
 
+from backtrack_agent.models.recall import PAST_PICTURES, PastStep, Sighting, with_few_pages, with_note, with_page
 from backtrack_agent.models.situation import Attempt
 from backtrack_agent.models.spans import remember
 from backtrack_agent.recovery.frames import LASTING, Place, StackFrame
-from backtrack_agent.screen.actions import Action
+from backtrack_agent.screen.actions import Action, Swipe
 from backtrack_agent.screen.compare import compare, opaque_areas
 from backtrack_agent.screen.page import Page
 
 _PAGES_REMEMBERED = 48
 _LESSONS_KEPT = 8
+# More than a prompt shows, so that a short rewind leaves enough.
+_PICTURES_KEPT = 2 * PAST_PICTURES
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,9 @@ class Kept:
     progress: tuple[int, frozenset[str]]
     """How many lasting changes have been made once it has run, and which apps visited."""
     seen: tuple[str, ...]
+    step: PastStep
+    recalled: tuple[tuple[str, ...], tuple[Sighting, ...]]
+    """The notes and the texts that had been gathered when it was chosen."""
 
 
 @dataclass
@@ -41,6 +47,8 @@ class _Rejections:
 class Memory:
     def __init__(self) -> None:
         self.history: list[Kept] = []
+        self.notes: tuple[str, ...] = ()
+        self.read: tuple[Sighting, ...] = ()
         self.lessons: deque[str] = deque(maxlen=_LESSONS_KEPT)
         self._rejections: deque[_Rejections] = deque(maxlen=_PAGES_REMEMBERED)
 
@@ -48,11 +56,39 @@ class Memory:
     def seen(self) -> tuple[str, ...]:
         return self.history[-1].seen if self.history else ()
 
-    def keep(self, frame: StackFrame, depth: int, score: float | None = None, runner_up: float | None = None) -> None:
+    @property
+    def past(self) -> tuple[PastStep, ...]:
+        return with_few_pages(tuple(kept.step for kept in self.history))
+
+    def take_in(self, page: Page, thought: str) -> None:
+        """Note what was read and thought on a page. No undo takes it back."""
+        scrolled = bool(self.history) and isinstance(self.history[-1].action, Swipe)
+        self.notes, self.read = with_note(self.notes, thought), with_page(self.read, page, scrolled)
+
+    def keep(
+        self,
+        frame: StackFrame,
+        depth: int,
+        step: PastStep | None = None,
+        score: float | None = None,
+        runner_up: float | None = None,
+    ) -> None:
         changes, apps = self._progress()
         progress = (changes + (frame.effect in LASTING), apps | {frame.here.app, frame.there.app})
         seen = remember(self.seen, frame.move.before)
-        self.history.append(Kept(frame.move.action, depth, score, runner_up, progress, seen))
+        self.history.append(
+            Kept(
+                frame.move.action, depth, score, runner_up, progress, seen, step or PastStep(), (self.notes, self.read)
+            )
+        )
+        for at, kept in enumerate(self.history[:-_PICTURES_KEPT]):
+            if kept.step.page:
+                self.history[at] = replace(kept, step=replace(kept.step, page=None))
+
+    def forget_findings_from(self, depth: int) -> None:
+        """Drop what was noted and read on a branch."""
+        earlier = [kept.recalled for kept in self.history if kept.depth < depth]
+        self.notes, self.read = earlier[-1] if earlier else ((), ())
 
     def forget_from(self, depth: int) -> None:
         self.history = [kept for kept in self.history if kept.depth < depth]

@@ -7,16 +7,20 @@ from threading import Thread
 from backtrack_agent.agent.generator import ModelGenerator
 from backtrack_agent.agent.roles import Generator, Judger, Judgment, Proposal
 from backtrack_agent.agent.team import Team
+from backtrack_agent.models.protocol import optional_attributes
 from backtrack_agent.models.situation import Attempt, Situation
-from backtrack_agent.models.spans import remember
 from backtrack_agent.screen.actions import Action
 from backtrack_agent.screen.page import Page
 
 
-def overlapped(team: Team, concurrently: bool) -> Team:
+def overlapped(team: Team, concurrently: bool | None) -> Team:
     """A server is asked `concurrently`. A local model is only told, and answers both questions in one pass."""
     if team.judger is None:
         return team
+    if concurrently is None:
+        # A generator that somebody else wrote may keep state, or not bear a second thread.
+        generator = team.generator
+        concurrently = type(generator) is ModelGenerator and optional_attributes(generator.model).concurrent
     both = _Overlap(team.generator, team.judger, concurrently)
     return replace(team, generator=both, judger=both)
 
@@ -31,10 +35,7 @@ class _Overlap:
 
     def judge(self, situation: Situation, attempt: Attempt) -> Judgment:
         if attempt.outcome is not None and not attempt.simulated:
-            history, seen = (*situation.history, attempt.action), remember(situation.seen, situation.page)
-            self._look_ahead(
-                replace(situation, page=attempt.outcome, history=history, seen=seen, attempts=(), guidance="")
-            )
+            self._look_ahead(situation.after(attempt.action, attempt.outcome, attempt.reply, attempt.thought))
         return self._judger.judge(situation, attempt)
 
     def propose(self, situation: Situation) -> Proposal | None:

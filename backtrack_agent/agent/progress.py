@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from backtrack_agent.agent.config import RewindConfig
 from backtrack_agent.agent.memory import Memory
+from backtrack_agent.models.recall import PastStep
 from backtrack_agent.models.situation import Attempt
 from backtrack_agent.recovery.frames import LASTING, Place, StackFrame
 from backtrack_agent.runs import events as ev
@@ -118,6 +119,8 @@ class Progress:
     def settle(self, undoing: bool = False) -> None:
         """Close the open attempt: it joins the history or the rejections. The next attempt or step does this too."""
         attempt, self.attempt = self.attempt, None
+        if attempt:
+            self.memory.take_in(attempt.page, attempt.proposed.thought)
         if attempt and attempt.rejected:
             self._remember_rejection(attempt)
             if not undoing:
@@ -152,7 +155,8 @@ class Progress:
         if proposed.origin == "redo":
             earlier = (pair for pair in self._doubted if pair[0].action == proposed.action)
             proposed, score = next(earlier, (proposed, score))
-        self.memory.keep(attempt.frames[-1], attempt.depth, score, proposed.runner_up)
+        step = PastStep(attempt.page, attempt.page.package, proposed.reply, proposed.thought)
+        self.memory.keep(attempt.frames[-1], attempt.depth, step, score, proposed.runner_up)
 
     def _remember_rejection(self, attempt: OpenAttempt) -> None:
         assert attempt.checked is not None
@@ -166,6 +170,8 @@ class Progress:
             # The rewind blames the circle on an earlier action.
             self.attempt = None
         self.settle()
+        if not self._rewind.lessons:
+            self.memory.forget_findings_from(event.depth)
         if self._rewind.context:
             self.memory.forget_from(event.depth)
         if event.lesson:

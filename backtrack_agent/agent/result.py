@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
 
 from backtrack_agent.runs.events import Effort, LastingChange, Status
 
@@ -21,6 +24,8 @@ class RunResult:
     run_dir: Path
     changes: tuple[LastingChange, ...] = ()
     """Everything that lasts, intended or not, with old and new values."""
+    data: Any = None
+    """With a schema, the answer of a completed run: its JSON value, or an instance of the pydantic model."""
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -29,6 +34,7 @@ class RunResult:
             "changes": [change.model_dump(mode="json") for change in self.changes],
             "effort": self.effort.model_dump(),
             "run_dir": str(self.run_dir),
+            "data": self.data.model_dump(mode="json", by_alias=True) if isinstance(self.data, BaseModel) else self.data,
         }
 
 

@@ -54,4 +54,6 @@ def _verdict_on(attempt: OpenAttempt, world: DeviceWorld) -> ev.Checked:
     if team.verifier and (objection := team.verifier.after(situation, told)):
         return ev.Checked(accepted=False, by="verifier", objection=objection)
     judged, by = judge(team, situation, told)
-    return ev.Checked(accepted=not judged.objection, by=by, objection=judged.objection, score=judged.score)
+    return ev.Checked(
+        accepted=not judged.objection, by=by, objection=judged.objection, score=judged.score, threshold=judged.threshold
+    )

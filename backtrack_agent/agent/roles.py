@@ -18,6 +18,8 @@ class Proposal:
     thought: str = ""
     sensitive: bool = False
     """The model marked the action as one that cannot be taken back."""
+    reply: str = ""
+    """All that the model wrote, where it writes."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Judgment:
     accepted: bool
     unblended: float | None = None
     """The model's own score, where the proposer's confidence has been weighed in."""
+    threshold: float | None = None
+    """The least score that is accepted."""
 
 
 @dataclass(frozen=True)

@@ -130,6 +130,7 @@ def _proposed(proposal: Proposal, origin: Origin) -> Proposed:
         confidence=proposal.confidence,
         runner_up=proposal.runner_up,
         thought=proposal.thought,
+        reply=proposal.reply,
     )
 
 
@@ -142,6 +143,7 @@ def _checked(trial: Trial, stands: bool) -> Checked:
         score=attempt.score,
         simulated=attempt.simulated,
         stands=stands,
+        threshold=attempt.threshold,
     )
 
 
@@ -154,6 +156,8 @@ def _check(
     if isinstance(action, AskUser) or (isinstance(action, Finish) and action.gave_up):
         return Attempt(action), "nobody"
     if isinstance(action, Finish):
+        if situation.answer_format and (objection := situation.answer_format.objection(action.answer)):
+            return Attempt(action, objection=objection), "verifier"
         return judge(team, situation, Attempt(action, confidence=proposal.confidence))
 
     concern = world.concern(proposal)
@@ -174,8 +178,12 @@ def _check(
     if team.verifier and (objection := team.verifier.after(situation, attempt)):
         return replace(attempt, objection=objection, lost=seems_lost(action, attempt.diff)), "verifier"
     if preview is not None and config.execution == "simulated":
-        return replace(attempt, score=preview.score), by
-    return judge(team, situation, replace(attempt, confidence=proposal.confidence))
+        return replace(attempt, score=preview.score, threshold=preview.threshold), by
+    return judge(
+        team,
+        situation,
+        replace(attempt, confidence=proposal.confidence, reply=proposal.reply, thought=proposal.thought),
+    )
 
 
 def judge(team: Team, situation: Situation, attempt: Attempt) -> tuple[Attempt, Checker]:
@@ -183,7 +191,8 @@ def judge(team: Team, situation: Situation, attempt: Attempt) -> tuple[Attempt, 
         return attempt, "verifier" if team.verifier else "nobody"
     judgment = team.judger.judge(situation, attempt)
     doubt = "the task does not look done" if isinstance(attempt.action, Finish) else NO_HELP
-    return replace(attempt, score=judgment.score, objection="" if judgment.accepted else doubt), "judger"
+    objection = "" if judgment.accepted else doubt
+    return replace(attempt, score=judgment.score, threshold=judgment.threshold, objection=objection), "judger"
 
 
 def _reflect(team: Team, world: World, situation: Situation, trial: Trial) -> Reflection | None:

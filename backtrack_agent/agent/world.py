@@ -1,5 +1,7 @@
 """A step's world on a live device: a session, and what the agent has learnt in it."""
 
+from datetime import date
+
 from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.agent.progress import Progress
 from backtrack_agent.agent.repair import model_repairer
@@ -7,7 +9,7 @@ from backtrack_agent.agent.result import Stop
 from backtrack_agent.agent.roles import Proposal
 from backtrack_agent.agent.team import Team
 from backtrack_agent.errors import ActionRefused
-from backtrack_agent.models.situation import Attempt, Situation
+from backtrack_agent.models.situation import AnswerCheck, Attempt, Situation
 from backtrack_agent.recovery.guard import FLAGGED_BY_MODEL
 from backtrack_agent.recovery.outcome import Recovery
 from backtrack_agent.runs.events import Event, Guarded
@@ -27,10 +29,13 @@ class Cycle(Exception):
 
 
 class DeviceWorld:
-    def __init__(self, task: str, session: Session, team: Team, config: AgentConfig) -> None:
+    def __init__(
+        self, task: str, session: Session, team: Team, config: AgentConfig, answer_format: AnswerCheck | None = None
+    ) -> None:
         self.task, self.session, self.team, self.config = task, session, team, config
         self.stack, self.progress = session.stack, Progress(session.state, config.rewind)
         self.memory = self.progress.memory
+        self._answer_format, self._today = answer_format, date.today()
         self._approved: Action | None = None
         self._losses: dict[tuple[int, Action], str] = {}
         """What attempts were seen to overwrite before they were undone, by step."""
@@ -48,6 +53,11 @@ class DeviceWorld:
             lessons=tuple(memory.lessons),
             apps=tuple(app.name for app in self.session.confinement.apps),
             seen=memory.seen,
+            past=memory.past,
+            notes=memory.notes,
+            read=memory.read,
+            today=self._today,
+            answer_format=self._answer_format,
         )
 
     def concern(self, proposal: Proposal) -> str | None:

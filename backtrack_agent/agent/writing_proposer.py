@@ -9,17 +9,19 @@ from typing import TypeVar
 from backtrack_agent.agent.roles import Proposal, Reflection
 from backtrack_agent.errors import ModelError, UnreadableReply
 from backtrack_agent.models.dialects.base import split_reasoning
-from backtrack_agent.models.protocol import Model, Prompt
+from backtrack_agent.models.protocol import Model, Prompt, optional_attributes
 from backtrack_agent.models.situation import Situation
 from backtrack_agent.models.wording import clip, said, what_went_wrong
 from backtrack_agent.prompting.choices import rejected
-from backtrack_agent.prompting.writing import WritingPrompter
+from backtrack_agent.prompting.conversation import writing_prompter
+from backtrack_agent.prompting.templates import PromptTemplate
 from backtrack_agent.screen.actions import AskUser, Finish
 from backtrack_agent.screen.page import Page
 
 T = TypeVar("T")
 
 _TRIES = 3
+_ANSWER_TOKENS = 4096
 # The word alone: "Keep scrolling" is advice.
 _KEEP = re.compile(r"\W*keep(?: it)?\W*$", re.IGNORECASE)
 
@@ -29,9 +31,9 @@ class _Repeated(UnreadableReply):
 
 
 class WritingProposer:
-    def __init__(self, model: Model) -> None:
-        self._model = model
-        self.prompter = WritingPrompter(model.dialect)
+    def __init__(self, model: Model, template: PromptTemplate | None = None, max_tokens: int | None = None) -> None:
+        self._model, self._max_tokens = model, max_tokens
+        self.prompter = writing_prompter(model.dialect, optional_attributes(model).prompt_version, template)
 
     def propose(self, situation: Situation) -> Proposal | None:
         return self._action(situation, self.prompter.action_prompt(situation))
@@ -60,10 +62,10 @@ class WritingProposer:
             reading = self.prompter.dialect.read(reply, situation.page)
             if rejected(situation, reading.action):
                 raise _Repeated(f"It gave {said(reading.action)}, which was rejected here. Give a different action.")
-            return Proposal(reading.action, thought=reading.thought, sensitive=reading.sensitive)
+            return Proposal(reading.action, thought=reading.thought, sensitive=reading.sensitive, reply=reply)
 
         try:
-            return self._ask(prompt, read)
+            return self._ask(prompt, read, _ANSWER_TOKENS if situation.answer_format else 0)
         except _Repeated:
             return None
         except UnreadableReply as error:
@@ -88,11 +90,11 @@ class WritingProposer:
             return self._ask(self.prompter.advice_prompt(situation), read)
         return ""
 
-    def _ask(self, prompt: Prompt, read: Callable[[str], T]) -> T:
+    def _ask(self, prompt: Prompt, read: Callable[[str], T], least_tokens: int = 0) -> T:
         """Read the model's reply, asking again with the reason while it is unusable. Raises the last reason."""
-        asked, max_tokens = prompt, self.prompter.dialect.max_tokens
+        asked, max_tokens = prompt, max(self.prompter.dialect.max_tokens, least_tokens)
         for _ in range(_TRIES):
-            reply = self._model.write(asked, max_tokens)
+            reply = self._model.write(asked, self._max_tokens or max_tokens)
             try:
                 if reply.truncated:
                     max_tokens *= 2

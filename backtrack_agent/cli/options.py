@@ -1,5 +1,6 @@
 """Flags that several commands share, and the config that they add up to."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -22,6 +23,12 @@ BaseUrlFlag = Annotated[str | None, typer.Option("--base-url", metavar="URL", he
 DialectFlag = Annotated[
     str | None, typer.Option("--dialect", metavar="NAME", help="The model's reply syntax, if its name does not tell.")
 ]
+PromptFlag = Annotated[
+    Path | None, typer.Option("--prompt", metavar="FILE", help="Other words for the prompt, such as the model's own.")
+]
+ApiKeyEnvFlag = Annotated[
+    str | None, typer.Option("--api-key-env", metavar="NAME", help="The variable that holds the server's key.")
+]
 ConfigFlag = Annotated[str | None, typer.Option("--config", metavar="FILE", help="A YAML file or a preset's name.")]
 AblationFlag = Annotated[
     str | None,
@@ -40,11 +47,16 @@ def agent_config(
     dialect: str | None = None,
     ablation: str | None = None,
     base: "AgentConfig | None" = None,
+    *,
+    prompt: Path | None = None,
+    api_key_env: str | None = None,
 ) -> "AgentConfig":
     """The file's settings over `base` or the defaults, with the flags on top."""
     from backtrack_agent.agent.config import ablated, load_config
+    from backtrack_agent.prompting.templates import read_template
 
-    flags = {"name": model, "base_url": base_url, "dialect": dialect}
+    template = None if prompt is None else read_template(prompt).model_dump()
+    flags = {"name": model, "base_url": base_url, "dialect": dialect, "prompt": template, "api_key_env": api_key_env}
     given = {key: value for key, value in flags.items() if value is not None}
     settings = load_config(config, base).updated({"model": given}, "The flags")
     return ablated(settings, ablation) if ablation else settings

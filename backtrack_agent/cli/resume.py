@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from backtrack_agent.cli import agent_command
-from backtrack_agent.cli.options import BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
+from backtrack_agent.cli.options import ApiKeyEnvFlag, BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
 from backtrack_agent.cli.output import JsonFlag, progress
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ def resume(
     model: ModelFlag = None,
     base_url: BaseUrlFlag = None,
     dialect: DialectFlag = None,
+    api_key_env: ApiKeyEnvFlag = None,
     config: ConfigFlag = None,
     max_steps: agent_command.MaxStepsFlag = None,
     irreversible: agent_command.IrreversibleFlag = None,
@@ -38,7 +39,7 @@ def resume(
         started, _ = read_unfinished(run_dir)
         secrets_of(started.task)
         logged = _logged_config(started, run_dir)
-        settings = agent_config(config, model, base_url, dialect, base=logged)
+        settings = agent_config(config, model, base_url, dialect, base=logged, api_key_env=api_key_env)
         # A copy of the default preset spells out "no policy" and "no apps", which must not lift the run's own.
         policy = settings.guard.irreversible or logged.guard.irreversible
         settings = settings.updated({"guard": {"irreversible": policy}, "apps": settings.apps or logged.apps})

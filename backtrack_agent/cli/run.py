@@ -1,5 +1,6 @@
 """`backtrack run`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -7,11 +8,13 @@ import typer
 from backtrack_agent.cli import agent_command
 from backtrack_agent.cli.options import (
     AblationFlag,
+    ApiKeyEnvFlag,
     BaseUrlFlag,
     ConfigFlag,
     DeviceFlag,
     DialectFlag,
     ModelFlag,
+    PromptFlag,
     agent_config,
 )
 from backtrack_agent.cli.output import JsonFlag
@@ -23,6 +26,11 @@ def run(
     model: ModelFlag = None,
     base_url: BaseUrlFlag = None,
     dialect: DialectFlag = None,
+    prompt: PromptFlag = None,
+    api_key_env: ApiKeyEnvFlag = None,
+    instructions: Annotated[str | None, typer.Option(metavar="TEXT", help="Advice that goes with the task.")] = None,
+    schema: Annotated[Path | None, typer.Option(metavar="FILE", help="A JSON Schema that the answer must fit.")] = None,
+    log_prompts: Annotated[bool, typer.Option("--log-prompts", help="Keep the prompts, for the report.")] = False,
     config: ConfigFlag = None,
     ablation: AblationFlag = None,
     max_steps: agent_command.MaxStepsFlag = None,
@@ -35,14 +43,19 @@ def run(
 ) -> None:
     """Carry out a task on a device, checking each action and undoing the wrong ones."""
     with agent_command.terminated_like_ctrl_c():
-        from backtrack_agent.agent.agent import secrets_of
+        from backtrack_agent.agent.assignment import assignment
         from backtrack_agent.connection import connect
+        from backtrack_agent.models.answers import read_schema
+        from backtrack_agent.textfiles import from_system
 
-        secrets_of(task)
-        settings = agent_config(config, model, base_url, dialect, ablation)
+        settings = agent_config(config, model, base_url, dialect, ablation, prompt=prompt, api_key_env=api_key_env)
+        instructions = settings.instructions if instructions is None else from_system(instructions, "--instructions")
+        settings = settings.updated({"instructions": instructions, "log_prompts": log_prompts or settings.log_prompts})
+        wanted = None if schema is None else read_schema(schema)
+        assignment(task, instructions, wanted)
         settings = agent_command.with_flags(settings, max_steps, irreversible, app, snapshots, read_only)
         agent_command.check_out(out)
         with connect(device, task=task, browser=settings.browser) as connected:
             agent = agent_command.agent_at_terminal(connected, settings)
-            result = agent_command.to_its_end(lambda: agent.run(task, out))
+            result = agent_command.to_its_end(lambda: agent.run(task, out, schema=wanted))
     agent_command.finish(result, as_json, connected)

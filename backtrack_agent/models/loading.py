@@ -1,12 +1,14 @@
 """From a name to a model. Nothing heavy is imported until it is known which back end is wanted."""
 
 import os
+from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from backtrack_agent.errors import InputError, missing_extra
 from backtrack_agent.models.dialects.names import dialect_named, dialect_of_model
-from backtrack_agent.models.protocol import Model
+from backtrack_agent.models.protocol import Model, PromptVersion
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 DEFAULT_PHONE_MODEL = "mPLUG/GUI-Owl-1.5-2B-Instruct"
@@ -25,11 +27,14 @@ def load_model(
     api_key_env: str = "OPENAI_API_KEY",
     timeout: float = 120.0,
     retries: int = 3,
+    prompt_version: PromptVersion | None = None,
+    temperature: float = 0,
+    extra_body: Mapping[str, Any] | None = None,
 ) -> Model:
     """A hub id or a folder, loaded in this process; or with `base_url`, a model on an OpenAI-compatible server.
 
     With no name it is `DEFAULT_MODEL`, or the one model that the server lists. A download says its size on stderr
-    before it starts. `adapter`, `device` and `ranks` are for a local model; the last three are for a served one.
+    before it starts. `adapter`, `device` and `ranks` are for a local model; those after them are for a served one.
     """
     source = None if name is None else os.fspath(name)
     if source is not None and not source.strip():
@@ -38,13 +43,25 @@ def load_model(
         raise InputError("The model's name is a URL. Give a server's address with --base-url, or a hub id.")
     if dialect is not None:
         dialect_named(dialect)
+    if base_url is None and (prompt_version or temperature or extra_body):
+        raise InputError("Only a served model takes prompt_version, temperature or extra_body. Leave them out.")
     if base_url is None:
         return _local(source or DEFAULT_MODEL, dialect, None if adapter is None else os.fspath(adapter), device, ranks)
     if adapter is not None or device is not None or ranks:
         raise InputError("A served model takes no adapter, device or ranks. Leave them out, or leave out --base-url.")
     from backtrack_agent.models.served.model import ServedModel
 
-    return ServedModel(source, base_url, dialect=dialect, api_key_env=api_key_env, timeout=timeout, retries=retries)
+    return ServedModel(
+        source,
+        base_url,
+        dialect=dialect,
+        api_key_env=api_key_env,
+        timeout=timeout,
+        retries=retries,
+        prompt_version=prompt_version,
+        temperature=temperature,
+        extra_body=extra_body,
+    )
 
 
 def require_local_extra(what: str, *more_packages: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from PIL import Image
 
@@ -13,29 +13,45 @@ ModelRole = Literal["generator", "judger", "reflector"]
 Wanted = Literal["action", "text", "advice", "verdict", "risk"]
 Outcome = Literal["diff", "paired", "blind"]
 """What the judger sees: the outcome page and a diff in words, both pages, or only the page before."""
-PromptVersion = Literal[1, 2, 3]
-"""The wording that a ranking model was trained on. `prompting/versions.py` says how they differ."""
+PromptVersion = Literal[1, 2, 3, 4]
+"""The wording that a model was trained on. `prompting/versions.py` says how they differ."""
+LAYOUTS_VERSION: PromptVersion = 4
+"""From this version on, a model that writes has a memory and is asked in its dialect's own layout."""
 Parts = tuple[str | Image.Image, ...]
+
+
+class Turn(NamedTuple):
+    speaker: Literal["system", "user", "assistant"]
+    parts: Parts
 
 
 @dataclass(frozen=True)
 class Prompt:
     role: ModelRole
     parts: Parts
-    """Text and pictures, in order. The last part is the role's suffix; roles share what comes before it."""
+    """The user's last turn. With no `earlier` ones, the last part is the role's suffix, and roles share the rest."""
     system: str = ""
     wants: Wanted = "action"
     """What the suffix asks for. A reward head answers `verdict` only; `risk` asks if an action can be taken back."""
+    earlier: tuple[Turn, ...] = ()
+    """The conversation between `system` and `parts`. Only a GUI dialect's prompt for an action has any."""
+
+    @property
+    def turns(self) -> tuple[Turn, ...]:
+        """The whole conversation."""
+        return (*[Turn("system", (self.system,))] * bool(self.system), *self.earlier, Turn("user", self.parts))
 
     @property
     def text(self) -> str:
-        """The parts that are text, joined."""
-        return "".join(part for part in self.parts if isinstance(part, str))
+        """All the text but the system's, joined."""
+        parts = (*(part for turn in self.earlier for part in turn.parts), *self.parts)
+        return "".join(part for part in parts if isinstance(part, str))
 
     def asked_again(self, reason: str) -> "Prompt":
         """The same prompt, with why the last reply was refused."""
-        suffix = f"{self.parts[-1]}\nYour last reply could not be used. {clip(reason, 300)}"
-        return replace(self, parts=(*self.parts[:-1], suffix))
+        *start, last = self.parts
+        why = f"\nYour last reply could not be used. {clip(reason, 300)}"
+        return replace(self, parts=(*start, last + why) if isinstance(last, str) else (*start, why, last))
 
 
 @dataclass(frozen=True)
@@ -94,6 +110,9 @@ class OptionalAttributes:
     """What a model may have beside the protocol, and what holds for one that does not."""
 
     prompt_version: PromptVersion = 1
+    """For one that writes `native`, it is 4: that is still a single turn, which any back end takes."""
+    concurrent: bool = False
+    """It may be asked from two threads at once, and answers both in the time of one."""
     outcome: Outcome | None = None
     """What its judger was shown in training."""
     blend: Blend | None = None
@@ -104,5 +123,6 @@ class OptionalAttributes:
 
 
 def optional_attributes(model: Model) -> OptionalAttributes:
-    defaults = vars(OptionalAttributes())
+    writes_native = not model.ranks and model.dialect == "native"
+    defaults = vars(OptionalAttributes(LAYOUTS_VERSION if writes_native else 1))
     return OptionalAttributes(**{name: getattr(model, name, default) for name, default in defaults.items()})

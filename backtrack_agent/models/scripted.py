@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from backtrack_agent.errors import ModelError
 from backtrack_agent.models.dialects.names import dialect_named
-from backtrack_agent.models.protocol import Prompt, Reply, Usage
+from backtrack_agent.models.protocol import LAYOUTS_VERSION, Prompt, Reply, Usage
 
 T = TypeVar("T")
 Script = Sequence[T] | Callable[[Prompt], T]
@@ -36,6 +36,7 @@ class ScriptedModel:
         self.dialect = dialect_named(dialect).name
         self.ranks = ranks
         self.threshold = threshold
+        self.prompt_version = 1 if ranks else LAYOUTS_VERSION
         self.usage = Usage()
         self.prompts: list[Prompt] = []
         """Every prompt so far."""

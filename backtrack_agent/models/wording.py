@@ -9,13 +9,20 @@ from backtrack_agent.screen.actions import Action, AskUser, Finish, TypeText, de
 
 # A tokenizer or a server would take these for markup of its own, wherever they stand.
 _SPECIAL_TOKEN = re.compile(r"<(?=[|｜]|/?(?:image|tool_call|think|end_of_|start_of_|fake_token|global-img|row_\d))")
+_OWN_MARKUP = re.compile(r"(</?(?:tool_call|think(?:ing)?)>|<\|box_(?:start|end)\|>)")
 _ESCAPE = re.compile(r"\\.?")
 _MOST_NEWS = 3
+TASK_CHARS = 8000
 
 
 def inert(text: str) -> str:
     """Text that holds no special token and can be encoded."""
     return _SPECIAL_TOKEN.sub("‹", text).encode("utf-8", "replace").decode("utf-8")
+
+
+def own_words(reply: str) -> str:
+    """`inert`, but for the markup that a reply is written in."""
+    return "".join(piece if at % 2 else inert(piece) for at, piece in enumerate(_OWN_MARKUP.split(reply)))
 
 
 def clip(text: str, most: int) -> str:

@@ -59,7 +59,16 @@ def repair_situation(situation: Situation, target: Page, remaining: tuple[str, .
     name = f"the page {quoted(target.title, 40)}" if target.title else "the wanted page"
     changes = "; ".join(clip(change, 200) for change in remaining[:8])
     task = f"Return to {name} as it was" + (f", and undo this: {changes}" if changes else "")
-    return replace(situation, task=task, seen=spans.remember((), target), guidance="", lessons=())
+    seen = spans.remember((), target)
+    return Situation(
+        task,
+        situation.page,
+        situation.history,
+        situation.attempts,
+        apps=situation.apps,
+        seen=seen,
+        today=situation.today,
+    )
 
 
 def needs_text(situation: Situation, action: Action) -> bool:
@@ -89,9 +98,14 @@ def with_text(action: Action, text: str) -> Action:
 
 def rejected(situation: Situation, action: Action) -> bool:
     """Whether an action was already tried. Other closing words do not make a new `Finish`, but another answer does."""
-    if isinstance(action, Finish) and (action.gave_up or not spans.is_question(situation.task)):
+    if isinstance(action, Finish) and (action.gave_up or not _answers_something(situation, action)):
         return any(isinstance(a.action, Finish) and a.action.gave_up == action.gave_up for a in situation.attempts)
     return situation.bars(action)
+
+
+def _answers_something(situation: Situation, finish: Finish) -> bool:
+    is_data = situation.answer_format is not None or (finish.answer or "").lstrip().startswith(("[", "{"))
+    return is_data or spans.is_question(situation.task)
 
 
 def _things_to_type(situation: Situation) -> Iterator[str]:

@@ -8,7 +8,6 @@ from backtrack_agent.models.dialects.base import Dialect
 from backtrack_agent.models.dialects.names import dialect_named
 from backtrack_agent.models.protocol import Model
 from backtrack_agent.models.situation import Attempt, Situation
-from backtrack_agent.models.spans import remember
 from backtrack_agent.screen.actions import Action, Key, Tap, TypeText
 from backtrack_agent.screen.candidates import aim
 from backtrack_agent.screen.compare import compare
@@ -42,11 +41,12 @@ class RecordedSteps:
             return [*calls, (situation, typing)]
         typing, page = replace(typing, submit=False), situation.page
         typed = focused_at(page, *page.focused_field.bounds.center, action.text) if page.focused_field else page
-        return [*calls, (situation, typing), (self._next(situation, typing, typed), Key("enter"))]
+        return [*calls, (situation, typing), (situation.after(typing, typed), Key("enter"))]
 
     def after(self, situation: Situation, action: Action, page: Page) -> Situation:
         """The situation on the page that a recorded action led to."""
-        return self._next(*self.calls(situation, action)[-1], page)
+        situation, action = self.calls(situation, action)[-1]
+        return situation.after(action, page)
 
     def last_attempt(self, situation: Situation, attempt: Attempt) -> tuple[Situation, Attempt]:
         """An attempt as the judger meets it: its outcome is that of its last call."""
@@ -69,7 +69,7 @@ class RecordedSteps:
 
     def focused(self, situation: Situation, tap: Tap) -> Situation:
         """The situation after a tap on a field."""
-        return self._next(situation, tap, focused_at(situation.page, tap.x, tap.y))
+        return situation.after(tap, focused_at(situation.page, tap.x, tap.y))
 
     def begins(self, situation: Situation, action: Action, right: Sequence[Action]) -> bool:
         """Whether an action is the tap with which a model that writes begins one of the right ones."""
@@ -88,10 +88,6 @@ class RecordedSteps:
         assert isinstance(action, Tap)
         then = ask(self.focused(situation, action))
         return at_tap(then, aim(action, page)) if isinstance(then, TypeText) else action
-
-    def _next(self, situation: Situation, action: Action, page: Page) -> Situation:
-        seen = remember(situation.seen, situation.page)
-        return replace(situation, page=page, history=(*situation.history, action), seen=seen, attempts=(), guidance="")
 
     def _is_one_call(self, action: Action, page: Page) -> bool:
         try:

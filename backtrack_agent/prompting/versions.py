@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from backtrack_agent.models.protocol import ModelRole, PromptVersion
+from backtrack_agent.models.protocol import LAYOUTS_VERSION, ModelRole, PromptVersion
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.prompting.legacy_hints.action_hints import action_hints
 from backtrack_agent.prompting.legacy_hints.asked_values import number_and_switch_hints, number_hints
@@ -30,4 +30,7 @@ WORDINGS: dict[PromptVersion, Wording] = {
     2: Wording(number_and_switch_hints, partial(action_hints, with_likely_mistakes=False), "generator"),
     3: Wording(number_and_switch_hints, partial(action_hints, with_likely_mistakes=True)),
 }
+# Version 4 changes only what a model that writes is told.
+WORDINGS[LAYOUTS_VERSION] = WORDINGS[3]
 NEW_MODEL_VERSION: PromptVersion = 3
+"""For a new model that ranks. One that writes gets `LAYOUTS_VERSION`."""

@@ -102,6 +102,8 @@ class Started(BaseEvent):
     config: dict[str, Any]
     secrets: tuple[str, ...] = ()
     """The names of a session's secrets. A run's are in its task."""
+    answer_schema: dict[str, Any] | None = None
+    """The JSON Schema that the answer must fit."""
     time: str = Field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
     """UTC, in ISO 8601."""
 
@@ -135,6 +137,8 @@ class Proposed(BaseEvent):
     confidence: float | None = None
     runner_up: float | None = None
     thought: str = ""
+    reply: str = ""
+    """All that the model wrote, which some dialects are shown again."""
 
 
 class Guarded(BaseEvent):
@@ -179,6 +183,8 @@ class Checked(BaseEvent):
     simulated: bool = False
     stands: bool = False
     """The action is kept in spite of the objection."""
+    threshold: float | None = None
+    """The least score that the judger accepts."""
 
 
 class Reflected(BaseEvent):

@@ -11,12 +11,13 @@ from backtrack_agent.datasets.build.corpus import StepRows
 from backtrack_agent.datasets.build.pages import PageStore
 from backtrack_agent.datasets.build.records import JudgmentRow, ReflectionRow, read_action
 from backtrack_agent.datasets.build.rows import attempt_of, situation_for, situation_of
-from backtrack_agent.models.protocol import ModelRole, Prompt, PromptVersion
+from backtrack_agent.models.protocol import ModelRole, Parts, Prompt, PromptVersion
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.spans import shared_words
 from backtrack_agent.models.wording import quoted, said, what_went_wrong
 from backtrack_agent.prompting import choices
 from backtrack_agent.prompting.choices import KEEP, ReplyChoice, action_choices
+from backtrack_agent.prompting.conversation import writing_prompter
 from backtrack_agent.prompting.ranking import RankingPrompter
 from backtrack_agent.prompting.recorded_steps import RecordedSteps
 from backtrack_agent.prompting.writing import WritingPrompter
@@ -151,14 +152,14 @@ class _ForWriting:
     def _written(self, action: Action, situation: Situation) -> str:
         """Empty if the dialect has no call for it."""
         with suppress(ValueError):
-            return self.prompter.dialect.write(action, situation.page)
+            return self.prompter.reply(action, situation.page)
         return ""
 
 
 class ExampleMaker:
     def __init__(self, recipe: Recipe, pages: PageStore, roles: Collection[ModelRole], version: PromptVersion) -> None:
         self._recipe, self._pages, self._roles = recipe, pages, roles
-        writer = WritingPrompter(recipe.dialect)
+        writer = writing_prompter(recipe.dialect, version)
         self._recorded = RecordedSteps(None if recipe.ranks else writer.dialect)
         self._maker = _ForRanking(RankingPrompter(version)) if recipe.ranks else _ForWriting(writer, self._recorded)
 
@@ -234,8 +235,11 @@ def only_finishes_judged(rows: StepRows) -> StepRows:
 
 
 def without_pictures(example: Example) -> Example:
-    parts = tuple(part for part in example.prompt.parts if isinstance(part, str))
-    return replace(example, prompt=replace(example.prompt, parts=parts))
+    def texts(parts: Parts) -> Parts:
+        return tuple(part for part in parts if isinstance(part, str)) or ("",)
+
+    earlier = tuple(turn._replace(parts=texts(turn.parts)) for turn in example.prompt.earlier)
+    return replace(example, prompt=replace(example.prompt, parts=texts(example.prompt.parts), earlier=earlier))
 
 
 def _texts(options: Sequence[ReplyChoice]) -> tuple[str, ...]:

@@ -127,7 +127,7 @@ class TestRewind:
         (rewind,) = done.of("rewound")
         assert (done.result.status, rewind.depth, rewind.frames) == ("completed", 1, 2)
         assert done.phone.stored() == done.stored
-        assert done.last_prompt().count("Vibrate for calls") == 1
+        assert done.last_prompt().count('tap "Vibrate for calls"') == 1
         assert "Tried" in done.last_prompt()
 
     def test_without_lessons(self, run):

@@ -11,6 +11,7 @@ from backtrack_agent.models.served.server import checked_url
 from backtrack_agent.textfiles import read_yaml
 
 DIALECTS = {"gui-owl-local": "gui-owl-1.5", "vllm": "gui-owl-1.5", "ollama": "gui-owl-1.5", "hosted": "qwen3-vl"}
+DIALECTS |= {"llama-server": "gui-owl-1.5", "anthropic": "native", "gemini": "native"}
 
 
 def test_every_preset_loads_by_name():

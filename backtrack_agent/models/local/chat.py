@@ -51,8 +51,9 @@ class Chat:
         """Their prompts get a `Mark` before the suffix, but for the guard's question, which no critic learns."""
 
     def prompt(self, prompt: Prompt) -> list[Piece]:
-        texts = iter([prompt.system] * bool(prompt.system) + [p for p in prompt.parts if isinstance(p, str)])
-        images = (part for part in prompt.parts if not isinstance(part, str))
+        parts = [part for turn in prompt.turns for part in turn.parts]
+        texts = (part for part in parts if isinstance(part, str))
+        images = (part for part in parts if not isinstance(part, str))
         rendered = self._render(prompt)
         if prompt.role not in self.marked_roles or prompt.wants == "risk":
             return self._pieces(rendered, texts, images)
@@ -95,8 +96,10 @@ class Chat:
 
     def _render(self, prompt: Prompt) -> str:
         text, image = {"type": "text", "text": _SLOT}, {"type": "image"}
-        messages = [{"role": "system", "content": [text]}] if prompt.system else []
-        messages.append({"role": "user", "content": [text if isinstance(p, str) else image for p in prompt.parts]})
+        messages = [
+            {"role": speaker, "content": [text if isinstance(part, str) else image for part in parts]}
+            for speaker, parts in prompt.turns
+        ]
         return str(
             self._tokenizer.apply_chat_template(
                 messages, chat_template=self._template, add_generation_prompt=True, tokenize=False

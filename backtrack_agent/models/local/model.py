@@ -16,7 +16,7 @@ from backtrack_agent.models.local.network import Reads
 from backtrack_agent.models.local.packing import Packed, TokenTree
 from backtrack_agent.models.local.prefixes import PrefixCache
 from backtrack_agent.models.local.vision import SMOL_FAMILIES
-from backtrack_agent.models.protocol import ModelRole, Prompt, Reply, Usage
+from backtrack_agent.models.protocol import LAYOUTS_VERSION, ModelRole, Prompt, Reply, Usage
 from backtrack_agent.models.verdicts import REASONING_TOKENS, read_verdict
 
 _CPU_CACHE_BYTES, _GPU_CACHE_BYTES = 128 << 20, 2 << 30
@@ -62,7 +62,7 @@ class LocalModel:
         self.ranks = next(choice for choice in (ranks, self.manifest.ranks, is_small) if choice is not None)
         self.threshold = self.manifest.calibration.threshold
         self.blend, self.outcome = self.manifest.calibration.blend, self.manifest.outcome
-        self.prompt_version = self.manifest.prompt_version
+        self.prompt_version = self.manifest.prompt_version if files.trained or self.ranks else LAYOUTS_VERSION
         self.trained = bool(self.manifest.adapters)
         """Whether any adapter is loaded."""
         self.usage = Usage()

@@ -4,7 +4,7 @@ import base64
 import io
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from PIL import Image
 
 from backtrack_agent.errors import InputError, ModelError, UnreadableReply
 from backtrack_agent.models.dialects.names import dialect_named, dialect_of_model
-from backtrack_agent.models.protocol import Prompt, Reply, Usage
+from backtrack_agent.models.protocol import LAYOUTS_VERSION, Parts, Prompt, PromptVersion, Reply, Usage
 from backtrack_agent.models.served.completions import Completion, Tokens
 from backtrack_agent.models.served.server import Refused, Server
 from backtrack_agent.models.verdicts import REASONING_TOKENS
@@ -22,6 +22,7 @@ _WORD_TOKENS = 16
 _SCORE_TRIES = 3
 # The most that some hosted APIs allow.
 _TOP_LOGPROBS = 5
+_OUR_FIELDS = ("model", "messages", "stream", "n", "max_tokens", "max_completion_tokens", "temperature")
 _OPTIONAL = ("logprobs", "temperature", "max_completion_tokens")
 # OpenAI's answer, with status 400, when a model spends its whole limit on reasoning.
 _OUT_OF_TOKENS = "could not finish the message"
@@ -33,6 +34,7 @@ class ServedModel:
 
     ranks = False
     threshold = 0.5
+    concurrent = True
 
     def __init__(
         self,
@@ -44,7 +46,14 @@ class ServedModel:
         timeout: float = 120.0,
         retries: int = 3,
         pause: float = 1.0,
+        prompt_version: PromptVersion | None = None,
+        temperature: float = 0,
+        extra_body: Mapping[str, Any] | None = None,
     ) -> None:
+        if taken := [field for field in _OUR_FIELDS if field in (extra_body or {})]:
+            raise InputError(f"extra_body may not set `{taken[0]}`, which the agent depends on. Remove it.")
+        self.prompt_version = prompt_version or LAYOUTS_VERSION
+        self._temperature, self._extra = temperature, dict(extra_body or {})
         chosen = None if dialect is None else dialect_named(dialect)
         self._server = Server(base_url, api_key_env, timeout, retries, pause)
         self.name = name or self._only_model()
@@ -119,24 +128,30 @@ class ServedModel:
     def _request(self, messages: list[dict[str, Any]], max_tokens: int, logprobs: bool) -> dict[str, Any]:
         """Without the options that this server has complained of. One that refuses `max_tokens` names its heir."""
         limit = "max_completion_tokens" if "max_completion_tokens" in self._complaints else "max_tokens"
-        request: dict[str, Any] = {"messages": messages, limit: max_tokens}
+        request: dict[str, Any] = {"messages": messages, limit: max_tokens, "extra_body": self._extra}
         if "temperature" not in self._complaints:
-            request["temperature"] = 0
+            # A verdict is read from its probabilities, which a temperature would bend.
+            request["temperature"] = 0 if logprobs else self._temperature
         if logprobs and "logprobs" not in self._complaints:
             request |= {"logprobs": True, "top_logprobs": _TOP_LOGPROBS}
         return request
 
 
 def _messages(prompt: Prompt) -> list[dict[str, Any]]:
-    content = [
+    return [
+        {"role": speaker, "content": _content(parts) or "" if speaker == "user" else "".join(map(str, parts))}
+        for speaker, parts in prompt.turns
+    ]
+
+
+def _content(parts: Parts) -> list[dict[str, Any]]:
+    return [
         {"type": "text", "text": part}
         if isinstance(part, str)
         else {"type": "image_url", "image_url": {"url": _url(part)}}
-        for part in prompt.parts
+        for part in parts
         if part != ""
     ]
-    system = [{"role": "system", "content": prompt.system}] if prompt.system else []
-    return [*system, {"role": "user", "content": content}]
 
 
 def _url(picture: Image.Image) -> str:

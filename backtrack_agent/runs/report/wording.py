@@ -8,6 +8,8 @@ def verdict(checked: Checked) -> str:
     words = "accepted" if checked.accepted else "rejected"
     if checked.score is not None:
         words += f" at {checked.score:.2f}"
+    if checked.threshold is not None:
+        words += f" (threshold {checked.threshold:.2f})"
     if checked.simulated:
         words += ", before it ran"
     words += f": {checked.objection}" if checked.objection else ""

@@ -12,8 +12,9 @@ from markupsafe import Markup
 from backtrack_agent.errors import InputError
 from backtrack_agent.runs.events import Event, LastingChange
 from backtrack_agent.runs.log import read_events
+from backtrack_agent.runs.prompts import LoggedCall, read_calls
 from backtrack_agent.runs.report import wording
-from backtrack_agent.runs.report.outline import outline_of
+from backtrack_agent.runs.report.outline import AttemptEntry, Outline, outline_of
 from backtrack_agent.runs.report.shots import Shots
 from backtrack_agent.screen.actions import describe, point_of, target_of
 from backtrack_agent.textfiles import read_text, write_atomically
@@ -53,6 +54,7 @@ def write_report(run_dir: Path, out: Path | None = None, find_changes: ChangeFin
         verifies=outline.started.config.get("verifier") != {"enabled": False},
         changes=find_changes(run_dir, events) if listed is None else listed,
         wording=wording,
+        calls=_calls_by_entry(outline, run_dir),
         describe=describe,
         point_of=point_of,
         target_of=target_of,
@@ -62,6 +64,15 @@ def write_report(run_dir: Path, out: Path | None = None, find_changes: ChangeFin
     )
     write_atomically(path, page)
     return path
+
+
+def _calls_by_entry(outline: Outline, run_dir: Path) -> dict[int, list[LoggedCall]]:
+    """The logged model calls under each entry's number, and under 0 those that led to no attempt."""
+    numbers = dict(enumerate((entry.number for entry in outline.entries if isinstance(entry, AttemptEntry)), 1))
+    calls: dict[int, list[LoggedCall]] = {}
+    for call in read_calls(run_dir):
+        calls.setdefault(numbers.get(call.attempt, 0), []).append(call)
+    return calls
 
 
 def _check_replaceable(path: Path) -> None:

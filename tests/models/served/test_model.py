@@ -28,7 +28,7 @@ def test_a_tall_screenshot_is_resized_here_so_that_pixel_coordinates_hold(served
     proposal = ModelGenerator(model).propose(Situation("Open the sound settings", settings(size=(1080, 2400))))
 
     system, user = server.requests[0]["messages"]
-    assert [part["type"] for part in user["content"]] == ["text", "image_url", "text", "text"]
+    assert [part["type"] for part in user["content"]] == ["text", "image_url"]
     picture = Image.open(io.BytesIO(base64.b64decode(user["content"][1]["image_url"]["url"].partition(",")[2])))
     assert picture.size == (672, 1484)
     assert "672x1484" in system["content"]
