@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING, Literal
 
 from PIL import Image
 
-from backtrack_agent.agent.config import AgentConfig, ModelConfig
+from backtrack_agent.agent.config import AgentConfig
+from backtrack_agent.agent.team import build_team
 from backtrack_agent.connection import connect, is_adb_device, is_browser_device
 from backtrack_agent.devices.android.server import AdbServer
 from backtrack_agent.devices.browser import chromium
 from backtrack_agent.devices.protocol import Device
 from backtrack_agent.errors import BacktrackError, InputError, missing_extra
+from backtrack_agent.evaluate.known_pages import COUNT, Aim, Discernment, try_generator, try_judger
+from backtrack_agent.models.protocol import Prompt
 from backtrack_agent.screen import ocr
 from backtrack_agent.screen.page import Page
 
@@ -25,6 +28,9 @@ Status = Literal["ok", "warning", "failed", "skipped"]
 _Finding = tuple[Status, str]
 
 _ON_DEVICE = ("tree", "screenshot", "input", "typing", "apps", "snapshots")
+_ON_MODEL = ("taps", "judger")
+# Of the known pages.
+_GOOD, _CLEARLY_MORE = 10, 3
 _LOCAL_EXTRA = ("torch", "transformers", "peft", "accelerate", "safetensors")
 
 
@@ -53,7 +59,7 @@ def run_checks(device: str | None = None, config: AgentConfig | None = None) -> 
         yield from _skipped(("device", *_ON_DEVICE), f"It needs the {missing[0]} check to pass.")
     else:
         yield from _device_checks(device, config)
-    yield _check("model", partial(_model, config.model))
+    yield from _model_checks(config)
 
 
 def _check(name: str, look: Callable[[], _Finding]) -> Check:
@@ -188,13 +194,46 @@ def _snapshots(device: "AndroidDevice") -> _Finding:
         return "warning", f"{error} Undo works without snapshots."
 
 
-def _model(config: ModelConfig) -> _Finding:
-    if config.name is None and config.base_url is None:
-        return "skipped", "Give --model or --base-url to check one. A hub model is downloaded if need be."
-    from backtrack_agent.agent.team import load_configured
-    from backtrack_agent.models.protocol import Prompt
+def _model_checks(config: AgentConfig) -> Iterator[Check]:
+    acting = config.generator.model or config.model
+    if not any(model and (model.name or model.base_url or model.adapter) for model in (acting, config.judger.model)):
+        reason = "Give --model or --base-url to check one. A hub model is downloaded if need be."
+        yield from _skipped(("model", *_ON_MODEL), reason)
+        return
+    try:
+        team = build_team(config.updated({"reflector": {"enabled": False}}))
+        model = dict(team.models)["generator"]
+        # With a picture, since a text-only model would answer anything else.
+        model.write(Prompt("generator", (Image.new("RGB", (224, 224), "blue"), "What colour is this picture?")), 8)
+    except BacktrackError as error:
+        yield _failed("model", error)
+        yield from _skipped(_ON_MODEL, "It needs the model check to pass.")
+        return
+    yield Check("model", "ok", f"{model.name} takes a picture and replies. Its dialect is {model.dialect}.")
+    yield _check("taps", lambda: _taps(try_generator(model, acting)))
+    if judger := team.judger:
+        yield _check("judger", lambda: _verdicts(try_judger(judger)))
+    else:
+        yield Check("judger", "skipped", "It is switched off.")
 
-    model = load_configured(config)
-    # With a picture, since a text-only model would answer anything else.
-    model.write(Prompt("generator", (Image.new("RGB", (224, 224), "blue"), "What colour is this picture?")), 8)
-    return "ok", f"{model.name} takes a picture and replies. Its dialect is {model.dialect}."
+
+def _taps(aim: Aim) -> _Finding:
+    found = f"{aim.hits} of {COUNT} taps landed on the right control."
+    found += f" {aim.unreadable} replies could not be read." if aim.unreadable else ""
+    if aim.better and aim.better[1] >= aim.hits + _CLEARLY_MORE:
+        return "failed", f"{found} Read as {aim.better[0]}, {aim.better[1]} land. Try --dialect {aim.better[0]}."
+    if aim.hits >= _GOOD:
+        return "ok", found
+    fix = "Check --dialect, that the server does not shrink pictures, and --prompt; or use a larger model."
+    return "warning" if aim.hits >= COUNT / 2 else "failed", f"{found} {fix}"
+
+
+def _verdicts(told: Discernment) -> _Finding:
+    found = f"It accepted {told.right_accepted} of {COUNT} right taps and rejected {told.wrong_rejected} wrong ones."
+    if min(told.right_accepted, told.wrong_rejected) >= _GOOD:
+        return "ok", found
+    if told.ordered >= _GOOD:
+        way = "Lower" if told.right_accepted < told.wrong_rejected else "Raise"
+        return "warning", f"{found} It scored the right one higher on {told.ordered} pages. {way} judger.threshold."
+    status: Status = "warning" if told.right_accepted + told.wrong_rejected >= 1.5 * COUNT else "failed"
+    return status, f"{found} Give judger.model another model, or switch it off with --ablation verifier."

@@ -4,7 +4,5 @@ model:
   base_url: https://generativelanguage.googleapis.com/v1beta/openai
   api_key_env: GEMINI_API_KEY
   max_tokens: 8192  # its reasoning counts towards the limit
-  extra_body:
-    reasoning_effort: low
 limits:
   model_calls: 300

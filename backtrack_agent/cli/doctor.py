@@ -2,7 +2,16 @@
 
 import typer
 
-from backtrack_agent.cli.options import BaseUrlFlag, ConfigFlag, DeviceFlag, ModelFlag, agent_config
+from backtrack_agent.cli.options import (
+    ApiKeyEnvFlag,
+    BaseUrlFlag,
+    ConfigFlag,
+    DeviceFlag,
+    DialectFlag,
+    ModelFlag,
+    PromptFlag,
+    agent_config,
+)
 from backtrack_agent.cli.output import JsonFlag, print_json, progress, say
 
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "red", "skipped": "dim"}
@@ -12,6 +21,9 @@ def doctor(
     device: DeviceFlag = None,
     model: ModelFlag = None,
     base_url: BaseUrlFlag = None,
+    dialect: DialectFlag = None,
+    prompt: PromptFlag = None,
+    api_key_env: ApiKeyEnvFlag = None,
     config: ConfigFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -19,7 +31,8 @@ def doctor(
     from backtrack_agent.checks import run_checks
 
     checks = []
-    for check in run_checks(device, agent_config(config, model, base_url)):
+    settings = agent_config(config, model, base_url, dialect, prompt=prompt, api_key_env=api_key_env)
+    for check in run_checks(device, settings):
         checks.append(check)
         (progress if as_json else say)(f"{check.status:<8} {check.name:<12} {check.detail}", _STYLES[check.status])
     failed = [check for check in checks if check.status == "failed"]

@@ -4,6 +4,8 @@ import pytest
 from typer.testing import CliRunner
 
 from backtrack_agent.cli.main import app
+from backtrack_agent.evaluate.known_pages import known_pages
+from backtrack_agent.models.dialects.names import dialect_named
 from tests.devices.android import attached
 from tests.models.served import conftest as chat
 
@@ -62,7 +64,23 @@ def test_the_model_is_checked_even_with_no_adb(served):
 
 def test_a_served_model_is_shown_a_picture(served, server):
     served.close()
-    server.answers = [chat.says("Blue"), chat.fails(401, "Wrong key")]
+    server.answers = [chat.says("Blue"), *[chat.fails(401, "Wrong key")] * 3]
     assert doctor("--base-url", server.url)[1]["model"].startswith("ok: vlm")
     assert "data:image" in json.dumps(server.requests[0])
     assert doctor("--base-url", server.url)[1]["model"].startswith("failed")
+
+
+@pytest.mark.parametrize(
+    ("writes", "verdicts", "taps", "judger"),
+    [
+        ("gui-owl-1.5", ("yes", "no"), "ok: 12 of 12", "ok: It accepted 12 of 12 right taps and rejected 12"),
+        ("qwen2.5-vl", ("yes", "yes"), "12 land. Try --dialect qwen2.5-vl", "failed: It accepted 12 of 12"),
+    ],
+)
+def test_a_wrong_frame_and_a_judger_that_always_agrees_are_found(served, server, writes, verdicts, taps, judger):
+    served.close()
+    replies = [dialect_named(writes).write(page.right.action, page.situation.page) for page in known_pages()]
+    server.answers = [chat.says(words) for words in ("Blue", *replies, *verdicts * 12)]
+    _, checks = doctor("--base-url", server.url, "--dialect", "gui-owl-1.5")
+    assert taps in checks["taps"]
+    assert judger in checks["judger"]
