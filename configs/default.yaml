@@ -29,6 +29,7 @@ judger:
   model: null
   threshold: null
   outcome: null  # what the model was trained on, or diff
+  always_asks_risk: false
 reflector:
   enabled: true
   model: null

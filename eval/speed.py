@@ -1,11 +1,12 @@
-"""What checking every step costs. Run it on a quiet machine; all of it takes about 25 minutes on 2 cores.
+"""What checking every step costs. Run it on a quiet machine; all of it takes under 20 minutes on 2 cores.
 
     python eval/speed.py [--only PART]... [--pages DIR] [--json]
 
-Each ratio is of two medians, whose sides are measured in turn. docs/results.md says what each side is.
+Most ratios are of two medians, whose sides are measured in turn. docs/results.md says what each side is.
 """
 
 import sys
+import time
 from collections.abc import Callable
 from dataclasses import asdict
 from enum import StrEnum
@@ -33,6 +34,7 @@ class Part(StrEnum):
     harness = "harness"
     stale = "stale"
     trips = "trips"
+    served = "served"
     model = "model"
     train = "train"
 
@@ -42,7 +44,8 @@ def main(
     model: Annotated[str, typer.Option(help="SmolVLM, or a folder trained from it.")] = DEFAULT_MODEL,
     pages: Annotated[Path, typer.Option(help="Folders of XML dumps.")] = ROOT / "data" / "samples",
     tasks: Annotated[int, typer.Option(min=2, help="For the model's and the harness's ratios.")] = 12,
-    repeats: Annotated[int, typer.Option(min=1, help="Of the training ratio. Each takes minutes.")] = 3,
+    repeats: Annotated[int, typer.Option(min=1, help="Of the training ratio. Each takes minutes.")] = 1,
+    fp32: Annotated[bool, typer.Option("--fp32", help="The model's ratios as on a CPU with no bf16.")] = False,
     seed: int = 0,
     as_json: JsonFlag = False,
 ) -> None:
@@ -54,10 +57,11 @@ def main(
         Part.harness: lambda: _part("harness").measure(seed, tasks),
         Part.stale: lambda: _part("harness").count_stale(seed, 1000),
         Part.trips: lambda: _part("harness").count_round_trips(seed, 1000),
-        Part.model: lambda: _part("model").measure(model, seed, tasks),
+        Part.served: lambda: _part("served").measure(seed, 2 * tasks),
+        Part.model: lambda: _part("model").measure(model, seed, tasks, fp32),
         Part.train: lambda: _part("training").measure(model, seed, episodes=1, repeats=repeats),
     }
-    figures, failed = {}, False
+    figures, failed, started = {}, False, time.perf_counter()
     for part in (part for part in Part if not only or part in only):
         progress(f"Measuring: {part}")
         try:
@@ -65,6 +69,7 @@ def main(
         except BacktrackError as error:
             progress(f"Error: {error}", "red")
             failed = True
+    figures["benchmark_s"] = round(time.perf_counter() - started)
     if as_json:
         setup = {"model": public_name(model), "pages": public_name(str(pages)), "seed": seed}
         print_json({"version": 1, **figures, **setup, "versions": versions(), "hardware": asdict(hardware())})

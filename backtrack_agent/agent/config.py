@@ -62,6 +62,8 @@ class JudgerConfig(Section):
     """Reject actions that score below this. The default comes with the model."""
     outcome: Outcome | None = None
     """It sees the outcome page and its changes, both screenshots, or no outcome. The default comes with the model."""
+    always_asks_risk: bool = False
+    """Ask whether a tap can be taken back even where it plainly can."""
 
 
 class ReflectorConfig(Section):

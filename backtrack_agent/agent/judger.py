@@ -1,17 +1,21 @@
 """The judger: the probability that an action helped."""
 
+from collections import deque
+from collections.abc import Hashable
 from typing import get_args
 
 from backtrack_agent.agent.generator import proposer_for
+from backtrack_agent.agent.risk import is_plainly_safe, may_commit, sameness
 from backtrack_agent.agent.roles import Judgment
 from backtrack_agent.errors import InputError, ModelError
-from backtrack_agent.models.protocol import Model, Outcome, Prompt, optional_attributes
+from backtrack_agent.models.protocol import LAYOUTS_VERSION, Model, Outcome, Prompt, optional_attributes
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.prompting.templates import PromptTemplate
-from backtrack_agent.screen.actions import Action, Key, LongPress, Swipe, Tap, TypeText
+from backtrack_agent.screen.actions import Action
 
 # Well above one half, so that a model with no opinion does not hold up every tap.
 RISK_THRESHOLD = 0.75
+_ANSWERS_KEPT = 256
 
 
 class ModelJudger:
@@ -27,6 +31,7 @@ class ModelJudger:
         threshold: float | None = None,
         outcome: Outcome | None = None,
         template: PromptTemplate | None = None,
+        always_asks_risk: bool = False,
     ) -> None:
         outcome = outcome or trained_outcome(model) or "diff"
         if threshold is not None and not 0 <= threshold <= 1:
@@ -37,6 +42,8 @@ class ModelJudger:
         self.threshold = model.threshold if threshold is None else threshold
         self.outcome = outcome
         self._prompter = proposer_for(model, template).prompter
+        self._always_asks = always_asks_risk or optional_attributes(model).prompt_version < LAYOUTS_VERSION
+        self._cleared: deque[Hashable] = deque(maxlen=_ANSWERS_KEPT)
 
     def judge(self, situation: Situation, attempt: Attempt) -> Judgment:
         score = self._score(self._prompter.judger_prompt(situation, attempt, self.outcome))
@@ -47,8 +54,16 @@ class ModelJudger:
         return Judgment(blended, blended >= self.threshold, score, self.threshold)
 
     def irreversible(self, situation: Situation, action: Action) -> bool:
-        prompt = self._prompter.risk_prompt(situation, action) if _may_commit(action) else None
-        return prompt is not None and self._score(prompt) >= RISK_THRESHOLD
+        if not may_commit(action) or self.model.ranks:
+            return False
+        key = sameness(action, situation.page)
+        if not self._always_asks and (is_plainly_safe(action, situation.page) or key in self._cleared):
+            return False
+        prompt = self._prompter.risk_prompt(situation, action)
+        is_risky = prompt is not None and self._score(prompt) >= RISK_THRESHOLD
+        if key is not None and not is_risky:
+            self._cleared.append(key)
+        return is_risky
 
     def _score(self, prompt: Prompt) -> float:
         score = self.model.score(prompt)
@@ -60,19 +75,3 @@ class ModelJudger:
 def trained_outcome(model: Model) -> Outcome | None:
     """What its judger was shown in training, if that is known."""
     return optional_attributes(model).outcome
-
-
-def _may_commit(action: Action) -> bool:
-    """Whether an action is of a kind that sends, pays or deletes, rather than one that moves about or edits."""
-    match action:
-        case Tap():
-            return action.target is None or action.target.role not in ("field", "tab")
-        case LongPress():
-            return True
-        case Swipe():
-            return action.finger in ("left", "right")
-        case TypeText():
-            return action.submit
-        case Key():
-            return action.name == "enter"
-    return False

@@ -76,7 +76,13 @@ def build_team(
         judger = None
     elif judger is None:
         wanted = config.judger.model or config.model
-        judger = ModelJudger(model_for("judger", wanted), config.judger.threshold, config.judger.outcome, wanted.prompt)
+        judger = ModelJudger(
+            model_for("judger", wanted),
+            config.judger.threshold,
+            config.judger.outcome,
+            wanted.prompt,
+            config.judger.always_asks_risk,
+        )
     if not config.reflector.enabled:
         reflector = None
     elif reflector is None:

@@ -77,7 +77,7 @@ def try_generator(model: Model, config: ModelConfig) -> Aim:
     pages = known_pages()
     if model.ranks:
         proposals = [ModelGenerator(model).propose(page.situation) for page in pages]
-        return Aim(sum(page.is_hit_by(best and best.action) for page, best in zip(pages, proposals, strict=True)))
+        return Aim(sum(bool(best and page.is_hit_by(best.action)) for page, best in zip(pages, proposals, strict=True)))
     prompter = writing_prompter(model.dialect, optional_attributes(model).prompt_version, config.prompt)
     prompts = (prompter.action_prompt(page.situation) for page in pages)
     replies = [model.write(prompt, config.max_tokens or _REPLY_TOKENS).text for prompt in prompts]

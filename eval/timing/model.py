@@ -2,9 +2,11 @@
 
 import tempfile
 import time
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
+from unittest.mock import patch
 
 import torch
 
@@ -45,9 +47,10 @@ class _NotingJudger(ModelJudger):
         return super().judge(situation, attempt)
 
 
-def measure(source: str, seed: int, count: int) -> Figures:
+def measure(source: str, seed: int, count: int, fp32: bool = False) -> Figures:
     """Tasks on which either agent errs are left out. Each run starts with empty caches, and has them all on."""
-    model, plain = LocalModel(source), PlainModel.trained(source)
+    with patch.object(torch.cpu, "_is_avx512_bf16_supported", lambda: False) if fp32 else nullcontext():
+        model, plain = LocalModel(source), PlainModel.trained(source)
     checked, alone, plainly = list[float](), list[float](), list[float]()
     kept = 0
     for at, case in enumerate(tasks(seed, count + 1)):

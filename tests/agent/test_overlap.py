@@ -1,6 +1,8 @@
 """The model is scripted by what its prompt says has been done, since its calls come in no fixed order."""
 
-from threading import Barrier
+from threading import Barrier, get_ident
+
+import pytest
 
 from backtrack_agent import Agent, AgentConfig, ModelError, ScriptedModel
 from backtrack_agent.phone.direct import DirectDevice
@@ -58,3 +60,12 @@ def test_a_local_model_is_told_the_very_prompt_that_comes_next(tmp_path):
     model.expect = lambda prompt, choices: told.append(prompt)
     Agent(DirectDevice(Phone(0)), model, AgentConfig(screenshots=False)).run("Turn on dark theme", tmp_path)
     assert told == [prompt for prompt in model.prompts if prompt.role == "generator"][1:]
+
+
+@pytest.mark.parametrize("concurrent", [True, False])
+def test_by_default_only_a_model_that_answers_several_at_once_is_asked_early(tmp_path, concurrent):
+    threads = set()
+    model = ScriptedModel(lambda prompt: threads.add(get_ident()) or following(prompt))
+    model.concurrent = concurrent
+    Agent(DirectDevice(Phone(0)), model, AgentConfig(screenshots=False)).run("Turn on dark theme", tmp_path)
+    assert (len(threads) > 1) is concurrent
