@@ -1,5 +1,7 @@
 """The guard where only the screenshot shows the page. It reads as little as will settle the question."""
 
+import re
+
 from backtrack_agent.recovery.concerns.confirmations import concern_of_confirmation
 from backtrack_agent.recovery.concerns.controls import concern_of_control
 from backtrack_agent.recovery.concerns.labels import is_offer, says_yes
@@ -20,6 +22,8 @@ _UNREADABLE = "the guard cannot read this page"
 _WORD_SHAPE = 2
 # Where a Send icon stands, as a share of the screen's width.
 _LINE_END = 0.8
+_LINE_REACH = 0.02
+_FEWEST_KEYS = 7
 _KEY_ROWS = ("qwert", "asdfg", "azert")
 
 
@@ -43,11 +47,21 @@ def concern_of_pictured_swipe(swipe: Swipe, page: Page, known: Vocabulary) -> st
 def concern_of_pictured_tap(page: Page, x: int, y: int, place: Place | None, known: Vocabulary) -> str | None:
     if reason := why_unreadable(page):
         return reason
-    near = text_at(page, x, y)
+    near = text_at(page, x, y) or _start_of_row(page, x, y)
     # A picture does not show where a button ends, so every line within reach may be its label.
     if concern := _concern_of_lines(page, near, known) or (near and _concern_of_answer(page, near[0], place, known)):
         return concern
-    return None if near and near[0].bounds.contains(x, y) else _concern_of_icon(page, x, y)
+    # An arrow or a paper plane can be read as one letter.
+    is_on_words = bool(near) and near[0].bounds.contains(x, y) and len(near[0].text) > 1
+    return None if is_on_words else _concern_of_icon(page, x, y)
+
+
+def _start_of_row(page: Page, x: int, y: int) -> list[TextLine]:
+    """The nearest words on the tap's own line. The entry of a menu is far wider than its label."""
+    reach = round(min(page.size) * _LINE_REACH)
+    level = lines_in(page, [page.bounds._replace(top=y - reach, bottom=y + reach)])
+    nearest = min(level, key=lambda line: abs(line.bounds.center[0] - x), default=None)
+    return text_at(page, *nearest.bounds.center)[:1] if nearest else []
 
 
 def _concern_of_lines(page: Page, lines: list[TextLine], known: Vocabulary) -> str | None:
@@ -91,5 +105,7 @@ def _has_keys_under(page: Page, y: int) -> bool:
         return page.keyboard.top < below.bottom
     if y < page.size[1] * 0.35:
         return False
-    letters = "".join(line.text for line in lines_in(page, [below])).replace(" ", "").lower()
-    return any(row in letters for row in _KEY_ROWS)
+    # Keys are read singly or a row at a time, and with the small digits that they also bear.
+    pieces = [re.sub(r"[\W\d]", "", piece) for line in lines_in(page, [below]) for piece in line.text.lower().split()]
+    letters = {piece for piece in pieces if len(piece) == 1 and piece.isascii()}
+    return len(letters) >= _FEWEST_KEYS or any(row in "".join(pieces) for row in _KEY_ROWS)

@@ -20,6 +20,13 @@ def test_the_words_at_a_tap_are_read():
 
 
 @needs_ocr
+def test_a_wide_entry_goes_by_the_words_at_its_start():
+    menu = painted(("Delete", 30, 300), ("Rename", 30, 380))
+    assert "Delete" in concern(menu, Tap(300, 315))
+    assert concern(menu, Tap(300, 395)) is None
+
+
+@needs_ocr
 def test_a_painted_ok_goes_by_its_page():
     asking = painted(("Delete this album?", 30, 300), ("Cancel", 60, 600), ("OK", 380, 600))
     assert "delete" in concern(asking, Tap(400, 615))
