@@ -13,6 +13,9 @@ class Cues:
     toggle: Phrases
     additive: Phrases
     fewer: Phrases
+    end: Phrases
+    leave: Phrases
+    back: Phrases
     clear: Phrases
     done: Phrases
     waiting: Phrases

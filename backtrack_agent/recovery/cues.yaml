@@ -20,6 +20,18 @@ additive: [
 
 fewer: [decrease, decrement, minus, fewer, less, subtract, "-", "−", 减少, 減少, weniger, moins, menos, meno, меньше]
 
+# Ends something that is under way.
+end: [
+  leave, leave meeting, end, end call, end meeting, end trip, hang up, stop, stop recording, stop sharing, disconnect,
+  离开, 离开会议, 结束, 结束会议, 挂断, 停止, 終了, 退出会议, 종료, beenden, auflegen, raccrocher, colgar, завершить,
+]
+
+# Of those, the ones that end it for nobody else.
+leave: [leave, leave meeting, leave call, 离开, 离开会议, 退出会议]
+
+# In the name of an icon in the top corner, says that it leads back.
+back: [unlabelled, back, arrow, chevron, left, close, x]
+
 # Empties a field and sends nothing.
 clear: [
   clear, reset, erase, backspace, "x", "×", "✕", 清除, 清空, クリア, 지우기, leeren, effacer, borrar, limpar, cancella, очистить,

@@ -8,7 +8,16 @@ import unicodedata
 
 from backtrack_agent.recovery.cues import cues
 from backtrack_agent.recovery.frames import Move
-from backtrack_agent.recovery.signs import controls, has_field, is_row, is_worded, leads_out, prose, texts_of
+from backtrack_agent.recovery.signs import (
+    controls,
+    has_field,
+    is_row,
+    is_worded,
+    leads_out,
+    prose,
+    texts_of,
+    way_to_end,
+)
 from backtrack_agent.recovery.words import button, only_informs, plain, words
 from backtrack_agent.screen.compare import opaque_areas
 from backtrack_agent.screen.elements import Element
@@ -17,6 +26,8 @@ from backtrack_agent.screen.page import Page
 _HEADINGS = 3
 # A receipt often has a few buttons: see the order, share it, go on shopping.
 _MANY_BUTTONS = 4
+# A dialog that reports what was done is short. A longer one explains something.
+_LONGEST_NOTICE = 100
 _REFERENCE = re.compile(r"\d{3,}|\d[.,]\d\d\b")
 
 
@@ -24,7 +35,7 @@ def is_receipt(move: Move) -> bool:
     """Whether the new page says that something has been done, in words that the page before did not have."""
     page, opener = move.after, move.element
     if page.is_dialog:
-        said = [] if _has_question_mark(page) else [page.question]
+        said = [] if _asks(page) or _has_question_mark(page) else [page.question]
     else:
         is_a_reply = (opener is None or _is_command(opener)) and not _awaits_a_decision(page)
         said = prose(page)[:_HEADINGS] if is_a_reply else [page.title]
@@ -43,6 +54,8 @@ def sign_of_destination(move: Move, suspected: bool, filled_in: bool) -> str | N
     if suspected and filled_in:
         return None
     offered = [control for control in controls(page) if not leads_out(control, page)]
+    if opener and _is_command(opener) and way_to_end(move):
+        return None
     if opener and _echoes(opener, page) and (offered or not suspected or not _quotes_figures(page)):
         return "the page that it opened is named after it"
     if suspected:
@@ -61,7 +74,8 @@ def sign_of_destination(move: Move, suspected: bool, filled_in: bool) -> str | N
         return "it opened a page that leads on"
     if not _quotes_figures(page) and (len(offered) > 1 or _awaits_a_decision(page) or _heads(opener, page)):
         return "it opened a page that leads on"
-    if opener and is_row(opener) and not page.is_dialog and not _quotes_figures(page):
+    explains = len(page.question) > _LONGEST_NOTICE
+    if opener and is_row(opener) and (explains or not page.is_dialog) and not _quotes_figures(page):
         return "a row opened its page"
     return None
 
@@ -116,9 +130,13 @@ def _offers_choices(page: Page, offered: list[Element]) -> bool:
     return len(entries) > 1 or len(offered) >= _MANY_BUTTONS - page.is_dialog
 
 
+def is_price(text: str) -> bool:
+    has_currency = any(unicodedata.category(letter) == "Sc" or letter in "元円원" for letter in text)
+    return has_currency and any(map(str.isdigit, text))
+
+
 def _quotes_prices(page: Page) -> bool:
-    priced = (e.label for e in page.elements if any(map(str.isdigit, e.label)))
-    return any(unicodedata.category(letter) == "Sc" or letter in "元円원" for text in priced for letter in text)
+    return any(is_price(element.label) for element in page.elements)
 
 
 def _quotes_figures(page: Page) -> bool:

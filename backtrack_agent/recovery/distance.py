@@ -2,7 +2,7 @@
 
 import re
 
-from backtrack_agent.recovery.signs import is_wheel, lasting_changes, passing_text
+from backtrack_agent.recovery.signs import is_restamp, is_wheel, lasting_changes, passing_text
 from backtrack_agent.screen.changes import Change
 from backtrack_agent.screen.compare import changed_cells, compare
 from backtrack_agent.screen.geometry import Rect
@@ -33,7 +33,7 @@ def remaining(before: Page, after: Page, now: Page) -> list[Change]:
         cells = repainted(before, after) & repainted(before, now)
         return [Change("pixels", f"the picture changed around {Rect.around(cells).center}")] if cells else []
     touched = {mark for c in made for e in (c.before, c.after) if e for mark in (e.key, e.slot)}
-    left = lasting_changes(diff)
+    left = [change for change in lasting_changes(diff) if not is_restamp(change, now)]
     return [c for c in left if c.kind == "pixels" or any(e and {e.key, e.slot} & touched for e in (c.before, c.after))]
 
 

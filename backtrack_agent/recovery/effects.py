@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from backtrack_agent.recovery.destinations import is_receipt, sign_of_destination
 from backtrack_agent.recovery.distance import repainted
+from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import Effect, Move, Place, StackFrame
 from backtrack_agent.recovery.likeness import is_picture_only
 from backtrack_agent.recovery.picture_effects import effect_in_picture
@@ -108,6 +109,9 @@ def _could_store(move: Move) -> bool:
         return False
     if element.role not in ("button", "slider") or not element.node.enabled or element.node.selected:
         return False
+    if isinstance(move.action, LongPress) and element.node.long_clickable:
+        # It would have opened a menu or begun a selection.
+        return False
     if "prose" in element.marks and move.before.is_dialog and len(element.name) > _LONGEST_LABEL:
         return False
     return not leads_out(element, move.before) and (element.role == "button" or not element.value)
@@ -142,6 +146,8 @@ def _onward(move: Move, here: Place, there: Place, guarded: bool) -> _Reading:
     if sets_a_value(move) and not (guarded and isinstance(move.action, TypeText)):
         # A dialog came up, which hides whether the value changed.
         return _Reading("edit" if there.app == here.app and there.key != here.key else "navigation")
+    if element and element.role == "tab" and not guarded and (now := find(element, move.after)) and now.state:
+        return _Reading("navigation", "it chose a tab")
     is_press = isinstance(move.action, Tap) and not is_dismissal(move) and not move.after.crashed
     if not is_press and not guarded:
         return _Reading("navigation")
@@ -172,11 +178,11 @@ def _back(move: Move, here: Place, there: Place, guarded: bool) -> _Reading:
         return _Reading("irreversible")
     if sets_a_value(move):
         return _Reading("commit", form=here)
-    if element and element.name in words().decline:
+    if element and (element.name in words().decline or (element.role == "tab" and not move.before.is_dialog)):
         return _Reading("navigation")
     form = next((place for place in reversed(here.route[len(there.key) :]) if place.edits), None)
     landing_changed = bool(lasting_changes(compare(last_view(there, here), move.after)))
-    if is_dismissal(move):
+    if is_dismissal(move) or (element and isinstance(move.action, Tap) and leads_out(element, move.before)):
         # Some editors save on the way out, and the page that they return to need not show it.
         may_save = has_field(move.before) and not move.before.is_dialog
         return _Reading("commit", form=form) if form and (landing_changed or may_save) else _Reading("navigation")

@@ -1,4 +1,4 @@
-"""Undoing a tap whose result shows on another page: one more of a thing in a cart, or a row put away in another tab."""
+"""Undoing a tap whose result is on another page: a thing in a cart, a row in another tab, a meeting joined."""
 
 from dataclasses import replace
 
@@ -9,11 +9,11 @@ from backtrack_agent.recovery.frames import StackFrame
 from backtrack_agent.recovery.inverse import negates
 from backtrack_agent.recovery.navigation import go_to
 from backtrack_agent.recovery.residue import witness_of
-from backtrack_agent.recovery.signs import acknowledgement, controls
+from backtrack_agent.recovery.signs import acknowledgement, controls, way_to_end
 from backtrack_agent.recovery.undo_actor import UndoActor
 from backtrack_agent.recovery.views import search
-from backtrack_agent.recovery.words import plain
-from backtrack_agent.screen.actions import LongPress, Tap, moved_to
+from backtrack_agent.recovery.words import plain, words
+from backtrack_agent.screen.actions import LongPress, Tap, describe, moved_to
 from backtrack_agent.screen.candidates import touch_point
 from backtrack_agent.screen.elements import Element
 
@@ -80,3 +80,26 @@ def fetch_back(actor: UndoActor, frame: StackFrame) -> bool:
 
 def _brings_back(control: Element, pressed: Element) -> bool:
     return control.role == "button" and (control.name in cues().bring_back or negates(control.name, pressed.name))
+
+
+def end_it(actor: UndoActor, frame: StackFrame) -> bool:
+    """Leave what a tap joined or started, while its page is still up. Returns whether that page was seen to go."""
+    if (offered := way_to_end(frame.move)) is None or not frame.there.leads_to(actor.place):
+        return False
+    if not go_to(actor, frame.there) or not _press_to_end(actor, find(offered, actor.page), frame):
+        return False
+    if actor.page.is_dialog:
+        # Ending a meeting would end it for everybody in it.
+        answers = [e for e in controls(actor.page) if e.name in cues().leave or e.name in words().confirm]
+        if len(answers) != 1 or not _press_to_end(actor, answers[0], frame):
+            return False
+    return not actor.page.is_dialog and find(offered, actor.page) is None
+
+
+def _press_to_end(actor: UndoActor, control: Element | None, frame: StackFrame) -> bool:
+    point = control and touch_point(control, actor.page)
+    concern = f"it ends what {describe(frame.move.action)} began"
+    if not (control and point and (done := actor.do(Tap(*point, control.target), "inverse", concern))):
+        return False
+    actor.intended(done)
+    return True

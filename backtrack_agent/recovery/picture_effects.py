@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from backtrack_agent.recovery.cues import cues
+from backtrack_agent.recovery.destinations import is_price
 from backtrack_agent.recovery.frames import Effect, Move, StackFrame
 from backtrack_agent.recovery.likeness import is_picture_only, resembles, scrolled_by
 from backtrack_agent.recovery.words import plain, words
@@ -13,6 +14,7 @@ from backtrack_agent.screen.picture_text import text_at, with_picture_text
 
 # A receipt says what it is in this many lines from the top, and in few words.
 _HEADINGS, _LONGEST_HEADING = 4, 40
+_MANY_LINES = 8
 
 
 def effect_in_picture(move: Move, guarded: bool) -> Effect:
@@ -43,11 +45,11 @@ def doubt_about(frame: StackFrame, way: Sequence[StackFrame]) -> str | None:
     if not ocr.is_installed():
         return None if _is_the_way_back(move, "") else "its page has no tree, and the ocr extra is not installed"
     label = label_in_picture(move)
-    if _is_the_way_back(move, label):
+    if _is_the_way_back(move, label) and not frame.guarded:
         return None
     if _follows_typing(way):
         return "it may have sent or saved what had been typed"
-    suspected = words().store.begin(label) or words().save.begin(label)
+    suspected = frame.guarded or words().store.begin(label) or words().save.begin(label)
     if move.diff.same:
         return f"{quote(label)} gave no answer" if label else None
     went_back = any(resembles(earlier.move.before, move.after) for earlier in way)
@@ -73,12 +75,13 @@ def _follows_typing(way: Sequence[StackFrame]) -> bool:
 
 
 def _only_asked(move: Move) -> bool:
-    """Whether the new page is headed by the tapped words, or offers to cancel."""
+    """Whether the new page is headed by the tapped words, offers to cancel, or is full and names no price."""
     if not isinstance(move.action, Tap | LongPress) or _receipt_heading(move):
         return False
     label, lines = plain(label_in_picture(move)), _lines_of(move.after)
     is_named = bool(label) and label in map(plain, lines[:2])
-    return is_named or any(line in words().decline for line in lines)
+    is_full = len(lines) >= _MANY_LINES and not resembles(move.before, move.after) and not any(map(is_price, lines))
+    return is_named or is_full or any(line in words().decline for line in lines)
 
 
 def _receipt_heading(move: Move) -> str | None:

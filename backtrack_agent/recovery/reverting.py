@@ -18,7 +18,7 @@ Each returns None if the effect was seen to be gone, and otherwise a `Residue`.
 from dataclasses import replace
 
 from backtrack_agent.recovery.distance import still_changed
-from backtrack_agent.recovery.elsewhere import fetch_back, take_one_out
+from backtrack_agent.recovery.elsewhere import end_it, fetch_back, take_one_out
 from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import Place, StackFrame
 from backtrack_agent.recovery.inverse import bring_back_row, counterpart, restore_values, set_text, take_offered_undo
@@ -143,7 +143,7 @@ def _revert_password(actor: UndoActor, frame: StackFrame, field: Element) -> Res
 def _revert_button(actor: UndoActor, frame: StackFrame) -> Residue | None:
     """A page that shows no trace proves something only if it was seen to show one."""
     place, wanted = witness_of(frame)
-    if fetch_back(actor, frame):
+    if end_it(actor, frame) or fetch_back(actor, frame):
         return check(actor, frame, place, wanted)
     if frame.there.key == place.key and lasting_changes(compare(wanted, frame.move.after)):
         if go_to(actor, place):

@@ -1,5 +1,7 @@
 """Single things that the pages around an action show. `effects.py` draws the conclusions."""
 
+import re
+
 from backtrack_agent.recovery.cues import cues
 from backtrack_agent.recovery.frames import Move, Place
 from backtrack_agent.recovery.words import words
@@ -11,6 +13,9 @@ from backtrack_agent.screen.page import Page
 
 # A page that is only waiting has at most this many texts.
 _FEW_WORDS = 3
+_TIME = re.compile(r"(\d\d?):(\d\d)")
+_STAMP = re.compile(rf"\d+[/.-]\d+\S* {_TIME.pattern}")
+_MINUTES_TO_UNDO = 3
 
 
 def lasting_changes(diff: Diff) -> list[Change]:
@@ -101,7 +106,9 @@ def leads_out(control: Element, page: Page) -> bool:
         return True
     right, bottom = page.bounds.at(0.2, 0.14)
     in_corner = control.bounds.right <= right and control.bounds.bottom <= bottom
-    return in_corner and control.role == "button" and control.name.startswith("unlabelled")
+    return (
+        in_corner and control.role == "button" and not is_worded(control) and bool(cues().back.found_in(control.name))
+    )
 
 
 def is_waiting(page: Page) -> bool:
@@ -110,6 +117,24 @@ def is_waiting(page: Page) -> bool:
     if not page.elements or len(said) > _FEW_WORDS or not all(leads_out(control, page) for control in controls(page)):
         return False
     return page.loading or any(text.endswith(("…", "...")) or cues().waiting.begin(text) for text in said)
+
+
+def way_to_end(move: Move) -> Element | None:
+    """The Leave or Stop that a new page offers, as that of a call or a recording does."""
+    earlier = {control.name for control in controls(move.before)}
+    ending = (e for e in controls(move.after) if e.is_push_button and e.name in cues().end and e.name not in earlier)
+    return None if move.after.is_dialog else next(ending, None)
+
+
+def is_restamp(change: Change, page: Page) -> bool:
+    """Whether a date and time became the present, as an edit and its undo both make them."""
+    if change.kind != "text" or change.before is None or change.after is None:
+        return False
+    old, new = (_STAMP.fullmatch(element.name) for element in (change.before, change.after))
+    clocks = (_TIME.match(node.text) for bar in page.windows.bars for node in bar.walk())
+    if not (old and new and (clock := next(filter(None, clocks), None))):
+        return False
+    return (60 * (int(clock[1]) - int(new[1])) + int(clock[2]) - int(new[2])) % 720 <= _MINUTES_TO_UNDO
 
 
 def sets_a_value(move: Move) -> bool:

@@ -17,7 +17,7 @@ from backtrack_agent.recovery.places import same_place
 from backtrack_agent.recovery.repair import Repair, Repairer
 from backtrack_agent.recovery.residue import Residue, check
 from backtrack_agent.recovery.reverting import revert
-from backtrack_agent.recovery.signs import is_passing, is_waiting, lasting_changes, typed_texts
+from backtrack_agent.recovery.signs import is_passing, is_restamp, is_waiting, lasting_changes, typed_texts
 from backtrack_agent.recovery.stack import ActionStack
 from backtrack_agent.recovery.swipes import swipe_back
 from backtrack_agent.recovery.tracker import OutOfActions
@@ -164,7 +164,8 @@ class _Undo:
     def _differences(self) -> list[Change]:
         if self._was_loading and self._actor.place.key == self._place.key:
             return []
-        return [change for change in compare(self._target, self._actor.page).details if not is_passing(change)]
+        page = self._actor.page
+        return [c for c in compare(self._target, page).details if not is_passing(c) and not is_restamp(c, page)]
 
     def _unfinished(self) -> bool:
         return bool(
