@@ -112,14 +112,21 @@ def _could_store(move: Move) -> bool:
     if isinstance(move.action, LongPress) and element.node.long_clickable:
         # It would have opened a menu or begun a selection.
         return False
-    if "prose" in element.marks and move.before.is_dialog and len(element.name) > _LONGEST_LABEL:
+    if _is_a_dialogs_message(move):
         return False
     return not leads_out(element, move.before) and (element.role == "button" or not element.value)
+
+
+def _is_a_dialogs_message(move: Move) -> bool:
+    text = move.element
+    return bool(text and move.before.is_dialog and "prose" in text.marks and len(text.name) > _LONGEST_LABEL)
 
 
 def _refuted_in_place(move: Move) -> bool:
     """Whether nothing was sent: a switch flipped, a form complained or came up, or the text is still in its field."""
     element, changes = move.element, lasting_changes(move.diff)
+    if move.diff.same and _is_a_dialogs_message(move):
+        return True
     if element and (element.role == "switch" or (element.role in ("tab", "radio") and move.diff.of_kind("selection"))):
         return True
     said = [c.after.name for c in move.diff.of_kind("appeared") if c.after and c.after.role == "text"]

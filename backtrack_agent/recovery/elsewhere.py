@@ -24,9 +24,9 @@ def take_one_out(actor: UndoActor, frame: StackFrame) -> bool:
     The app must have said that it added it, and must keep a count. In a plain list it may have been there before.
     """
     added, subject = frame.move.element, frame.move.before.title
-    if added is None or not subject or not cues().additive.begin(added.name) or not go_to(actor, frame.here):
+    said = acknowledgement(frame.move)
+    if not (added and subject and said and cues().additive.begin(added.name) and go_to(actor, frame.here)):
         return False
-    said = acknowledgement(frame.move) or " ".join(e.name for e in frame.move.after.elements if e.passing)
     doors = [
         e for e in controls(actor.page) if e.key != added.key and all(_ends(text, e) for text in (added.name, said))
     ]
@@ -50,7 +50,7 @@ def _ends(text: str, door: Element) -> bool:
 def _lowers(control: Element, subject: str) -> bool:
     if control.role != "button" or plain(subject) not in plain(f"{control.row} {control.label}"):
         return False
-    return cues().fewer.found_in(control.name) is not None
+    return cues().fewer.found_in(plain(control.name).replace(plain(subject), "")) is not None
 
 
 def fetch_back(actor: UndoActor, frame: StackFrame) -> bool:

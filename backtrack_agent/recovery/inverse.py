@@ -1,6 +1,7 @@
 """Inverse actions: putting a screen's switches, choices and fields back as they were."""
 
 from collections import Counter
+from collections.abc import Collection
 
 from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import StackFrame
@@ -78,12 +79,22 @@ def _point_to_touch(actor: UndoActor, element: Element) -> tuple[int, int] | Non
     return touch_point(now, actor.page) if now else None
 
 
-def press(actor: UndoActor, element: Element, confirm: bool) -> bool:
-    """Tap a control, and say if a dialog followed. That is dismissed as a pop-up, or agreed to if `confirm` is set."""
+def press(actor: UndoActor, element: Element, confirm: bool, said: Collection[str] = ()) -> bool:
+    """Tap a control, and say if a dialog followed. That is dismissed as a pop-up, or agreed to if `confirm` is set.
+
+    If the app had `said` "Added to X", and the dialog lists X, then X is tapped to take it out again.
+    """
     control = element if is_control(element) or element.owner is None else actor.page.elements[element.owner]
     point = _point_to_touch(actor, control)
     frame = actor.do(Tap(*point, control.target), "inverse") if point else None
     if frame is None or not actor.page.is_dialog or len(frame.there.key) <= len(frame.here.key):
+        return False
+    rows = (e for e in actor.page.elements if is_control(e) and not e.is_push_button)
+    listed = [row for row in rows if any(plain(text).endswith(f" {plain(row.name)}") for text in said)]
+    if len(listed) == 1 and not actor.would_be_held(listed[0]) and (point := touch_point(listed[0], actor.page)):
+        actor.do(Tap(*point, listed[0].target), "inverse")
+        if actor.page.is_dialog and (done := button(actor.page, words().save)):
+            actor.tap(done, "inverse")
         return False
     agree = next((e for e in actor.page.elements if e.agrees), None)
     if confirm and (agree := agree or button(actor.page, words().confirm)):

@@ -6,13 +6,14 @@ An Undo that the app offers is pressed first. Then the first row that fits appli
 |--------------|------------|--------------------|----------------------------------------------------------------|
 | edit         | a password | `_revert_password` | Retypes what the run had typed, or opens the form afresh       |
 | edit         | a switch   | `_revert_switch`   | Flips it back, wherever its row has gone                       |
-| edit         | any other  | `_revert_value`    | Sets values back, presses the opposite, opens the page afresh  |
-| any other    | by an Undo | `_check`           | Only looks whether the offered Undo worked                     |
-| irreversible | anything   | `_irreversible`    | Nothing, and says so                                           |
+| edit         | any other  | `_revert_value`    | Sets values back, tries inverses, opens the page afresh        |
+| any other    | by an Undo | `check`            | Only looks whether the offered Undo worked                     |
+| irreversible | anything   | `irreversible`     | Nothing, and says so                                           |
 | commit       | a form     | `_revert_form`     | Opens it again, puts the old values in, stores it the same way |
-| commit       | any other  | `_revert_button`   | Sets values back where they show, or presses the opposite      |
+| commit       | any other  | `_revert_button`   | Sets values back, chooses the old row, or presses the opposite |
 
-Each returns None if the effect was seen to be gone, and otherwise a `Residue`.
+A record that a commit is seen to have created is then removed. Each returns None if the effect was seen to be gone,
+and otherwise a `Residue`.
 """
 
 from dataclasses import replace

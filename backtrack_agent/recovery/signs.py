@@ -20,7 +20,14 @@ _MINUTES_TO_UNDO = 3
 
 def lasting_changes(diff: Diff) -> list[Change]:
     """The changes that are more than a scroll, the keyboard or a passing message."""
-    return [c for c in diff.details if c.kind not in ("scroll", "keyboard", "focus", "moved") and not is_passing(c)]
+    changes = [c for c in diff.details if c.kind not in ("scroll", "keyboard", "focus", "moved") and not is_passing(c)]
+    if not diff.of_kind("keyboard"):
+        return changes
+    # A keyboard can make a form scroll, and its views then count as others.
+    came = {c.after.label for c in changes if c.after and not c.before}
+    went = {c.before.label for c in changes if c.before and not c.after}
+    lone = ((c, None if c.before and c.after else c.before or c.after) for c in changes)
+    return [c for c, view in lone if view is None or not (view.role == "list" or view.label in came & went)]
 
 
 def is_passing(change: Change) -> bool:

@@ -36,7 +36,7 @@ def try_inverses(actor: UndoActor, frame: StackFrame) -> bool:
     trial = _Trial(actor, frame, move.element)
     # The opposite of a vote is another vote, so a toggle is first tapped again.
     ways = (trial.again, trial.opposite) if _is_named_a_toggle(move.element) else (trial.opposite, trial.again)
-    for way in (trial.former_choice, *ways, trial.what_answered):
+    for way in (trial.former_choice, trial.what_answered, *ways):
         if not go_to(actor, frame.here) or not trial.gap():
             return False
         way()
@@ -104,13 +104,13 @@ class _Trial:
             self._own_up(start)
 
     def _tap(self, pick: Callable[[Page], Element | None]) -> bool:
-        actor = self._actor
+        actor, said = self._actor, [c.after.name for c in self._move.diff.of_kind("appeared") if c.after]
         # A second try is for a pop-up that swallowed the first, or for a question such as "Unfollow?".
         for confirm in (False, True):
             start, control = actor.page, pick(actor.page)
             if control is None or actor.would_be_held(control):
                 return False
-            interrupted = press(actor, control, confirm)
+            interrupted = press(actor, control, confirm, said)
             if not go_to(actor, self._frame.here):
                 return False
             if not interrupted or not _look_alike(start, actor.page):
@@ -143,16 +143,23 @@ def _is_named_a_toggle(control: Element) -> bool:
 
 def _is_same_button(old: Element, new: Element, before: Page) -> bool:
     """Whether a button under a new name is the old one in another state, and no neighbour or next step."""
-    if find(new, before) or not new.node.enabled or not old.bounds.clip(new.bounds).area:
+    if not new.node.enabled or not old.bounds.clip(new.bounds).area:
         return False
     if not is_worded(old) and not is_worded(new):
-        return True
+        # An icon's label ends with the row that it belongs to.
+        return (old.row, old.label.removeprefix(old.name)) == (new.row, new.label.removeprefix(new.name))
+    if find(new, before):
+        return False
     commands = (words().store, words().save, words().confirm)
     return _is_named_a_toggle(new) or not any(phrases.begin(e.name) for phrases in commands for e in (old, new))
 
 
 def _comes_round(move: Move, tapped: Element) -> bool:
     """Whether there is a sign that more taps lead back, and do not add up."""
+    twins, twins_now = (sum(e.name == tapped.name for e in controls(page)) for page in (move.before, move.after))
+    if twins_now < twins and len(controls(move.after)) < len(controls(move.before)) and twins_now:
+        # Its row has gone, and a second tap would hit the next row's.
+        return False
     if _is_named_a_toggle(tapped):
         return True
     if cues().additive.found_in(tapped.name) and find(tapped, move.after):
@@ -172,11 +179,12 @@ def _comes_round(move: Move, tapped: Element) -> bool:
 
 def _changed_its_look(move: Move, tapped: Element) -> bool:
     """Whether the control itself changed, by more than a number on it."""
-    own = [c for c in lasting_changes(move.diff) if c.bounds and tapped.bounds.holds(c.bounds) and c.before]
+    own = [c for c in lasting_changes(move.diff) if c.before and c.after and tapped.bounds.holds(c.before.bounds)]
     if any(c.kind in ("text", "selection", "toggle") and step_of(c) is None for c in own):
         return True
-    now = find(tapped, move.after)
-    if not own and (now is None or now.bounds != tapped.bounds):
+    if (now := find(tapped, move.after)) is None and not own:
+        return any(e.slot == tapped.slot and _is_same_button(tapped, e, move.before) for e in controls(move.after))
+    if not own and now and now.bounds != tapped.bounds:
         return False
     numbers = [e.bounds for c in own for e in (c.before, c.after) if e and e.bounds != tapped.bounds]
     if own and not numbers:

@@ -167,3 +167,25 @@ def test_a_loading_page_is_no_target_and_what_led_to_it_is_not_done_again():
     app = Strange({"_at": 0}, lambda s: pages[s["_at"]], lambda s, what: {"_at": min(2, s["_at"] + 1)})
     assert status_after(app, 'tap "Standup', Tap(500, 1500)) == "unknown"
     assert app.touched.count("Standup") == 1
+
+
+@pytest.mark.parametrize(("policy", "status"), [("allow", "restored"), ("deny", "unknown")])
+def test_a_room_that_was_entered_is_left_through_the_guard(policy, status):
+    room = label("Book club"), button("Mute"), button("Camera", 500), button("People", 700), button("Hang up", 900)
+    app = Strange(
+        {"_at": 0, "present": False},
+        lambda s: room if s["_at"] else (label("Rooms"), button("Drop in")),
+        lambda s, what: {"Drop in": {"_at": 1, "present": True}, "Hang up": app.first}.get(what, {"_at": 0}),
+    )
+    assert (status_after(app, 'tap "Drop in', policy=policy), app.is_as_at_first) == (status, policy == "allow")
+
+
+def test_a_heart_that_took_its_row_away_is_not_tapped_in_the_next_row():
+    def draw(s):
+        hearts = (icon("Favourite", (800, 300 + 200 * at, 1000, 400 + 200 * at)) for at in range(len(s["kept"])))
+        return label("Favourites"), *hearts, *(label(name, 400 + 200 * at) for at, name in enumerate(s["kept"]))
+
+    app = Strange(
+        {"kept": ("Oslo", "Lima", "Pune")}, draw, lambda s, what: what == "Favourite" and {"kept": s["kept"][1:]}
+    )
+    assert (status_after(app, Tap(900, 350)), app.state["kept"]) == ("diverged", ("Lima", "Pune"))
