@@ -84,7 +84,8 @@ def _brings_back(control: Element, pressed: Element) -> bool:
 
 def end_it(actor: UndoActor, frame: StackFrame) -> bool:
     """Leave what a tap joined or started, while its page is still up. Returns whether that page was seen to go."""
-    if (offered := way_to_end(frame.move)) is None or not frame.there.leads_to(actor.place):
+    is_up = frame.there.leads_to(actor.place) or frame.there.app != actor.place.app
+    if (offered := way_to_end(frame.move)) is None or not is_up:
         return False
     if not go_to(actor, frame.there) or not _press_to_end(actor, find(offered, actor.page), frame):
         return False

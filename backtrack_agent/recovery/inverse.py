@@ -89,7 +89,7 @@ def press(actor: UndoActor, element: Element, confirm: bool, said: Collection[st
     frame = actor.do(Tap(*point, control.target), "inverse") if point else None
     if frame is None or not actor.page.is_dialog or len(frame.there.key) <= len(frame.here.key):
         return False
-    rows = (e for e in actor.page.elements if is_control(e) and not e.is_push_button)
+    rows = (e for e in actor.page.elements if is_control(e))
     listed = [row for row in rows if any(plain(text).endswith(f" {plain(row.name)}") for text in said)]
     if len(listed) == 1 and not actor.would_be_held(listed[0]) and (point := touch_point(listed[0], actor.page)):
         actor.do(Tap(*point, listed[0].target), "inverse")

@@ -36,7 +36,7 @@ def try_inverses(actor: UndoActor, frame: StackFrame) -> bool:
     trial = _Trial(actor, frame, move.element)
     # The opposite of a vote is another vote, so a toggle is first tapped again.
     ways = (trial.again, trial.opposite) if _is_named_a_toggle(move.element) else (trial.opposite, trial.again)
-    for way in (trial.former_choice, trial.what_answered, *ways):
+    for way in (trial.what_answered, trial.former_choice, *ways):
         if not go_to(actor, frame.here) or not trial.gap():
             return False
         way()
