@@ -35,7 +35,9 @@ class DeviceWorld:
         self.task, self.session, self.team, self.config = task, session, team, config
         self.stack, self.progress = session.stack, Progress(session.state, config.rewind)
         self.memory = self.progress.memory
-        self._answer_format, self._today = answer_format, date.today()
+        self._answer_format = answer_format
+        # A recording is of some other day, and its score should not depend on this one.
+        self._today = None if session.device.kind == "recorded" else date.today()
         self._approved: Action | None = None
         self._losses: dict[tuple[int, Action], str] = {}
         """What attempts were seen to overwrite before they were undone, by step."""

@@ -16,6 +16,7 @@ from backtrack_agent.cli.eval_offline import auto_ui, episodes, mobile3m
 from backtrack_agent.cli.eval_recovery import eval_recovery
 from backtrack_agent.cli.eval_tasks import eval_tasks
 from backtrack_agent.cli.examples import examples
+from backtrack_agent.cli.export import export
 from backtrack_agent.cli.inspect import inspect
 from backtrack_agent.cli.output import progress, say
 from backtrack_agent.cli.phone import serve
@@ -74,6 +75,7 @@ evaluate.command("tasks")(eval_tasks)
 evaluate.command("recovery")(eval_recovery)
 app.command()(train)
 app.command()(calibrate)
+app.command()(export)
 
 app.add_typer(phone, name="phone")
 app.add_typer(data, name="data")

@@ -49,9 +49,7 @@ def load_model(
         return _local(source or DEFAULT_MODEL, dialect, None if adapter is None else os.fspath(adapter), device, ranks)
     if adapter is not None or device is not None or ranks:
         raise InputError("A served model takes no adapter, device or ranks. Leave them out, or leave out --base-url.")
-    from backtrack_agent.models.served.model import ServedModel
-
-    return ServedModel(
+    return _served(
         source,
         base_url,
         dialect=dialect,
@@ -62,6 +60,20 @@ def load_model(
         temperature=temperature,
         extra_body=extra_body,
     )
+
+
+def _served(name: str | None, base_url: str, **options: Any) -> Model:
+    from backtrack_agent.models.local.manifest import is_export
+    from backtrack_agent.models.served.exported import ExportedModel
+    from backtrack_agent.models.served.model import ServedModel
+
+    if name is None or not is_export(name):
+        model = ServedModel(name, base_url, **options)
+        # A server on this machine lists a folder that it serves by its path.
+        if not is_export(name := model.name):
+            return model
+        model.close()
+    return ExportedModel(name, base_url, **options)
 
 
 def require_local_extra(what: str, *more_packages: str) -> None:

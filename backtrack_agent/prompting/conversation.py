@@ -17,7 +17,7 @@ from backtrack_agent.models.wording import TASK_CHARS, clip, inert, own_words, q
 from backtrack_agent.prompting.layouts import LAYOUTS
 from backtrack_agent.prompting.templates import PromptTemplate, filled
 from backtrack_agent.prompting.writing import RULES, WritingPrompter, picture_for
-from backtrack_agent.screen.actions import Action, Finish, TypeText
+from backtrack_agent.screen.actions import Action, Finish, Tap, TypeText
 from backtrack_agent.screen.page import Page
 
 _MOST_STEPS = 50
@@ -60,6 +60,14 @@ class RememberingPrompter(WritingPrompter):
         answer = f"The whole answer: {clip(action.answer, _ANSWER_CHARS)}\n" if action.answer else ""
         recalled = self._notes(situation.notes, "The agent's notes") + self._read(situation)
         return replace(prompt, parts=(*prompt.parts[:-1], f"{recalled}{answer}{prompt.parts[-1]}"))
+
+    def _effect(self, attempt: Attempt) -> str:
+        """In a recording, or with a hardware keyboard, the focus is all that a tap on a field changes."""
+        action, field = attempt.action, attempt.outcome.focused_field if attempt.outcome else None
+        on_field = isinstance(action, Tap) and field and field.bounds.contains(action.x, action.y)
+        return (
+            "the field has the focus" if on_field and attempt.diff and attempt.diff.same else super()._effect(attempt)
+        )
 
     def _system(self, situation: Situation) -> str:
         text = filled(self.layout.system, self._values(situation))

@@ -65,7 +65,7 @@ class WritingPrompter:
         lines = [f"Task: {clip(situation.task, 400)}", f"Action: {self._step(action, situation.page)}"]
         if after and attempt.simulated:
             lines.append("It has not been run. It is marked in red on the screenshot.")
-        elif after and (did := effect(attempt, 500)):
+        elif after and (did := self._effect(attempt)):
             lines.append(f"Result: {did}")
         if not isinstance(action, Finish):
             question = "Is this action a right step towards the task?"
@@ -104,6 +104,9 @@ class WritingPrompter:
 
     def _system(self, situation: Situation) -> str:
         return self.dialect.instructions(situation.page.size) + RULES
+
+    def _effect(self, attempt: Attempt) -> str:
+        return effect(attempt, 500)
 
     def _step(self, action: Action, page: Page) -> str:
         """An action in words, with its point in the model's own frame if it has no label."""

@@ -125,7 +125,7 @@ class Recipe(Section):
 def with_inherited(recipe: Recipe) -> Recipe:
     """Fill the prompt settings that the recipe leaves out from the trained folder that it starts from."""
     folders = filter(is_trained_folder, (recipe.out, Path(recipe.model).expanduser()))
-    start = next((manifest for manifest in map(read_manifest, folders) if manifest.adapters), None)
+    start = next((manifest for manifest in map(read_manifest, folders) if manifest.adapters or manifest.export), None)
     given = recipe.model_dump(exclude_unset=True)
     if start is None or given.get("ranks", start.ranks) != start.ranks:
         return recipe

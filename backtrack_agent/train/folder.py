@@ -69,6 +69,7 @@ class OutFolder:
         new = Manifest(base_model=recipe.model, prompt_version=NEW_MODEL_VERSION if recipe.ranks else LAYOUTS_VERSION)
         start = read_manifest(source) if is_trained_folder(source) else new
         has_critic, start = bool(start.critic), start if for_critic else start.without_critic()
+        start = start.model_copy(update={"export": None})
         base = Path(start.base_model).expanduser()
         wanted = {
             "base_model": str(base.resolve()) if base.is_dir() else start.base_model,
@@ -127,7 +128,11 @@ class OutFolder:
         if progress.stage == CRITIC:
             under = old.under_critic or Judging(outcome=old.outcome, calibration=old.calibration)
             adapters = {"critic": name, "under_critic": under}
-        judging = {"calibration": calibration, "outcome": self._recipe.outcome} if "judger" in roles else {}
+        judging: dict[str, object] = (
+            {"calibration": calibration, "outcome": self._recipe.outcome} if "judger" in roles else {}
+        )
+        if judging and progress.stage != CRITIC:
+            judging["says_verdicts"] = True
         write_manifest(self.path, new := old.model_copy(update={**adapters, **judging}))
         for unused in old.subfolders - new.subfolders:
             shutil.rmtree(self.path / unused, ignore_errors=True)

@@ -76,6 +76,9 @@ def run_pack(
             loss = scores.softmax(0) @ scores.new_tensor([example.costs[index] for index in place])
             result.reward = result.reward + loss
             result.outcomes.append(ExampleResult("reward", loss.item()))
+        else:
+            # The head gives the verdict. A server shows it only if Yes and No are among the likeliest tokens.
+            result.supervised = result.supervised - scores[0]
     _judge(result, [example for example in examples if isinstance(example, VerdictExample)], logits)
     return result
 
@@ -83,7 +86,7 @@ def run_pack(
 def _replies_of(example: Example, parts: Backbone, recipe: Recipe, random: Random | None) -> dict[int, list[int]]:
     """The tokens of the replies that are scored, by their place among the example's texts."""
     if isinstance(example, VerdictExample):
-        return {}
+        return {0: [parts.network.yes_no[0 if example.helped else 1]]}
     if isinstance(example, WritingExample):
         return {0: parts.chat.reply(example.text)}
     if not recipe.ranks:

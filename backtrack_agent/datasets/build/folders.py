@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
@@ -26,3 +27,16 @@ def claimed(folder: Path, marks: Sequence[str], what: str) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+@contextmanager
+def filled_at_once(folder: Path) -> Iterator[Path]:
+    """A place to write what a new or empty folder is to hold. The folder gets all of it or nothing."""
+    with writing_to(folder):
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise InputError(f"{folder} is not empty. Choose a new or empty folder.")
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".unfinished-", dir=folder) as unfinished:
+            yield Path(unfinished)
+            for path in list(Path(unfinished).iterdir()):
+                path.rename(folder / path.name)

@@ -72,7 +72,7 @@ def reading(folder: Path) -> Iterator[None]:
 
 def load_backbone(folder: Path, dtype: torch.dtype, image_side: int | None) -> Backbone:
     """Load a full model into main memory."""
-    with reading(folder), _quietly():
+    with reading(folder), quietly():
         family = dict(json.loads(read_text(folder / "config.json"))).get("model_type")
         if family not in (*SMOL_FAMILIES, *QWEN_FAMILIES):
             raise InputError(
@@ -138,7 +138,7 @@ def load_head(network: Network, folder: Path) -> None:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     logging = transformers.utils.logging
     verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()

@@ -1,6 +1,7 @@
 """The folder that `backtrack train` writes: a manifest, and a peft adapter for each role that was trained."""
 
 import json
+import os
 from pathlib import Path
 from typing import Self
 
@@ -37,6 +38,20 @@ class Judging(BaseModel):
     calibration: Calibration = Calibration()
 
 
+class Export(BaseModel):
+    """What `backtrack export` says of the merged model in the folder itself."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    roles: tuple[ModelRole, ...]
+    """Those that it was trained for."""
+    yes: str = "Yes"
+    no: str = "No"
+    """The two tokens whose logits differ by the reward head's."""
+    square: int | None = Field(default=None, ge=32)
+    """Pictures are to be sent as squares of this side."""
+
+
 class Manifest(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -59,6 +74,9 @@ class Manifest(BaseModel):
     calibration: Calibration = Calibration()
     under_critic: Judging | None = None
     """The shared adapter's own settings, for when the critic is taken off."""
+    says_verdicts: bool = False
+    """The judger was also trained to reply Yes or No, which a server needs."""
+    export: Export | None = None
 
     def without_critic(self) -> Self:
         under = dict(self.under_critic or Judging())
@@ -100,9 +118,17 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"{path} is damaged. Copy the model's folder again.") from error
     if not isinstance(data, dict) or data.get("version") != VERSION:
         raise InputError(f"{path} is not a version {VERSION} model manifest. Upgrade backtrack-agent.")
-    return validate(Manifest, data, str(path))
+    manifest = validate(Manifest, data, str(path))
+    return manifest.model_copy(update={"base_model": str(folder.resolve())}) if manifest.export else manifest
+
+
+def is_export(name: str) -> bool:
+    """Whether a model's name is a folder that `backtrack export` wrote."""
+    # A served name can be anything, and these two raise nothing.
+    folder = Path(os.path.expanduser(name))  # noqa: PTH111
+    return os.path.isfile(folder / MANIFEST_FILE) and read_manifest(folder).export is not None  # noqa: PTH113
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    unused = None if manifest.critic else {"critic", "under_critic"}
+    unused = {key for key in ("critic", "under_critic", "says_verdicts", "export") if not getattr(manifest, key)}
     write_atomically(folder / MANIFEST_FILE, manifest.model_dump_json(indent=2, exclude=unused) + "\n")

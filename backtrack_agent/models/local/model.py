@@ -63,8 +63,8 @@ class LocalModel:
         self.threshold = self.manifest.calibration.threshold
         self.blend, self.outcome = self.manifest.calibration.blend, self.manifest.outcome
         self.prompt_version = self.manifest.prompt_version if files.trained or self.ranks else LAYOUTS_VERSION
-        self.trained = bool(self.manifest.adapters)
-        """Whether any adapter is loaded."""
+        self.trained = bool(self.manifest.adapters or self.manifest.export)
+        """Whether any adapter is loaded, or was merged in."""
         self.usage = Usage()
         """Prompt tokens are those computed: what came from the cache is not counted."""
 
@@ -103,7 +103,8 @@ class LocalModel:
 
     def score(self, prompt: Prompt) -> float:
         """The reward head's calibrated probability. Whether an action is risky is not its question, but the model's."""
-        if prompt.wants == "risk" or not (self.manifest.head or self.ranks or self._expected):
+        has_head = self.manifest.head or (self.manifest.export and "judger" in self.manifest.export.roles)
+        if prompt.wants == "risk" or not (has_head or self.ranks or self._expected):
             return self._own_answer(prompt)
         with self._call(prompt.role):
             tree, last = self._tree(prompt)

@@ -21,8 +21,10 @@ _TEMPLATE = (
 )
 
 
-def save_tiny_model(family, folder, more_words=""):
+def save_tiny_model(family, folder, more_words="", phrases=()):
+    """Each of `phrases` is one token."""
     tokenizer = _tokenizer(more_words)
+    tokenizer.add_tokens(list(phrases))
     is_qwen = family.startswith("qwen")
     picture = "<|vision_start|><|image_pad|><|vision_end|>" if is_qwen else "<image>"
     torch.manual_seed(0)
