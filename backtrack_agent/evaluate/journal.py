@@ -82,6 +82,9 @@ def _claim(folder: Path, settings: Mapping[str, object]) -> None:
     if "config" in stored:
         # A setting that was added since the folder was written had its default then.
         stored["config"] = AgentConfig().updated(stored["config"], str(folder / _SETTINGS)).model_dump(mode="json")
+        if "config" in wanted:
+            # It changes when the generator is asked and not what, and its default has changed.
+            stored["config"]["generator"]["overlap"] = wanted["config"]["generator"]["overlap"]
     if changed := [key for key in {**stored, **wanted} if stored.get(key) != wanted.get(key)]:
         raise InputError(
             f"{folder} holds an evaluation with a different {changed[0]}. Repeat its command, or name a new --out."

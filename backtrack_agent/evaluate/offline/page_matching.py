@@ -21,7 +21,7 @@ def box_and_text_match(step: Step, predicted: Action) -> tuple[bool, bool]:
     names = [target for target in (target_of(gold), step.touched) if target]
     target = target_of(predicted) or _under_the_finger(predicted, names)
     if lands_in(step.page, predicted, step.touched):
-        target = step.touched
+        target = names[0]
     if names:
         box = target is not None and any(target.bounds.iou(name.bounds) >= LEAST_IOU for name in names)
     else:

@@ -87,5 +87,7 @@ def test_a_point_inside_the_gold_view_is_right_unless_it_hits_a_smaller_control(
     assert named.bounds.contains(gold.x, gold.y)
     marks = [box_and_text_match(step, Tap(*point)) for point in ((200, 50), (350, 50), (30, 30), (600, 140))]
     assert marks == [(True, True), (True, True), (False, False), (False, False)]
+    as_an_icon = replace(step, touched=replace(named, label=""))
+    assert box_and_text_match(as_an_icon, Tap(200, 50)) == (True, True)
     elsewhere = replace(named, label="Other", bounds=named.bounds._replace(bottom=1000, top=-900))
     assert box_and_text_match(step, Tap(200, 50, elsewhere)) == (False, False)
