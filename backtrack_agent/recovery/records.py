@@ -7,7 +7,7 @@ from backtrack_agent.recovery.cues import cues
 from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import Place, StackFrame
 from backtrack_agent.recovery.navigation import go_to
-from backtrack_agent.recovery.residue import Residue, check, witness_of
+from backtrack_agent.recovery.residue import Residue, check, unreachable, witness_of
 from backtrack_agent.recovery.signs import controls, emptied_field, passing_text, texts_of, typed_texts
 from backtrack_agent.recovery.undo_actor import UndoActor
 from backtrack_agent.recovery.views import restore_tab, search
@@ -19,16 +19,26 @@ from backtrack_agent.screen.page import Page
 
 # A list shows at least this much of a long text.
 _SHOWN = 20
+_MOST_SEARCHES = 3
 
 
 def new_row(actor: UndoActor, frame: StackFrame) -> Residue | None:
     """Look through the list that a frame's form belongs to for what was typed into it."""
     place, wanted = witness_of(frame)
     known = {element.name for element in wanted.elements}
-    row = search(actor, lambda e: e.name not in known and _holds(e, _typed(frame))) if _typed(frame) else None
-    if row is None:
+    if not (typed := _typed(frame)):
         return None
-    return Residue(frame, f"after {describe(frame.move.action)}: {quote(row.label)} appeared", True, (place, wanted))
+    for _ in range(_MOST_SEARCHES):
+        start = actor.place.key
+        if row := search(actor, lambda e: e.name not in known and _holds(e, typed)):
+            said = f"after {describe(frame.move.action)}: {quote(row.label)} appeared"
+            return Residue(frame, said, True, (place, wanted))
+        # A search that a pop-up cut short has not shown that there is no such row.
+        if actor.place.key == start:
+            return None
+        if not go_to(actor, place):
+            break
+    return unreachable(frame)
 
 
 def remove_record(actor: UndoActor, frame: StackFrame, residue: Residue) -> Residue | None:

@@ -98,6 +98,14 @@ def test_a_note_saved_by_back_is_removed_only_with_the_guards_approval():
     assert "Mistake" in recovery.remaining[0]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_search_for_a_new_note_that_pop_ups_cut_short_proves_nothing(seed):
+    rig = Rig("open Notes", seed=seed).do(*SAVE_A_NOTE)
+    act = rig.device.act
+    rig.device.act = lambda action: rig.phone.show_popup() if isinstance(action, Swipe) else act(action)
+    assert (rig.undo().status == "restored") == rig.is_restored
+
+
 def test_undoing_a_new_alarm_does_not_save_a_second():
     rig = Rig("open Clock", 'tap "Add alarm').do(
         'tap "Increase Hour', 'tap "Decrease Hour', 'tap "Vibrate', 'tap "Save'
