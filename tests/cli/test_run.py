@@ -115,7 +115,7 @@ def test_a_failure_in_mid_run_leaves_a_complete_log(command, tmp_path, error, st
     [
         ((" ",), "Say what to do"),
         (("Type {{NOT_SET_ANYWHERE}}",), "Set that environment variable"),
-        (("x", "--config", "nope"), "one of: default"),
+        (("x", "--config", "nope"), "one of: anthropic, default"),
         (("x", "--config", "bad.yaml"), "unknown key limits.step"),
         (("x", "--ablation", "nope"), "Use one of"),
         (("x", "--app", "Nope"), "one of: Toy"),
