@@ -11,6 +11,7 @@ import torch
 from backtrack_agent.errors import ModelError
 from backtrack_agent.models.local import backbone
 from backtrack_agent.models.local.files import ModelFiles, locate
+from backtrack_agent.models.local.kernels import use_onednn
 from backtrack_agent.models.local.manifest import is_trained_folder
 from backtrack_agent.models.local.network import Reads
 from backtrack_agent.models.local.packing import Packed, TokenTree
@@ -51,6 +52,7 @@ class LocalModel:
         with _device_failures():
             self._network.to(self.device)
             self._parts.vision.to(self.device)
+        use_onednn(self._parts.model)
         self._prefixes = PrefixCache(_CPU_CACHE_BYTES if self.device.type == "cpu" else _GPU_CACHE_BYTES)
         self._lock = threading.Lock()
         self._expected: _Question | None = None
