@@ -5,7 +5,7 @@
 On each page it taps a random sample of the elements that a finger can hit. A tap works if it changes the picture or
 the route, and taps with one outcome are one control. A control is covered if tapping a candidate near it has that same
 outcome, or if it lies on a candidate that is a slider. A blank area that only closes the keyboard is no control. The
-next pages are the ones that the taps led to.
+next pages are the ones that the taps led to. A page that never holds still is passed over: no tap can be judged there.
 
 DIR keeps a journal, so that a second run goes on where the first stopped, and a picture of each miss.
 """
@@ -23,8 +23,8 @@ from typing import Any
 
 from PIL import Image, ImageChops, ImageDraw
 
-from backtrack_agent.devices.browser.mobilegym import MobileGymDevice
 from backtrack_agent.devices.browser.settings import BrowserSettings
+from backtrack_agent.evaluate.mobilegym.judged_phone import JudgedPhone
 from backtrack_agent.evaluate.provenance import versions
 from backtrack_agent.evaluate.statistics import clustered_rate
 from backtrack_agent.jsonlines import JsonLinesWriter, read_json_lines
@@ -67,7 +67,7 @@ class Outcome:
 class Prober:
     """Taps on one page of an app, and gets back to that page after each tap."""
 
-    def __init__(self, device: MobileGymDevice, app: str, path: tuple[Point, ...]) -> None:
+    def __init__(self, device: JudgedPhone, app: str, path: tuple[Point, ...]) -> None:
         self.device, self.app, self.path = device, app, path
         self.start = self._arrive()
 
@@ -158,7 +158,7 @@ def probe(prober: Prober, taps: int, random: Random) -> tuple[dict[str, Any], li
     return {**record, "missed": missed, "unrepeatable": unrepeatable}, working
 
 
-def pages_of(device: MobileGymDevice, app: str, arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
+def pages_of(device: JudgedPhone, app: str, arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
     random = Random(f"{arguments.seed}/{app}")
     waiting: list[tuple[Point, ...]] = [()]
     known: list[Outcome] = []
@@ -174,6 +174,8 @@ def pages_of(device: MobileGymDevice, app: str, arguments: argparse.Namespace) -
             return
         prober = Prober(device, app, waiting.pop(random.randrange(len(waiting))))
         known.append(start := prober.start)
+        if number and not all(prober.look().matches(start) for _ in range(3)):
+            continue
         record, working = probe(prober, arguments.taps, random)
         for point, outcome in working:
             note((*prober.path, point), outcome)
@@ -216,7 +218,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path)
     arguments = parser.parse_args()
     path = arguments.work / f"apps-{arguments.seed}-{arguments.pages}-{arguments.taps}.jsonl"
-    with JsonLinesWriter(path) as journal, MobileGymDevice(arguments.url, BrowserSettings(scale=1), [BRISK]) as device:
+    with JsonLinesWriter(path) as journal, JudgedPhone(arguments.url, BrowserSettings(scale=1), [BRISK]) as device:
         done = {record["app"] for record in read_json_lines(path, dict, "an app's record")}
         for app in arguments.app or (HOME, *(app.package for app in device.apps())):
             if app not in done:
