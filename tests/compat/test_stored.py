@@ -87,6 +87,9 @@ def test_a_finished_offline_evaluation_is_not_run_again(stored, name, command):
 
 def test_configs_mean_what_they_meant(stored):
     for name, settings in results(stored)["configs"].items():
+        # Left out, it now depends on the model. It changes when the generator is asked, and not what.
+        if "overlap" not in (stored / "configs" / name).read_text(encoding="utf-8"):
+            settings["generator"]["overlap"] = None
         assert holds(load_config(stored / "configs" / name).model_dump(mode="json"), settings), name
 
 
