@@ -103,7 +103,7 @@ def test_a_search_for_a_new_note_that_pop_ups_cut_short_proves_nothing(seed):
     rig = Rig("open Notes", seed=seed).do(*SAVE_A_NOTE)
     act = rig.device.act
     rig.device.act = lambda action: rig.phone.show_popup() if isinstance(action, Swipe) else act(action)
-    assert (rig.undo().status == "restored") == rig.is_restored
+    assert rig.undo("deny").status != "restored"
 
 
 def test_undoing_a_new_alarm_does_not_save_a_second():
