@@ -98,8 +98,9 @@ def test_a_note_saved_by_back_is_removed_only_with_the_guards_approval():
     assert "Mistake" in recovery.remaining[0]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [5, 7])
 def test_a_search_for_a_new_note_that_pop_ups_cut_short_proves_nothing(seed):
+    """On these phones the list is long, so the new note is off the screen."""
     rig = Rig("open Notes", seed=seed).do(*SAVE_A_NOTE)
     act = rig.device.act
     rig.device.act = lambda action: rig.phone.show_popup() if isinstance(action, Swipe) else act(action)
