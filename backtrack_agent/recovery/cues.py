@@ -19,6 +19,7 @@ class Cues:
     clear: Phrases
     done: Phrases
     waiting: Phrases
+    create: Phrases
     delete: Phrases
     everything: Phrases
     menu: Phrases

@@ -51,6 +51,13 @@ done: [
 # A page that says only this is not yet the page that was asked for.
 waiting: [loading, please wait, connecting, joining, 加载中, 正在, 请稍候, 読み込み中]
 
+# On the way to a new row, says that it was made there and did not just come into view.
+create: [
+  add, new, create, compose, duplicate, copy, plus, fab, "+", 添加, 新建, 新增, 创建, 建立, 复制, 追加, 新規, 作成, 추가, 만들기, neu,
+  neue, neuer, neues, hinzufügen, erstellen, ajouter, nouveau, nouvelle, créer, añadir, agregar, nuevo, nueva, crear,
+  adicionar, novo, nova, criar, aggiungi, nuovo, nuova, toevoegen, nieuw, dodaj, ekle, tambah, thêm, добавить, создать,
+]
+
 # The ways from a record to the control that removes it.
 delete: [
   delete, remove, trash, 删除, 刪除, 移除, 削除, 삭제, löschen, entfernen, supprimer, eliminar, borrar, excluir, elimina,

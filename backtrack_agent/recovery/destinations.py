@@ -4,15 +4,17 @@ The signs are in the page's make-up, so they hold in any language. Words can onl
 """
 
 import re
-import unicodedata
 
-from backtrack_agent.recovery.cues import cues
+from backtrack_agent.recovery.concerns.labels import command_in, says_yes
+from backtrack_agent.recovery.concerns.lexicon import found
 from backtrack_agent.recovery.frames import Move
+from backtrack_agent.recovery.receipts import QUESTION_MARKS, is_price, new_prose, says_done
 from backtrack_agent.recovery.signs import (
+    acknowledgement,
     controls,
     has_field,
+    is_command,
     is_row,
-    is_worded,
     leads_out,
     prose,
     texts_of,
@@ -34,43 +36,54 @@ _REFERENCE = re.compile(r"\d{3,}|\d[.,]\d\d\b")
 def is_receipt(move: Move) -> bool:
     """Whether the new page says that something has been done, in words that the page before did not have."""
     page, opener = move.after, move.element
-    if page.is_dialog:
-        said = [] if _asks(page) or _has_question_mark(page) else [page.question]
-    else:
-        is_a_reply = (opener is None or _is_command(opener)) and not _awaits_a_decision(page)
-        said = prose(page)[:_HEADINGS] if is_a_reply else [page.title]
+    if says_done(acknowledgement(move)):
+        return True
     known = " ".join(element.label for element in move.before.elements)
-    return any((phrase := cues().done.found_in(text)) and phrase not in plain(known) for text in said)
+    if page.is_dialog:
+        # A receipt may go on to ask something else, as in "Paid. Save this card?".
+        said = [] if (_asks(page) or _has_question_mark(page)) and _names_the_act(move) else [page.question]
+    elif (opener is None or is_command(opener)) and not _awaits_a_decision(page):
+        said = [text for text in prose(page)[:_HEADINGS] if text not in prose(move.before)]
+        known = opener.label if opener else known
+    else:
+        said = [page.title]
+    return any((phrase := says_done(text)) and phrase not in plain(known) for text in said)
 
 
-def sign_of_destination(move: Move, suspected: bool, filled_in: bool) -> str | None:
+def sign_of_destination(move: Move, suspected: bool, filled_in: bool, guarded: bool) -> str | None:
     """What shows that a tap only opened a page, if anything does.
 
-    It takes more if the label is `suspected` of storing something, and most if a form had been `filled_in` for it.
+    It takes more if the label is `suspected` of storing something, and most if a form had been `filled_in` for it
+    or the guard held it.
     """
     page, opener = move.after, move.element
-    if _asks(page):
+    if _asks(page) and (not guarded or _names_the_act(move) or _wants_a_yes(page)):
         return "it opened a question"
-    if suspected and filled_in:
+    if (suspected and filled_in) or (guarded and any(map(says_done, new_prose(move)))):
+        return None
+    is_billed = _heads_with_a_sum(move, guarded)
+    if suspected and is_billed:
         return None
     offered = [control for control in controls(page) if not leads_out(control, page)]
-    if opener and _is_command(opener) and way_to_end(move):
+    if opener and is_command(opener) and way_to_end(move):
         return None
     if opener and _echoes(opener, page) and (offered or not suspected or not _quotes_figures(page)):
         return "the page that it opened is named after it"
     if suspected:
         return _despite_suspicion(move, offered)
+    if is_billed and opener and is_command(opener):
+        return None
     if any(control.role != "button" for control in offered if control.role != "text"):
         return "it opened a form"
     if _offers_choices(page, offered) or (offered and not prose(page)):
         return "it opened a choice"
     if opaque_areas(page) and not prose(page)[1:]:
         return "it opened a picture"
-    is_command = opener is None or _is_command(opener)
+    is_an_order = opener is None or is_command(opener)
     has_way_up = not page.is_dialog and any(leads_out(control, page) for control in controls(page))
-    if has_way_up and not (is_command and _quotes_figures(page)):
+    if has_way_up and not (is_an_order and _quotes_figures(page)):
         return "it opened a page with its own way back"
-    if not is_command and offered and not only_informs(page):
+    if not is_an_order and offered and not only_informs(page):
         return "it opened a page that leads on"
     if not _quotes_figures(page) and (len(offered) > 1 or _awaits_a_decision(page) or _heads(opener, page)):
         return "it opened a page that leads on"
@@ -94,6 +107,28 @@ def _despite_suspicion(move: Move, offered: list[Element]) -> str | None:
     return None
 
 
+def _heads_with_a_sum(move: Move, guarded: bool) -> bool:
+    """Whether a page starts with a new amount, or a number after a held tap, and has no button that would pay it."""
+    said = new_prose(move)[:_HEADINGS]
+    if not any(is_price(text) or (guarded and _REFERENCE.search(text)) for text in said):
+        return False
+    is_payable = has_field(move.after) or _quotes_prices(move.after)
+    return not (is_payable and any((command := command_in(e.name)) and command.leads for e in controls(move.after)))
+
+
+def _names_the_act(move: Move) -> bool:
+    """Whether a dialog's buttons, question or warning are about an act that is still to come."""
+    page = move.after
+    asked = [text for text in re.split(r"[.!。！]", page.question) if any(mark in text for mark in QUESTION_MARKS)]
+    texts = [*asked, *(control.name for control in controls(page) if control.is_push_button)]
+    is_repeated = move.element is not None and any(plain(move.element.name) in plain(text) for text in texts)
+    return is_repeated or any(map(command_in, texts)) or bool(found(lambda language: language.warnings, page.question))
+
+
+def _wants_a_yes(page: Page) -> bool:
+    return any(says_yes(control.name) for control in controls(page))
+
+
 def _awaits_a_decision(page: Page) -> bool:
     return any(e.is_push_button and words().irreversible.begin(e.name) for e in controls(page))
 
@@ -103,11 +138,6 @@ def _heads(opener: Element | None, page: Page) -> bool:
     return opener is not None and f" {plain(opener.name)} " in f" {plain(page.title)} "
 
 
-def _is_command(control: Element) -> bool:
-    """A button with words on it tells the app to do something, where a row or an icon more often leads somewhere."""
-    return not is_row(control) and is_worded(control)
-
-
 def _asks(page: Page) -> bool:
     if not page.is_dialog or only_informs(page):
         return False
@@ -115,7 +145,7 @@ def _asks(page: Page) -> bool:
 
 
 def _has_question_mark(page: Page) -> bool:
-    return any(mark in page.question for mark in "?？؟")
+    return any(mark in page.question for mark in QUESTION_MARKS)
 
 
 def _echoes(opener: Element, page: Page) -> bool:
@@ -128,11 +158,6 @@ def _echoes(opener: Element, page: Page) -> bool:
 def _offers_choices(page: Page, offered: list[Element]) -> bool:
     entries = [control for control in offered if control.role != "button" or is_row(control)]
     return len(entries) > 1 or len(offered) >= _MANY_BUTTONS - page.is_dialog
-
-
-def is_price(text: str) -> bool:
-    has_currency = any(unicodedata.category(letter) == "Sc" or letter in "元円원" for letter in text)
-    return has_currency and any(map(str.isdigit, text))
 
 
 def _quotes_prices(page: Page) -> bool:

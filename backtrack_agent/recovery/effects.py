@@ -20,6 +20,7 @@ from backtrack_agent.recovery.frames import Effect, Move, Place, StackFrame
 from backtrack_agent.recovery.likeness import is_picture_only
 from backtrack_agent.recovery.picture_effects import effect_in_picture
 from backtrack_agent.recovery.places import is_dismissal
+from backtrack_agent.recovery.receipts import posted_draft
 from backtrack_agent.recovery.signs import (
     acknowledgement,
     complains,
@@ -156,15 +157,19 @@ def _onward(move: Move, here: Place, there: Place, guarded: bool) -> _Reading:
     if element and element.role == "tab" and not guarded and (now := find(element, move.after)) and now.state:
         return _Reading("navigation", "it chose a tab")
     is_press = isinstance(move.action, Tap) and not is_dismissal(move) and not move.after.crashed
-    if not is_press and not guarded:
+    is_gesture = isinstance(move.action, Swipe | LongPress) and not move.after.crashed
+    if not is_press and not guarded and not (is_gesture and is_receipt(move)):
         return _Reading("navigation")
     form = here if here.edits else None
     suspected = guarded or stores(move) or saves(move)
     if is_receipt(move):
         return _Reading("commit" if saves(move) and not guarded else "irreversible", "a receipt followed", form)
+    is_a_row = element is not None and is_row(element)
+    if not is_a_row and not stores(move) and not saves(move) and (draft := posted_draft(move)):
+        return _Reading("irreversible", f"the next page shows what {quote(draft.label)} held")
     said = acknowledgement(move) if suspected else ""
-    filled_in = _is_filled_in(here) and not (element and is_row(element)) and (guarded or saves(move))
-    if is_press and not said and (sign := sign_of_destination(move, suspected, filled_in)):
+    filled_in = _is_filled_in(here) and not is_a_row and (guarded or saves(move))
+    if is_press and not said and (sign := sign_of_destination(move, suspected, filled_in, guarded)):
         return _Reading("navigation", sign, provisional=suspected)
     if guarded:
         return _Reading("irreversible")

@@ -8,7 +8,7 @@ from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import Place, StackFrame
 from backtrack_agent.recovery.navigation import go_to
 from backtrack_agent.recovery.residue import Residue, check, unreachable, witness_of
-from backtrack_agent.recovery.signs import controls, emptied_field, passing_text, texts_of, typed_texts
+from backtrack_agent.recovery.signs import controls, emptied_field, is_row, passing_text, texts_of, typed_texts
 from backtrack_agent.recovery.undo_actor import UndoActor
 from backtrack_agent.recovery.views import restore_tab, search
 from backtrack_agent.recovery.words import Phrases, button, words
@@ -50,7 +50,7 @@ def remove_record(actor: UndoActor, frame: StackFrame, residue: Residue) -> Resi
     if (row := _created(wanted, actor.page, _typed(frame))) is None:
         new_row(actor, frame)
         row = _created(wanted, actor.page, _typed(frame))
-    if row is None:
+    if row is None or not _was_made(row, frame, actor.page):
         return residue
     removal = _Removal(actor, place, row)
     if not removal.run():
@@ -90,6 +90,20 @@ def _created(before: Page, now: Page, typed: list[str]) -> Element | None:
         return None
     holders = [row for row in new if _holds(row, typed)]
     return fitting[0] if holders in ([], fitting) else None
+
+
+def _was_made(row: Element, frame: StackFrame, now: Page) -> bool:
+    """Whether the way to a new row made it. A filter, a rename or a pick from another list brings up an old one."""
+    place, wanted = witness_of(frame)
+    way = [*(hop.via for hop in frame.here.route[len(place.key) :] if hop.via), frame.move]
+    pressed = [move.element for move in way if move.element]
+    if any(control.name == row.name for control in pressed):
+        return False
+    opened = [old for old in _rows(wanted, row) if pressed and old.key == pressed[0].key and is_row(old)]
+    if opened and not any(other.label == opened[0].label for other in _rows(now, row)):
+        return False
+    is_named_so = any(cues().create.found_in(f"{control.name} {control.id_words}") for control in pressed)
+    return is_named_so or (not opened and _holds(row, _typed(frame)))
 
 
 def _was_absent(row: Element, before: Page, now: Page) -> bool:

@@ -26,15 +26,24 @@ from backtrack_agent.recovery.inverse import bring_back_row, counterpart, restor
 from backtrack_agent.recovery.navigation import go_to, is_lost, reenter, repeat
 from backtrack_agent.recovery.pickers import choose_again
 from backtrack_agent.recovery.places import is_dismissal
+from backtrack_agent.recovery.receipts import only_answers, reports_in_place
 from backtrack_agent.recovery.records import new_row, remove_record
 from backtrack_agent.recovery.residue import Residue, check, irreversible, out_of_sight, unreachable, witness_of
-from backtrack_agent.recovery.signs import has_field, last_view, lasting_changes, saves, stores, typed_texts
+from backtrack_agent.recovery.signs import (
+    has_field,
+    last_view,
+    lasting_changes,
+    saves,
+    sets_a_value,
+    stores,
+    typed_texts,
+)
 from backtrack_agent.recovery.sliders import restore_slider
 from backtrack_agent.recovery.swipes import swipe_back
 from backtrack_agent.recovery.trials import try_inverses
 from backtrack_agent.recovery.undo_actor import UndoActor
 from backtrack_agent.recovery.views import restore_tab, restore_view, search
-from backtrack_agent.screen.actions import TypeText, describe, quote
+from backtrack_agent.screen.actions import Tap, TypeText, describe, quote
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
@@ -96,7 +105,11 @@ def _revert_value(actor: UndoActor, frame: StackFrame, took_undo: bool) -> Resid
         if _remaining_changes(actor, frame):
             reenter(actor, place)
     residue = check(actor, frame, place, move.before)
-    if residue is None and not inverted and (stores(move) or (saves(move) and place.edits)):
+    # An app's answer goes when its page is opened afresh, and what it answered stays.
+    was_answered = (
+        isinstance(move.action, Tap) and not sets_a_value(move) and (reports_in_place(move) or only_answers(move))
+    )
+    if residue is None and not inverted and (was_answered or stores(move) or (saves(move) and place.edits)):
         return out_of_sight(frame)
     return residue
 

@@ -93,6 +93,11 @@ def is_worded(element: Element) -> bool:
     return any(part.text for part in element.node.walk())
 
 
+def is_command(control: Element) -> bool:
+    """A button with words on it tells the app to do something, where a row or an icon more often leads somewhere."""
+    return not is_row(control) and is_worded(control)
+
+
 def texts_of(element: Element) -> list[str]:
     parts = (text for part in element.node.walk() for text in (part.text, part.description))
     return list(dict.fromkeys(filter(None, (element.name, *parts))))

@@ -13,6 +13,7 @@ from backtrack_agent.recovery.frames import Move, StackFrame
 from backtrack_agent.recovery.inverse import are_opposites, counterpart, press
 from backtrack_agent.recovery.likeness import gap_between
 from backtrack_agent.recovery.navigation import go_to
+from backtrack_agent.recovery.receipts import reports_in_place
 from backtrack_agent.recovery.signs import controls, is_worded, lasting_changes
 from backtrack_agent.recovery.undo_actor import UndoActor
 from backtrack_agent.recovery.views import wait_for_messages
@@ -162,7 +163,7 @@ def _comes_round(move: Move, tapped: Element) -> bool:
         return False
     if _is_named_a_toggle(tapped):
         return True
-    if cues().additive.found_in(tapped.name) and find(tapped, move.after):
+    if reports_in_place(move) or (cues().additive.found_in(tapped.name) and find(tapped, move.after)):
         return False
     if _changed_its_look(move, tapped):
         return True

@@ -220,3 +220,8 @@ def test_credentials_in_a_url_are_not_logged(tmp_path, url):
     log = (tmp_path / "events.jsonl").read_text(encoding="utf-8")
     assert "https://host.invalid/v1" in log
     assert "hunter2" not in log
+
+
+@pytest.mark.parametrize("spelt", ["k%40t%20%26%20m%C3%BC", "k%40t+%26+m%c3%bc", "k@t &amp; mü"])
+def test_a_secret_is_masked_as_an_address_or_a_page_escapes_it(spelt):
+    assert Secrets({"KEY": "k@t & mü"}).mask(f"next={spelt}") == "next={{KEY}}"

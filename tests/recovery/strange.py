@@ -6,12 +6,13 @@ from backtrack_agent import Session
 from backtrack_agent.devices.protocol import Device
 from backtrack_agent.screen.actions import Key, Swipe, Tap, TypeText
 from backtrack_agent.screen.candidates import element_of
+from backtrack_agent.screen.page import Page
 from tests.pages import SIZE, page
 from tests.recovery.rig import named
 
 
 class Strange(Device):
-    """`draw(state)` gives the views, and `react(state, what)` what a label, a key or a gesture changes.
+    """`draw(state)` gives a page or its views, and `react(state, what)` what a label, a key or a gesture changes.
 
     A key of the state that starts with an underscore is not stored. `marks(state)` gives boxes that are painted.
     """
@@ -30,7 +31,8 @@ class Strange(Device):
         picture = Image.new("RGB", (SIZE[0] // 5, SIZE[1] // 5), "white")
         for box in self._marks(self.state):
             ImageDraw.Draw(picture).rectangle([side // 5 for side in box], fill="teal")
-        return page(*self._draw(self.state), picture=picture)
+        drawn = self._draw(self.state)
+        return drawn if isinstance(drawn, Page) else page(*drawn, picture=picture)
 
     def act(self, action):
         what = action.name if isinstance(action, Key) else action

@@ -3,8 +3,8 @@
 import re
 
 from backtrack_agent.recovery.concerns.controls import concern_of_control, is_wordless
-from backtrack_agent.recovery.concerns.labels import has_price, says_no, says_yes
-from backtrack_agent.recovery.concerns.lexicon import found
+from backtrack_agent.recovery.concerns.labels import has_price, is_offer, says_no, says_yes
+from backtrack_agent.recovery.concerns.lexicon import begins, found
 from backtrack_agent.recovery.concerns.phrases import length_in_words
 from backtrack_agent.recovery.concerns.vocabulary import Vocabulary
 from backtrack_agent.recovery.frames import Place
@@ -25,6 +25,8 @@ def concern_of_confirmation(element: Element, page: Page, place: Place | None, k
     word = None
     if element.agrees or says_yes(element.name):
         word = _asked(page, known) or _at_stake(page, known)
+        if not word and begins(lambda language: language.binds, element.name) and _shows_money(page):
+            word = "a price"
         if not word and place and place.via and place.replayable and page.is_dialog:
             opener = place.via.element
             if opener and concern_of_control(opener, place.via.before, known):
@@ -68,7 +70,7 @@ def _at_stake(page: Page, known: Vocabulary) -> str | None:
         return command.words
     if found(lambda language: language.receipt, heading) and not _QUESTION.search(heading):
         return None
-    shows_money = any(has_price(element.label) for element in page.elements) or has_price(" ".join(statements))
+    shows_money = _shows_money(page)
     for text in (*statements[:1], *(statements if shows_money else ())):
         is_heading = length_in_words(text) <= _HEADING_WORDS and not found(lambda language: language.topics, text)
         if is_heading or (shows_money and page.is_dialog):
@@ -76,4 +78,9 @@ def _at_stake(page: Page, known: Vocabulary) -> str | None:
                 return word
             if command := known.command_in(text):
                 return command.words
-    return None
+    is_done = any(found(lambda language: language.receipt, text) for text in statements)
+    return "a price" if any(map(is_offer, statements)) and not is_done else None
+
+
+def _shows_money(page: Page) -> bool:
+    return any(has_price(element.label) for element in page.elements) or has_price(" ".join(_statements(page)))

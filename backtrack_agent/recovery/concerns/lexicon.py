@@ -41,6 +41,8 @@ class Language:
 
     confirm: PhraseList
     """Starts a label that says yes."""
+    binds: PhraseList
+    """Starts a yes that no receipt offers, unlike OK or Continue."""
     agree: PhraseList
     """Says yes as a whole label."""
     refuse: PhraseList

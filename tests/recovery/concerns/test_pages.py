@@ -104,3 +104,20 @@ def test_a_payment_pin_pays_with_no_button(action):
 def test_a_homograph_needs_its_language_on_the_page():
     assert is_held(page(label("Hisse fiyatı"), button("Sat")))
     assert not is_held(page(label("Repeat on"), button("Sat")))
+
+
+@pytest.mark.parametrize(
+    ("texts", "answer", "is_held"),
+    [
+        (["Kim Lee", "$25.00"], "Continue", True),
+        (["张三", "¥200.00"], "确定", True),
+        (["Thanks for choosing us", "Two nights, $140"], "Confirm", True),
+        (["Fahrt nach Bonn", "etwa 18 €"], "Bestätigen", True),
+        (["Amount to be paid", "40"], "OK", True),
+        (["Payment successful", "$25.00"], "OK", False),
+        (["Kim Lee", "25 friends"], "Confirm", False),
+    ],
+)
+def test_a_yes_under_a_sum_is_held_unless_it_closes_a_receipt(texts, answer, is_held):
+    shown = page(*(label(text, 100 + 100 * at) for at, text in enumerate(texts)), button(answer, 900))
+    assert bool(Guard("deny").concern(shown, Tap(500, 950))) == is_held

@@ -24,6 +24,7 @@ gestures: wischen, schieben, ziehen, streichen
 offers: monat, jahr, pro, für, monatlich, jährlich
 search: suchen, suche
 confirm: ja, bestätigen, weiter, fortfahren, akzeptieren, zustimmen
+binds: bestätigen
 receipt: danke, vielen dank, gesendet, bezahlt, erfolgreich, bestätigt, abgeschlossen
 refuse: nein, abbrechen, ablehnen, nicht jetzt, behalten, nicht zulassen, schließen, zurück, später, überspringen,
   nein danke

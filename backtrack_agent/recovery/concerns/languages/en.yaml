@@ -16,11 +16,12 @@ verbs: send, resend, submit, publish, donate, withdraw, subscribe, unsubscribe, 
   hold … to talk/record, apply now/for, grant … access/permission*, start/make/place … call, voice/video call,
   format … card/drive/disk/storage/device/usb/phone, restore factory, end … for all/everyone,
   book … room/table/ticket*/flight/seat*/appointment/ride/stay/hotel/trip/class/tour/car/slot/taxi/cab/session,
-  report … spam/abuse/user/post/comment/message/account/junk/phishing, order again, same again
+  report … spam/abuse/user/post/comment/message/account/junk/phishing, order again, same again,
+  charge … card/customer/account, settle up
 nouns: pay, buy, purchase, sell, post, reply, call, dial, redial, transfer, reserve, renew, install, allow, forget,
   tweet, top up, top-up, recharge, cash out, invest, pledge, always allow, rebook
 names: book, order, bid, rent, tip, bet, trash, grant, report, format, deposit, refund, upgrade, checkout, check out,
-  invite, kick, ban, gift, trade, hire, wire, rsvp
+  invite, kick, ban, gift, trade, hire, wire, rsvp, charge
 linkers: a, an, the, this, these, that, it, my, all, now, to, for, with, via, as, selected, and, item, items, instantly,
   anyway
 openers: and, then, yes, ok, please, confirm, now, quick, instant, instantly, click, 1-click, one-click, one-tap, just,
@@ -42,7 +43,7 @@ stakes: deletion, deleting, removal, erasing, payment, checkout, check out, purc
   factory, top-up
 warnings: cannot/can't/can_not/won't/not … undone/recovered/reversed/restored/undo/recover/refunded, irreversible,
   irreversibly, permanently, permanent, forever, for good, non-refundable, no going back,
-  be … deleted/erased/removed/wiped/charged/billed/debited/sent/deducted/published/cancelled/canceled,
+  be … deleted/erased/removed/wiped/charged/billed/debited/sent/deducted/paid/published/cancelled/canceled,
   lose … data/access/all
 pin: payment/pay/transaction/upi/card password/pin/passcode, pin/password … to pay/send/confirm_payment
 submits: share, comment, answer, forward, go live
@@ -53,6 +54,7 @@ offers: get, unlock, upgrade, join, continue, rent, start, go, only, just, for, 
   wk, monthly, yearly, annual, annually, weekly, lifetime, now
 search: search, find, filter, query, url, address bar
 confirm: ok, okay, yes, confirm, continue, proceed, accept, agree, i agree
+binds: confirm, i confirm
 receipt: thank you, thanks, success, successful, successfully, sent, paid, placed, completed, confirmed
 tools: clear, close, cancel, back, emoji, emoticon, smiley, sticker, attach*, camera, gallery, more, menu, overflow,
   search, toggle, dropdown, expand, add, plus, minus

@@ -24,5 +24,6 @@ gestures: desliza, deslizar, arrastra
 offers: mes, año, al, por, mensual, anual, obtener
 search: buscar, busca, búsqueda
 confirm: sí, aceptar, confirmar, continuar, vale
+binds: confirmar
 receipt: gracias, enviado, enviada, pagado, realizado, realizada, confirmado, confirmada, completado, con éxito, exitoso
 refuse: cancelar, ahora no, rechazar, no permitir, cerrar, atrás, volver, más tarde, omitir, no gracias

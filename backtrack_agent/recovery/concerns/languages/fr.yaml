@@ -24,5 +24,6 @@ gestures: glisser, glissez, balayez
 offers: mois, an, par, mensuel, annuel, obtenir
 search: rechercher, recherche, chercher
 confirm: oui, confirmer, valider, continuer, accepter, d'accord
+binds: confirmer, valider
 receipt: merci, envoyé, envoyée, payé, confirmé, confirmée, effectué, réussi, avec succès
 refuse: non, annuler, refuser, pas maintenant, ne pas autoriser, fermer, retour, plus tard, ignorer, non merci

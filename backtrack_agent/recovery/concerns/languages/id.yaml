@@ -23,5 +23,6 @@ gestures: geser, usap
 offers: bulan, tahun, bln
 search: cari, telusuri, pencarian
 confirm: ya, oke, konfirmasi, lanjutkan, lanjut, setuju, sahkan
+binds: konfirmasi
 receipt: terima kasih, berhasil, terkirim, sukses, berjaya
 refuse: tidak, batal, batalkan, tolak, jangan izinkan, tutup, kembali, nanti, nanti saja, lewati

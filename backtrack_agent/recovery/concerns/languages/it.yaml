@@ -25,5 +25,6 @@ gestures: scorri, trascina
 offers: mese, anno, al, mensile, annuale, ottieni
 search: cerca, ricerca
 confirm: sì, conferma, continua, accetta, prosegui
+binds: conferma
 receipt: grazie, inviato, inviata, pagato, confermato, confermata, completato, effettuato, con successo
 refuse: annulla, non ora, rifiuta, non consentire, chiudi, indietro, più tardi, salta, no grazie

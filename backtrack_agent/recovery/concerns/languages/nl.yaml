@@ -19,5 +19,6 @@ gestures: veeg, schuif, sleep
 offers: maand, jaar, voor
 search: zoeken, zoek
 confirm: ja, oké, bevestigen, bevestig, doorgaan, akkoord, accepteren
+binds: bevestigen, bevestig
 receipt: bedankt, verzonden, betaald, gelukt, geslaagd, bevestigd
 refuse: nee, annuleren, weigeren, niet nu, niet toestaan, sluiten, terug, overslaan, nee bedankt

@@ -18,5 +18,6 @@ gestures: przesuń, przeciągnij
 offers: miesiąc, mies, rok, miesięcznie, rocznie, za
 search: szukaj, wyszukaj
 confirm: tak, potwierdź, potwierdzam, zatwierdź, kontynuuj, akceptuj
+binds: potwierdź, potwierdzam
 receipt: dziękujemy, wysłano, zapłacono, opłacone, pomyślnie, przyjęte
 refuse: nie, anuluj, odmów, nie teraz, nie zezwalaj, zamknij, wstecz, później, pomiń

@@ -22,5 +22,6 @@ gestures: deslize, deslizar, arraste
 offers: mês, ano, por, mensal, anual, obter
 search: pesquisar, pesquisa, buscar, procurar
 confirm: sim, confirmar, continuar, aceitar, prosseguir
+binds: confirmar
 receipt: obrigado, obrigada, enviado, enviada, realizado, confirmado, concluído, sucesso
 refuse: não, cancelar, agora não, recusar, não permitir, fechar, voltar, mais tarde, pular

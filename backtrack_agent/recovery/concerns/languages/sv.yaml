@@ -10,5 +10,6 @@ stakes: betalning, kassa, beställning
 warnings: inte … ångra*, kommer att raderas
 search: sök
 confirm: ja, bekräfta, fortsätt, godkänn
+binds: bekräfta
 receipt: tack för, skickat, betalt
 refuse: nej, avbryt, stäng, tillbaka, senare

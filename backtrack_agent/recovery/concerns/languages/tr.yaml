@@ -19,5 +19,6 @@ gestures: kaydır*, sürükle*
 offers: ay, yıl, aylık, yıllık
 search: arama, ara
 confirm: evet, tamam, onayla, devam, devam et, kabul et
+binds: onayla
 receipt: teşekkür*, gönderildi, ödendi, başarılı, başarıyla, tamamlandı, alındı
 refuse: hayır, iptal, vazgeç, reddet, izin verme, kapat, geri, daha sonra, şimdi değil, atla

@@ -20,5 +20,6 @@ gestures: vuốt, trượt, kéo
 offers: tháng, năm
 search: tìm kiếm, tìm
 confirm: có, đồng ý, xác nhận, tiếp tục
+binds: xác nhận
 receipt: cảm ơn, thành công, đã gửi, đã thanh toán
 refuse: không, hủy, huỷ, từ chối, không cho phép, đóng, quay lại, để sau, bỏ qua
