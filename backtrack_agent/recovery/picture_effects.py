@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from backtrack_agent.recovery.cues import cues
-from backtrack_agent.recovery.destinations import is_price
 from backtrack_agent.recovery.frames import Effect, Move, StackFrame
 from backtrack_agent.recovery.likeness import is_picture_only, resembles, scrolled_by
+from backtrack_agent.recovery.receipts import is_price
 from backtrack_agent.recovery.words import plain, words
 from backtrack_agent.screen import ocr
 from backtrack_agent.screen.actions import Key, LongPress, Swipe, Tap, TypeText, point_of, quote
