@@ -40,9 +40,10 @@ def resume(
         secrets_of(started.task)
         logged = _logged_config(started, run_dir)
         settings = agent_config(config, model, base_url, dialect, base=logged, api_key_env=api_key_env)
-        # A copy of the default preset spells out "no policy" and "no apps", which must not lift the run's own.
+        # A copy of the default preset spells out no policy, words or apps, which must not lift the run's own.
         policy = settings.guard.irreversible or logged.guard.irreversible
-        settings = settings.updated({"guard": {"irreversible": policy}, "apps": settings.apps or logged.apps})
+        guard = {"irreversible": policy, "words": (*dict.fromkeys(logged.guard.words + settings.guard.words),)}
+        settings = settings.updated({"guard": guard, "apps": settings.apps or logged.apps})
         settings = agent_command.with_flags(settings, max_steps, irreversible, app, snapshots, read_only)
         name = started.device if device is None else device
         with connect(name, task=started.task, browser=settings.browser) as connected:

@@ -189,6 +189,18 @@ def test_a_config_on_resuming_does_not_lift_the_run_s_policy_or_apps(command, tm
     assert not next(e for e in read_events(tmp_path / "run") if isinstance(e, ev.Guarded)).approved
 
 
+@pytest.mark.parametrize("config", ["other-words.yaml", "default"])
+def test_a_config_on_resuming_keeps_the_run_s_guard_words(command, tmp_path, config):
+    (tmp_path / "words.yaml").write_text("guard: {irreversible: deny, words: [sound]}\n")
+    (tmp_path / "other-words.yaml").write_text("guard: {words: [archive]}\n")
+    command.model = ScriptedModel(['tap "Account"'])
+    command("run", "Look", "--config", "words.yaml", "--max-steps", "1", "--out", "run")
+    command.model = ScriptedModel(["press back", 'tap "Sound"', "give up"])
+    command("resume", "run", "--config", config, "--max-steps", "5", "--json")
+    held = [e for e in read_events(tmp_path / "run") if isinstance(e, ev.Guarded) and not e.approved]
+    assert (len(held), command.json["changes"]) == (1, [])
+
+
 def test_the_browser_s_settings_reach_the_device_on_running_and_on_resuming(command, tmp_path):
     (tmp_path / "zh.yaml").write_text("browser: {language: zh}\n")
     for arguments in (
