@@ -8,6 +8,7 @@ from backtrack_agent.agent.repair import model_repairer
 from backtrack_agent.agent.result import Stop
 from backtrack_agent.agent.roles import Proposal
 from backtrack_agent.agent.team import Team
+from backtrack_agent.devices.protocol import traits_of
 from backtrack_agent.errors import ActionRefused
 from backtrack_agent.models.situation import AnswerCheck, Attempt, Situation
 from backtrack_agent.recovery.guard import FLAGGED_BY_MODEL
@@ -36,8 +37,7 @@ class DeviceWorld:
         self.stack, self.progress = session.stack, Progress(session.state, config.rewind)
         self.memory = self.progress.memory
         self._answer_format = answer_format
-        # A recording is of some other day, and its score should not depend on this one.
-        self._today = None if session.device.kind == "recorded" else date.today()
+        self._today = date.today() if traits_of(session.device).live else None
         self._approved: Action | None = None
         self._losses: dict[tuple[int, Action], str] = {}
         """What attempts were seen to overwrite before they were undone, by step."""

@@ -1,6 +1,6 @@
 """All that the agent knows of a device: no more than a real phone gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import TracebackType
 from typing import Protocol, Self
 
@@ -21,11 +21,13 @@ class Traits:
     """Its page can change while a model thinks, so the agent looks again before a touch."""
     persistent: bool = True
     """Connecting again finds it as it was left."""
+    live: bool = True
+    """Its pages are today's, so a model is told the date. A recording's score should not depend on the day."""
 
 
 _SANDBOX = Traits(consequential=False, moves_by_itself=False, persistent=False)
 # A device with no `traits` can call itself a sandbox by one of these kinds, which is the only way that 0.1.0 offers.
-_TRAITS_OF_KIND = {"virtual": _SANDBOX, "recorded": _SANDBOX}
+_TRAITS_OF_KIND = {"virtual": _SANDBOX, "recorded": replace(_SANDBOX, live=False)}
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,11 @@ def test_the_sandbox_kinds_of_the_first_release_keep_their_meaning():
     assert not traits_of(SimpleNamespace(kind="recorded")).consequential
 
 
+def test_only_a_recording_is_of_another_day():
+    kinds = ("android", "farm", "virtual", "recorded")
+    assert [kind for kind in kinds if not traits_of(SimpleNamespace(kind=kind)).live] == ["recorded"]
+
+
 def test_traits_outrank_the_kind():
     assert traits_of(SimpleNamespace(kind="virtual", traits=Traits())).consequential
     assert not traits_of(SimpleNamespace(kind="farm", traits=Traits(consequential=False))).consequential
