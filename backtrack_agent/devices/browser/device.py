@@ -9,7 +9,7 @@ from zlib import crc32
 
 from backtrack_agent.devices.browser.alerts import Alerts
 from backtrack_agent.devices.browser.reading import Reading, read_tree
-from backtrack_agent.devices.browser.tab import AlertIsOpen, Tab, TabError
+from backtrack_agent.devices.browser.tab import HELPERS, AlertIsOpen, Tab, TabError
 from backtrack_agent.devices.clock import RealClock
 from backtrack_agent.devices.focus import Focus
 from backtrack_agent.devices.protocol import App, Device
@@ -33,6 +33,8 @@ from backtrack_agent.screen.page import Page
 
 Gesture = Tap | LongPress | Swipe | Key
 _READS = 4
+# A phone's browser closes these on Back, as a computer's does on Escape, and the page stays.
+_BACK_CLOSES = f'() => Boolean({HELPERS}.focusedElement()?.closest("select:open, dialog:modal"))'
 
 
 class BrowserDevice(Device):
@@ -100,6 +102,8 @@ class BrowserDevice(Device):
             self._alerts.act(action)
         elif isinstance(action, OpenApp):
             self._open(self._app_named(action.app))
+        elif action == Key("back") and self.tab.evaluate(_BACK_CLOSES):
+            self.tab.run(self.tab.page.keyboard.press("Escape"))
         elif not isinstance(action, TypeText):
             self._touch(action)
         # If the tap gives no field the focus, no keys are sent.

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from backtrack_agent import Agent, DeviceError, ScriptedModel, compare, connect
+from backtrack_agent import Agent, DeviceError, ScriptedModel, Session, compare, connect
 from backtrack_agent.devices.browser.settings import BrowserSettings
 from backtrack_agent.errors import ActionRefused
 from backtrack_agent.screen.actions import Key, OpenApp, Tap, TypeText
@@ -40,6 +40,24 @@ def test_typing_with_no_field_in_focus_is_refused(visit):
 
 def test_a_native_menu_of_options_can_be_seen_and_chosen_from(visit):
     assert 'tap "Colour, Green"' in offered(do(visit("aria.html"), 'tap "Colour, Red"', 'tap "Green"'))
+
+
+def test_a_choice_from_a_native_menu_is_one_change_and_is_undone(visit):
+    with Session(visit("aria.html")) as session:
+        mark = session.checkpoint()
+        assert session.act('tap "Colour, Red"').page.is_dialog
+        session.act('tap "Green"')
+        assert [change.words for change in session.changes()] == ['"Colour, Red" changed to "Colour, Green"']
+        assert session.undo(mark).status == "restored"
+        assert 'tap "Colour, Red"' in offered(session.page)
+
+
+@pytest.mark.parametrize("opener", ["Colour, Red", "Sign out"])
+def test_back_closes_a_menu_or_a_modal_dialog_and_stays_on_the_page(visit, opener):
+    device = visit("aria.html")
+    before = do(device)
+    assert do(device, f'tap "{opener}"').is_dialog
+    assert compare(before, do(device, "press back")).same
 
 
 def test_taps_long_presses_and_delegated_rows(visit):

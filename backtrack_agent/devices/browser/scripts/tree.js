@@ -20,14 +20,16 @@ function readTree(system) {
     if (area(box) && role === "keyboard") screen[3] = box[1];
   }
   frames = [];
-  const page = { skipped: new Set(found.map((one) => one.element)), floating: [], backdrop: findBackdrop(screen), dialog: null };
+  const page = { skipped: new Set(found.map((one) => one.element)), floating: [], backdrop: findBackdrop(screen), dialog: null, options: [] };
   const flow = { clip: screen, inList: false };
   const scope = { page, screen, flow, positioned: flow, cursor: "auto", inControl: false };
   const body = visit(document.documentElement, scope);
   const nodes = inReadingOrder([...body, ...page.floating]);
   markSelection(nodes, Boolean(page.backdrop));
   const isModal = Boolean(page.backdrop ?? page.dialog) && nodes.length > 0;
-  windows.push(isModal ? dialogOf(nodes, page, screen) : { role: "window", box: screenBox(), children: nodes });
+  // A phone shows an open select as a dialog of its options.
+  if (page.options.length) windows.push(dialogOf(page.options, {}, screen));
+  else windows.push(isModal ? dialogOf(nodes, page, screen) : { role: "window", box: screenBox(), children: nodes });
   const zoom = window.visualViewport.scale;
   const shown = (key, value) => (key === "element" || value === "" || value === false ? undefined : value);
   return JSON.stringify({ windows, heading: headingOf(nodes, screen), origin: screenBox().slice(0, 2), zoom }, shown);
@@ -67,8 +69,8 @@ function visit(element, scope) {
   if (element.localName === "details" && !element.open) return [...element.children].filter((child) => child.localName === "summary").flatMap((child) => visit(child, scope));
   if (element.shadowRoot) watch(element.shadowRoot);
   const isRoot = element === document.documentElement;
-  const isOnTop = element.matches(":modal, :popover-open") || (element.localName === "option" && element.closest("select")?.matches(":open"));
-  const isFixed = style.position === "fixed" || isOnTop;
+  const isOption = element.matches("select:open option");
+  const isFixed = style.position === "fixed" || isOption || element.matches(":modal, :popover-open");
   const flow = isFixed ? { clip: screen, inList: false } : style.position === "absolute" ? scope.positioned : scope.flow;
   const whole = isRoot ? screen : boxOf(element);
   const box = clipped(whole, flow.clip);
@@ -77,7 +79,7 @@ function visit(element, scope) {
   const isStuck = style.position === "sticky" && !scope.inControl;
   if (!isFixed && !(scope.flow.inList && (!flow.inList || isStuck))) return nodes;
   // It does not move with the list or belong to the control that it is written in.
-  page.floating.push(...nodes);
+  (isOption ? page.options : page.floating).push(...nodes);
   return [];
 }
 
