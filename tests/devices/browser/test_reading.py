@@ -95,7 +95,8 @@ def test_a_sheet_over_a_backdrop_is_a_dialog_with_a_way_out(visit):
     device = visit("plain.html")
     before = do(device)
     sheet = do(device, 'tap "Open sheet"')
-    assert (sheet.is_dialog, sheet.question, offered(sheet)) == (True, "Pick a meal", ['tap "Soup"', 'tap "Dismiss"'])
+    assert (sheet.is_dialog, sheet.question) == (True, "Pick a meal")
+    assert offered(sheet) == ['tap "Soup"', 'tap "Stew"', 'tap "Dismiss"']
     assert compare(before, do(device, 'tap "Dismiss"')).same
 
 
