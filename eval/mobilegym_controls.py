@@ -217,7 +217,7 @@ def main() -> None:
     parser.add_argument("--taps", type=int, default=8, help="elements tapped on a page")
     parser.add_argument("--out", type=Path)
     arguments = parser.parse_args()
-    path = arguments.work / f"apps-{arguments.seed}-{arguments.pages}-{arguments.taps}.jsonl"
+    path = arguments.work / f"apps-{arguments.seed}-{arguments.taps}.jsonl"
     with JsonLinesWriter(path) as journal, JudgedPhone(arguments.url, BrowserSettings(scale=1), [BRISK]) as device:
         done = {record["app"] for record in read_json_lines(path, dict, "an app's record")}
         for app in arguments.app or (HOME, *(app.package for app in device.apps())):
