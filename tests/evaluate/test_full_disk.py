@@ -13,7 +13,7 @@ from tests.full_disk import files_limited_to
 
 COMMANDS = {
     "tasks": ("eval tasks --limit 2 --ablation generator", 3000, "tasks"),
-    "recovery": ("eval recovery --limit 3 --workers 2", 2500, "arms"),
+    "recovery": ("eval recovery --limit 6 --workers 2", 4000, "arms"),
     "mobile3m": ("eval mobile3m --data graph --ablation generator", 3000, "overall"),
     "modules": ("eval modules --data built --split validation --workers 2", 3000, "generator"),
     "build": ("data build virtual --episodes 2 --held-out-episodes 0 --picture-side 64", 60_000, "digest"),
