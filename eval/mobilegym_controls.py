@@ -36,10 +36,6 @@ Point = tuple[int, int]
 HOME = "launcher"
 NEAREST_CANDIDATES = 3
 MOST_SCOUTING_TAPS = 25
-# Transitions take most of the CPU, and only where they end matters here.
-BRISK = """addEventListener("DOMContentLoaded", () => document.head.insertAdjacentHTML("beforeend",
-  `<style>*, ::before, ::after { transition-duration: 1ms !important; animation-duration: 1ms !important;
-  animation-iteration-count: 1 !important }</style>`))"""
 # The bars and the keyboard are the phone's. A point well inside each element keeps a tap off its edge.
 SPOTS = """(system) => {
   const hits = new Map();
@@ -218,7 +214,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path)
     arguments = parser.parse_args()
     path = arguments.work / f"apps-{arguments.seed}-{arguments.taps}.jsonl"
-    with JsonLinesWriter(path) as journal, JudgedPhone(arguments.url, BrowserSettings(scale=1), [BRISK]) as device:
+    with JsonLinesWriter(path) as journal, JudgedPhone(arguments.url, BrowserSettings(scale=1)) as device:
         done = {record["app"] for record in read_json_lines(path, dict, "an app's record")}
         for app in arguments.app or (HOME, *(app.package for app in device.apps())):
             if app not in done:

@@ -2,7 +2,6 @@
 
 import json
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
@@ -32,8 +31,8 @@ class JudgedPhone(MobileGymDevice):
     # No model thinks between a look and a touch, so a second look would only cost time.
     traits = replace(MobileGymDevice.traits, moves_by_itself=False)
 
-    def __init__(self, url: str, settings: BrowserSettings, scripts: Sequence[str] = ()) -> None:
-        super().__init__(url, settings, [_script("repeatable"), *scripts])
+    def __init__(self, url: str, settings: BrowserSettings) -> None:
+        super().__init__(url, settings, [_script("repeatable")])
         self.defaults = Defaults()
         self._state: State = {}
         self._new: Moment | None = None

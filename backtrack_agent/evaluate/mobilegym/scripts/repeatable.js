@@ -14,8 +14,9 @@
     get: (real, name) => (name === "now" ? now : real[name]),
   });
   Math.random = () => (state = (state * 48271) % 2147483647) / 2147483647;
-  // As on an emulator with its animations off, since drawing transitions in software is slow. Spinners still turn.
+  // As on an emulator with its animations off. Drawing them in software takes much of the CPU.
   const brisk = new CSSStyleSheet();
-  brisk.replaceSync("*, ::before, ::after { transition-duration: 1ms !important }");
+  brisk.replaceSync(`*, ::before, ::after {
+    transition-duration: 1ms !important; animation-duration: 1ms !important; animation-iteration-count: 1 !important }`);
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, brisk];
 })();
