@@ -1,4 +1,4 @@
-"""What checking every step costs. Run it on a quiet machine; all of it takes under 20 minutes on 2 cores.
+"""What checking every step costs. Run it on a quiet machine.
 
     python eval/speed.py [--only PART]... [--pages DIR] [--json]
 

@@ -60,6 +60,7 @@ class Tab:
         self._requests: set[Request] = set()
         self._playwright: Playwright | None = None
         self._alerted = asyncio.Event()
+        self._closing = threading.Lock()
         program = find_chromium(settings.headless)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="browser", daemon=True)
@@ -198,7 +199,10 @@ class Tab:
 
     def close(self) -> None:
         atexit.unregister(self.close)
-        if self._thread.is_alive():
+        # After Ctrl-C, a worker and the exit handler can both be here.
+        with self._closing:
+            if not self._thread.is_alive():
+                return
             with suppress(Error, TimeoutError):
                 asyncio.run_coroutine_threadsafe(self._stop(), self._loop).result(_CALL_SECONDS)
             self._loop.call_soon_threadsafe(self._loop.stop)
