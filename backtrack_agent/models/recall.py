@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from itertools import accumulate
 from typing import NamedTuple
 
 from backtrack_agent.screen.page import Page
@@ -12,6 +13,8 @@ PAST_PICTURES = 4
 MOST_NOTE_CHARS = 8000
 MOST_READ_CHARS = 12_000
 _TEXT_CHARS = 500
+# What parts one text from the next in a prompt.
+_TEXT_OVERHEAD = 4
 
 
 @dataclass(frozen=True)
@@ -59,10 +62,17 @@ def with_page(read: tuple[Sighting, ...], page: Page, scrolled: bool) -> tuple[S
     elif known:
         new = known
     kept = [*(old for old in read if old is not known), new]
-    while _size(kept) > MOST_READ_CHARS:
-        # Screens go whole, and a list that fills the room alone loses its top.
-        kept = kept[1:] if len(kept) > 1 else [Sighting(new.title, kept[0].texts[1:])]
-    return tuple(kept)
+    # Screens go whole, and a list that fills the room alone loses its top.
+    while len(kept) > 1 and _size(kept) > MOST_READ_CHARS:
+        del kept[0]
+    return (*kept[:-1], _end_that_fits(new))
+
+
+def _end_that_fits(sighting: Sighting) -> Sighting:
+    title, texts = sighting
+    sizes = accumulate(len(text) + _TEXT_OVERHEAD for text in (title, *reversed(texts)))
+    fitting = sum(size <= MOST_READ_CHARS for size in sizes) - 1
+    return Sighting(title, texts[len(texts) - fitting :])
 
 
 def sighting_of(page: Page) -> Sighting:
@@ -80,4 +90,4 @@ def _joined(old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[str]:
 
 
 def _size(read: list[Sighting]) -> int:
-    return sum(len(text) + 4 for sighting in read for text in (sighting.title, *sighting.texts))
+    return sum(len(text) + _TEXT_OVERHEAD for sighting in read for text in (sighting.title, *sighting.texts))
