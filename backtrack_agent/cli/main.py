@@ -16,6 +16,7 @@ from backtrack_agent.cli.eval_offline import auto_ui, episodes, mobile3m
 from backtrack_agent.cli.eval_recovery import eval_recovery
 from backtrack_agent.cli.eval_tasks import eval_tasks
 from backtrack_agent.cli.examples import examples
+from backtrack_agent.cli.explore import explore
 from backtrack_agent.cli.export import export
 from backtrack_agent.cli.inspect import inspect
 from backtrack_agent.cli.output import progress, say
@@ -60,6 +61,7 @@ app.command()(demo)
 app.command()(run)
 app.command()(resume)
 app.command()(undo)
+app.command()(explore)
 app.command()(report)
 app.command()(devices)
 app.command()(doctor)

@@ -7,7 +7,7 @@ from pathlib import Path
 from backtrack_agent.datasets.episodes import Episode, Step
 from backtrack_agent.datasets.files import find
 from backtrack_agent.datasets.problems import Problems
-from backtrack_agent.datasets.readers import droidbot, droidtask, mobile3m
+from backtrack_agent.datasets.readers import droidbot, droidtask, explored, mobile3m
 from backtrack_agent.datasets.readers.mobile3m_graph import Mobile3MGraph
 from backtrack_agent.devices.graph import Edge, PageGraph, does_the_same
 from backtrack_agent.devices.recorded import RecordedDevice
@@ -18,6 +18,8 @@ from backtrack_agent.screen.actions import AskUser, Finish
 def open_recording(path: Path, task: str | None = None) -> RecordedDevice:
     """Replay one app, from the first page of the DroidTask task with this goal, or else its first recorded page."""
     name = f"recorded:{path.resolve()}"
+    if explored.holds(path):
+        return RecordedDevice(explored.read_graph(path), name=name)
     if droidtask.holds(path):
         graph, episodes = droidtask.read_app(path, Problems())
         episode = next((e for e in episodes if task and _wording(e.goal) == _wording(task)), None)
@@ -26,11 +28,11 @@ def open_recording(path: Path, task: str | None = None) -> RecordedDevice:
         return RecordedDevice(droidbot.read_graph(path, Problems()), name=name)
     if mobile3m.is_app(path.resolve()):
         return RecordedDevice(Mobile3MGraph(path, Problems()), name=name)
-    if app := next(find(path, _is_app, depth=2), None):
+    if app := next(find(path, is_recorded_app, depth=2), None):
         raise InputError(f"{path} holds recorded apps but is not one. Name one of them, such as recorded:{app}.")
     raise InputError(
         f"{path} {'is not a recorded app' if path.exists() else 'does not exist'}. "
-        "Give a DroidBot or DroidTask folder (states/ and events/) or a Mobile3M app (<app>_graph_<number>)."
+        "Give a DroidBot or DroidTask folder (states/ and events/), a Mobile3M app (<app>_graph_<number>), or a map."
     )
 
 
@@ -83,8 +85,8 @@ def _repeats(graph: PageGraph, edge: Edge, step: Step) -> bool:
     return same_page and does_the_same(step.page, edge.action, step.action)
 
 
-def _is_app(path: Path) -> bool:
-    return droidbot.holds(path) or mobile3m.is_app(path)
+def is_recorded_app(path: Path) -> bool:
+    return explored.holds(path) or droidbot.holds(path) or mobile3m.is_app(path)
 
 
 def _wording(goal: str) -> str:

@@ -48,22 +48,28 @@ def _renamed(old: Element, then: Page, page: Page) -> Element | None:
     return next((element for element in new if element.slot == old.slot), None)
 
 
-def scroll_to(page: Page, pick: Callable[[Page], T | None], scroll: Callable[[Swipe], Page | None]) -> T | None:
+def scroll_to(
+    page: Page, pick: Callable[[Page], T | None], scroll: Callable[[Swipe], Page | None], up_first: bool = False
+) -> T | None:
     """What `pick` finds on the page, dragging its list down to the end and then up to the top until it does.
 
     `scroll` sends a swipe and returns the page that follows, or None if it did not run.
     """
-    for heading in (-1, 1):
+    for heading in (1, -1) if up_first else (-1, 1):
         for _ in range(MOST_DRAGS):
             if found := pick(page):
                 return found
-            scroller = next((e for e in page.elements if e.node.scrollable and not scrolls_sideways(e)), None)
-            if scroller is None:
+            if (scroller := upright_list(page)) is None:
                 return None
             before, page = page, scroll(drag(scroller, page, heading * max(page.size))[0]) or page
             if compare(before, page).same:
                 break
     return pick(page)
+
+
+def upright_list(page: Page) -> Element | None:
+    """The list that scrolling up and down moves."""
+    return next((e for e in page.elements if e.node.scrollable and not scrolls_sideways(e)), None)
 
 
 def drag(scroller: Element, page: Page, distance: int, slop: int = 0) -> tuple[Swipe, int]:

@@ -67,24 +67,11 @@ class RunLog:
         return self._refs[page]
 
     def _store(self, page: Page, stem: str) -> PageRef:
-        tree = screenshot = None
-        if page.tree is not None:
-            tree = f"{stem}.xml"
-            write_atomically(self.folder / tree, write_xml(page.tree))
-        if self._screenshots and page.picture is not None:
-            screenshot = f"{stem}.jpg"
+        ref = store_page(page, self.folder, stem, self._screenshots)
+        if ref.screenshot:
             self._wait_for_picture()
-            self._writing = self._pictures.submit(_write_picture, page, self.folder / screenshot)
-        return PageRef(
-            size=page.size,
-            tree=tree,
-            screenshot=screenshot,
-            activity=page.activity,
-            title=page.title,
-            notes=page.notes,
-            moving_slots=tuple(sorted(page.motion.slots)),
-            moving_cells=tuple(sorted(page.motion.cells)),
-        )
+            self._writing = self._pictures.submit(write_picture, page, self.folder / ref.screenshot)
+        return ref
 
     def _wait_for_picture(self) -> None:
         writing, self._writing = self._writing, None
@@ -99,7 +86,23 @@ class RunLog:
             self._events.close()
 
 
-def _write_picture(page: Page, path: Path) -> None:
+def store_page(page: Page, folder: Path, stem: str, with_picture: bool) -> PageRef:
+    """Write a page's tree. If the result names a screenshot, the caller writes that with `write_picture`."""
+    if page.tree is not None:
+        write_atomically(folder / f"{stem}.xml", write_xml(page.tree))
+    return PageRef(
+        size=page.size,
+        tree=None if page.tree is None else f"{stem}.xml",
+        screenshot=f"{stem}.jpg" if with_picture and page.picture is not None else None,
+        activity=page.activity,
+        title=page.title,
+        notes=page.notes,
+        moving_slots=tuple(sorted(page.motion.slots)),
+        moving_cells=tuple(sorted(page.motion.cells)),
+    )
+
+
+def write_picture(page: Page, path: Path) -> None:
     if page.screenshot is not None:
         encoded = io.BytesIO()
         page.screenshot.convert("RGB").save(encoded, "JPEG", quality=85)

@@ -45,7 +45,7 @@ def write_report(run_dir: Path, out: Path | None = None, find_changes: ChangeFin
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
-        finalize=_harmless,
+        finalize=harmless,
         trim_blocks=True,
         lstrip_blocks=True,
     )
@@ -91,5 +91,5 @@ def _hash(text: str) -> str:
     return "sha256-" + base64.b64encode(hashlib.sha256(text.encode("utf-8")).digest()).decode("ascii")
 
 
-def _harmless(value: object) -> object:
+def harmless(value: object) -> object:
     return _MISLEADING.sub("\ufffd", value) if isinstance(value, str) and not isinstance(value, Markup) else value

@@ -1,0 +1,35 @@
+"""Loading maps: what `explore` wrote, any recorded app, or a folder of those."""
+
+import os
+from pathlib import Path
+
+from backtrack_agent.datasets.files import find
+from backtrack_agent.datasets.recordings import is_recorded_app, open_recording
+from backtrack_agent.errors import InputError
+from backtrack_agent.maps.app_map import AppMap
+from backtrack_agent.maps.graphs import map_of_graph
+from backtrack_agent.maps.store import MAP_FILE, is_map, read_map
+
+_DEEPEST = 3
+
+
+def load_maps(where: str | os.PathLike[str]) -> list[AppMap]:
+    """The map of each app at or below a path. Using one never changes its files."""
+    root = Path(where).expanduser()
+    if not root.exists():
+        raise InputError(f"{root} does not exist. Give the folder that `backtrack explore` wrote, or a recorded app.")
+    root = root.resolve().parent if root.name == MAP_FILE else root.resolve()
+    maps = [app_map for folder in find(root, is_recorded_app, _DEEPEST) if (app_map := _load(folder)).samples]
+    if not maps:
+        raise InputError(
+            f"{where} holds no map. Give the folder that `backtrack explore` wrote, a recorded app (DroidBot, "
+            "DroidTask or Mobile3M), or a folder of those."
+        )
+    return maps
+
+
+def _load(folder: Path) -> AppMap:
+    if is_map(folder):
+        return read_map(folder).app_map
+    device = open_recording(folder)
+    return map_of_graph(device.graph, device.apps()[0].name)

@@ -1,0 +1,1 @@
+"""An app's screens and the ways between them: exploring, storing, routing and travelling."""

@@ -1,0 +1,239 @@
+"""One device's part in exploring an app: try the nearest untried control, undo it, and go on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+from backtrack_agent.errors import DeviceError, InputError
+from backtrack_agent.maps.crew import Crew, MeteredDevice
+from backtrack_agent.maps.frontier import Work, untried
+from backtrack_agent.maps.model import Control, Screen
+from backtrack_agent.maps.records import Leftover, SettledLine, TryLine
+from backtrack_agent.maps.routes import Route, actions_for, routes_from
+from backtrack_agent.maps.store import MOST_TRIES
+from backtrack_agent.maps.travel import act_and_learn, aim_at, travel
+from backtrack_agent.recovery.finding import drag, upright_list
+from backtrack_agent.recovery.frames import LASTING, Place
+from backtrack_agent.recovery.outcome import Recovery
+from backtrack_agent.recovery.words import words
+from backtrack_agent.screen.actions import DeviceAction, describe, quote
+from backtrack_agent.session.results import Checkpoint
+from backtrack_agent.session.session import Session
+
+_MOST_IDLE_RESTARTS = 3
+
+
+@dataclass(frozen=True)
+class _Stop:
+    """A screen that was left by a hop that only navigated. Undoing that hop is put off until there is a need."""
+
+    screen: Screen
+    place: Place
+    mark: Checkpoint
+
+
+@dataclass(frozen=True)
+class _Plan:
+    work: Work
+    back_to: _Stop | None
+    way: Route
+
+
+class _Lost(Exception):
+    """An undo did not get back, so the app has to be started afresh."""
+
+
+class Explorer:
+    def __init__(self, device: MeteredDevice, crew: Crew) -> None:
+        self._device, self._crew = device, crew
+        self._writer, self._map = crew.writer, crew.writer.stored.app_map
+        self._trail: list[_Stop] = []
+        self._session: Session
+        self._log = ""
+
+    def run(self) -> None:
+        """Explore until nothing is left or the budget is spent. The caller holds the crew's turn."""
+        idle = 0
+        while self._crew.may_go_on and idle < _MOST_IDLE_RESTARTS:
+            known = len(self._map.transitions)
+            with self._start_afresh() as self._session:
+                try:
+                    while self._crew.may_go_on and (plan := self._wait_for_plan()):
+                        self._follow(plan)
+                    if self._trail:
+                        self._go_back(self._trail[0])
+                    return
+                except _Lost:
+                    idle = idle + 1 if len(self._map.transitions) == known else 0
+                finally:
+                    self._crew.claims.pop(self, None)
+                    self._crew.turn.notify_all()
+
+    def _start_afresh(self) -> Session:
+        crew, folder, app_map = self._crew, self._writer.folder, self._map
+        self._device.restart(app_map.package)
+        self._trail = []
+        self._log = next(name for number in count(1) if not (folder / (name := f"logs/{number:03d}")).exists())
+        (folder / self._log).mkdir(parents=True)
+        session = Session(self._device, crew.config, secrets=crew.secrets, out=folder / self._log)
+        page = session.page
+        if app_map.covers(page) and not page.is_system:
+            return session
+        session.close()
+        if not page.tree:
+            raise InputError(f"{self._device.name} gives no view tree, which exploring needs. Leave browser.tree on.")
+        raise DeviceError(
+            f"{app_map.name} did not open on a page of its own: {quote(page.title or page.package)} is in front. "
+            "Open the app by hand, answer what it asks, and run the command again."
+        )
+
+    def _wait_for_plan(self) -> _Plan | None:
+        """With nothing to do, wait while another device may still find something."""
+        crew = self._crew
+        while (plan := self._plan()) is None and crew.may_go_on:
+            if crew.claims.pop(self, None):
+                crew.turn.notify_all()
+            if not crew.claims:
+                break
+            crew.turn.wait()
+        if plan:
+            crew.claims[self] = plan.work
+        return plan if crew.may_go_on else None
+
+    def _plan(self) -> _Plan | None:
+        """The nearest of the most promising work, from here or from a screen on the way here."""
+        here, crew = self._here(), self._crew
+        avoid = {c for c in self._map.controls() if c.element is None or c.held or crew.failures[c] >= MOST_TRIES}
+        shown = {control: at for at, control in enumerate(self._map.shown(here, self._session.page))}
+        drags_here = max((control.drags for control in shown), default=0)
+        depth = len(self._session.stack.tracker.place.key)
+        nearest: dict[Screen, tuple[int, _Stop | None, Route]] = {}
+        for stop in (None, *reversed(self._trail)):
+            back = max(1, depth - len(stop.place.key)) if stop else 0
+            for screen, way in routes_from(stop.screen if stop else here, avoid=avoid).items():
+                if screen not in nearest or back + actions_for(way) < nearest[screen][0]:
+                    nearest[screen] = back + actions_for(way), stop, way
+
+        def options() -> Iterator[tuple[tuple[int, int, int], _Plan]]:
+            for screen, (actions, stop, way) in nearest.items():
+                for work, promise in untried(screen):
+                    if self._is_free(work):
+                        drags = work.drags if isinstance(work, Control) else screen.drags + 1
+                        scrolls = drags if screen is not here else 0 if work in shown else abs(drags - drags_here) + 1
+                        order = shown.get(work, len(shown)) if isinstance(work, Control) else len(shown) + 1
+                        # What a screen has left is done before its neighbours, to which the way would be paid twice.
+                        distance = actions * 4 + scrolls
+                        yield (promise, distance, order), _Plan(work, stop, way)
+
+        best = min(options(), key=lambda option: option[0], default=None)
+        return best and best[1]
+
+    def _is_free(self, work: Work) -> bool:
+        crew = self._crew
+        if isinstance(work, Control) and self._writer.stored.tries[work.id] >= MOST_TRIES:
+            return False
+        return crew.failures[work] < MOST_TRIES and all(w is not work or by is self for by, w in crew.claims.items())
+
+    def _follow(self, plan: _Plan) -> None:
+        """Take a plan's first step. The next plan starts from whatever that showed."""
+        if plan.back_to:
+            self._go_back(plan.back_to)
+        elif plan.way:
+            expected = plan.way[0].leads_to
+            self._work(plan.way[0])
+            self._crew.failures[plan.way[0]] += self._here() is not expected
+        elif isinstance(plan.work, Control):
+            self._work(plan.work)
+        else:
+            self._scroll_on(plan.work)
+
+    def _work(self, control: Control) -> None:
+        if control.effect is None and (reason := self._objection(control)):
+            self._writer.hold(control, reason)
+            return
+        trip = travel(self._session, self._map, control)
+        for outcome in trip.outcomes:
+            if outcome.undone:
+                self._list_leftovers(outcome.undone, control.screen)
+        if trip.action is None:
+            self._crew.failures[control] += MOST_TRIES
+        else:
+            self._try(control, trip.action)
+
+    def _objection(self, control: Control) -> str | None:
+        """What can be told without going there. The session's guard has the last word, on the live page."""
+        element = control.element
+        if element and element.role == "button" and element.name in words().save:
+            return "it would store a form, and a new record could only be taken back by deleting it"
+        action = aim_at(control, self._session.page)
+        return self._session.concern(action) if action else None
+
+    def _scroll_on(self, screen: Screen) -> None:
+        page, known = self._session.page, len(screen.controls)
+        drags = max((control.drags for control in self._map.shown(screen, page)), default=0)
+        if scroller := upright_list(page):
+            self._try(screen, drag(scroller, page, -max(page.size))[0])
+        is_further = max((c.drags for c in self._map.shown(screen, self._session.page)), default=0) > drags
+        # A long text goes on with no controls in it.
+        self._crew.failures[screen] += len(screen.controls) == known and not is_further
+
+    def _try(self, work: Work, action: DeviceAction) -> None:
+        """Act, and undo at once anything but a plain way to another of the app's screens."""
+        session, here = self._session, self._here()
+        stop = _Stop(here, session.stack.tracker.place, session.checkpoint())
+        is_new = isinstance(work, Control) and work.effect is None
+        name = work.id if is_new else ""
+        self._writer.write(
+            TryLine(device=self._device.name, control=name, words=describe(action), where=here.name, log=self._log)
+        )
+        screens = len(self._map.screens)
+        outcome = act_and_learn(session, self._map, action)
+        page = session.page
+        if len(self._map.screens) > screens and outcome.undone is None:
+            self._crew.on_progress(f"{self._here().name}, by {describe(action)} on {quote(here.name)}")
+        if outcome.undone:
+            self._list_leftovers(outcome.undone, here)
+        if outcome.guard and not outcome.guard.approved and isinstance(work, Control):
+            self._writer.hold(work, outcome.guard.request.concern)
+        elif not outcome.ran or outcome.undone:
+            self._crew.failures[work] += 1
+        elif outcome.effect in LASTING or not self._map.covers(page) or page.is_system:
+            self._go_back(stop)
+        elif self._here() is not here:
+            self._extend_trail(stop)
+        elif isinstance(work, Control) and outcome.effect != "none":
+            self._go_back(stop)
+        self._writer.write(SettledLine(log=self._log))
+
+    def _extend_trail(self, stop: _Stop) -> None:
+        """A hop that went back, or round in a circle, leaves the later stops behind."""
+        place, here = self._session.stack.tracker.place, self._here()
+        behind = (s for s in (*self._trail, stop) if s.place.leads_to(place) or s.place.app != place.app)
+        self._trail = [s for s in behind if s.screen is not here or s.place.key != place.key]
+
+    def _go_back(self, stop: _Stop) -> None:
+        session = self._session
+        if stop.mark.depth not in session.stack.frames:
+            raise _Lost
+        where = self._map.recognise(session.page) if stop in self._trail else stop.screen
+        self._list_leftovers(session.undo(stop.mark), where or stop.screen)
+        self._trail = [earlier for earlier in self._trail if earlier.mark.depth < stop.mark.depth]
+        if self._map.recognise(session.page) is not stop.screen:
+            self._writer.write(SettledLine(log=self._log))
+            raise _Lost
+
+    def _list_leftovers(self, recovery: Recovery, where: Screen) -> None:
+        listed = {(left.words, left.log) for left in self._writer.stored.left_behind}
+        certain = recovery.status == "diverged"
+        for line in dict.fromkeys(recovery.lasting):
+            if (line, self._log) not in listed:
+                device = self._device.name
+                self._writer.write(
+                    Leftover(words=line, where=where.name, certain=certain, device=device, log=self._log)
+                )
+
+    def _here(self) -> Screen:
+        page = self._session.page
+        if not self._map.covers(page):
+            raise _Lost
+        return self._map.see(page).screen

@@ -1,0 +1,134 @@
+"""`explore`: mapping an app on one or more devices, from the start or from where an earlier call stopped."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Thread
+
+from backtrack_agent.devices.android.names import find_package
+from backtrack_agent.devices.protocol import App, Device
+from backtrack_agent.errors import ActionRefused, BacktrackError, InputError
+from backtrack_agent.maps.crew import Crew, MeteredDevice
+from backtrack_agent.maps.explorer import Explorer
+from backtrack_agent.maps.records import Leftover, SettledLine, TryLine
+from backtrack_agent.maps.store import MapWriter
+from backtrack_agent.maps.summary import Summary, summary_of
+from backtrack_agent.maps.view import write_view
+from backtrack_agent.recovery.tracker import OutOfActions
+from backtrack_agent.session.config import SessionConfig
+from backtrack_agent.session.inputs import check_arguments, checked_secrets
+from backtrack_agent.session.take_back import undo_run
+
+MAX_ACTIONS = 500
+# An undo that needs more than this is going round in circles, at the cost of screens.
+_ACTIONS_AN_UNDO = 16
+
+
+@dataclass(frozen=True)
+class Exploration:
+    summary: Summary
+    view: Path
+    interrupted: bool
+    errors: tuple[BacktrackError, ...]
+    """What stopped each device that failed. The others went on."""
+
+
+def explore(
+    devices: Sequence[Device],
+    app: str,
+    out: str | os.PathLike[str],
+    *,
+    max_actions: int = MAX_ACTIONS,
+    config: SessionConfig | None = None,
+    secrets: Mapping[str, str] | None = None,
+    on_progress: Callable[[str], None] = lambda _: None,
+) -> Exploration:
+    """Map an app into a folder, or go on with the map there. `max_actions` is for all devices and all calls together.
+
+    What the guard holds is never taken, whatever `config` says. Each of `secrets` is masked in all that is stored.
+    `on_progress` is told of each new screen.
+    """
+    if not devices:
+        raise InputError("There is no device to explore on. Give one or more.")
+    for device in devices:
+        check_arguments(device, max_actions=max_actions)
+    masks, (found, *others) = checked_secrets(secrets or {}), [_app_on(device, app) for device in devices]
+    if other := next((other for other in others if other.package != found.package), None):
+        raise InputError(f"{app!r} is {found.package} on one device and {other.package} on another. Give the package.")
+    config = config or SessionConfig()
+    with MapWriter(Path(out), found.package, found.name, config.screenshots) as writer:
+        crew = Crew(writer, _for_exploring(config), masks, max_actions, len(devices), on_progress)
+        errors = _run_all([MeteredDevice(device, crew) for device in devices], crew, secrets)
+        if errors and not writer.stored.app_map.samples:
+            raise errors[0]
+        summary = summary_of(writer.stored)
+        return Exploration(summary, write_view(writer.stored, writer.folder), crew.stopping, tuple(errors))
+
+
+def _app_on(device: Device, name: str) -> App:
+    """A device with one app, as a web app or a recording is, takes any name for it."""
+    apps = device.apps()
+    if len(apps) == 1:
+        return apps[0]
+    try:
+        package = find_package(name, [app.package for app in apps], {app.package: [app.name] for app in apps})
+    except ActionRefused as error:
+        raise InputError(f"{device.name}: {error}") from error
+    return next(app for app in apps if app.package == package)
+
+
+def _for_exploring(config: SessionConfig) -> SessionConfig:
+    """The map has the pictures, so the sessions' logs need none."""
+    recovery = {"snapshots": False, "max_actions": min(config.recovery.max_actions, _ACTIONS_AN_UNDO)}
+    return config.updated({"guard": {"irreversible": "deny"}, "recovery": recovery, "apps": (), "screenshots": False})
+
+
+def _run_all(devices: list[MeteredDevice], crew: Crew, secrets: Mapping[str, str] | None) -> list[BacktrackError]:
+    """One thread a device. The first Ctrl-C lets each undo its try, and a second does not wait."""
+    errors: list[BaseException] = []
+    cut_short = list(crew.writer.stored.unsettled.values())
+
+    def work(device: MeteredDevice) -> None:
+        with crew.turn:
+            try:
+                while attempt := next((one for one in cut_short if one.device == device.name), None):
+                    cut_short.remove(attempt)
+                    _settle(attempt, device, crew, secrets)
+                with suppress(OutOfActions):
+                    Explorer(device, crew).run()
+            except BaseException as error:
+                errors.append(error)
+
+    threads = [Thread(target=work, args=(device,), daemon=True) for device in devices]
+    for thread in threads:
+        thread.start()
+    try:
+        _join(threads)
+    except KeyboardInterrupt:
+        crew.stopping = True
+        _join(threads)
+    if bug := next((error for error in errors if not isinstance(error, BacktrackError)), None):
+        raise bug
+    return [error for error in errors if isinstance(error, BacktrackError)]
+
+
+def _join(threads: list[Thread]) -> None:
+    for thread in threads:
+        thread.join()
+
+
+def _settle(attempt: TryLine, device: MeteredDevice, crew: Crew, secrets: Mapping[str, str] | None) -> None:
+    """Undo the try that a kill cut short, or else list it. A simulator that starts afresh has nothing left of it."""
+    writer, traits = crew.writer, device.traits
+    remaining: tuple[str, ...] = (attempt.as_leftover().words,) if traits.consequential or traits.persistent else ()
+    certain = False
+    if traits.persistent:
+        with suppress(InputError):
+            result = undo_run(device, writer.folder / attempt.log, irreversible="deny", secrets=secrets)
+            if not result.can_go_on or result.remaining:
+                remaining, certain = result.remaining, result.status == "diverged"
+    for words in remaining:
+        writer.write(Leftover(words=words, where=attempt.where, certain=certain, device=device.name, log=attempt.log))
+    writer.write(SettledLine(log=attempt.log))
