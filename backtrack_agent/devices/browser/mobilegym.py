@@ -21,7 +21,7 @@ LAUNCHER = "mobilegym.launcher"
 _WIDTH, _HEIGHT = 360, 800
 # No app here has a server, so a page with no transition or timer under way has given its answer.
 _LIMITS = SettleLimits(brief=0.2, patience=0.4)
-_DRAG_SECONDS = 1.0
+_DRAG_SECONDS, _LONG_PRESS_SECONDS = 1.0, 0.8
 # Android ignores about this many CSS pixels at the start of a drag, and undoing a scroll allows for them.
 _SLOP = 7
 
@@ -94,9 +94,10 @@ class MobileGymDevice(BrowserDevice):
         """Through the simulator's own input, as in its benchmark. Its pages are not made for the browser's touches."""
         match action:
             case Tap():
-                self._input("tap", *self._css(action.x, action.y))
+                self._input("doubleTap" if action.double else "tap", *self._css(action.x, action.y))
             case LongPress():
-                self._input("longPress", *self._css(action.x, action.y))
+                seconds = max(_LONG_PRESS_SECONDS, action.seconds or 0)
+                self._input("longPress", *self._css(action.x, action.y), 1000 * seconds)
             case Swipe():
                 self._swipe(action)
             case Key(name):

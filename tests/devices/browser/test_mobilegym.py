@@ -6,7 +6,7 @@ from backtrack_agent import DeviceError, compare, connect
 from backtrack_agent.devices.browser.settings import BrowserSettings
 from backtrack_agent.devices.protocol import App, traits_of
 from backtrack_agent.errors import ActionRefused
-from backtrack_agent.screen.actions import OpenApp
+from backtrack_agent.screen.actions import LongPress, OpenApp, Tap
 from backtrack_agent.screen.tree import write_xml
 from tests.devices.browser.serving import do, named, offered, served, texts
 
@@ -48,6 +48,19 @@ def test_the_keyboard_is_a_window_and_back_closes_it(phone):
     assert page.keyboard == (0, 1040, 720, 1600) and "q w e" not in texts(page)
     assert named(page, "Text").value == "Milk"
     assert do(phone, "press back").keyboard is None
+
+
+@pytest.mark.parametrize(
+    ("action", "gesture"),
+    [
+        (Tap(50, 900, double=True), "double tap"),
+        (LongPress(50, 900), "held for 800"),
+        (LongPress(50, 900, seconds=3), "held for 3000"),
+    ],
+)
+def test_a_double_tap_and_a_long_press_reach_it_as_asked(phone, action, gesture):
+    phone.act(action)
+    assert phone.tab.evaluate("() => window.gesture") == gesture
 
 
 def test_a_page_holds_no_route_and_no_action_name(phone):
