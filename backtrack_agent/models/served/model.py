@@ -1,19 +1,16 @@
 """The Model protocol on a chat completions server: vLLM, llama.cpp, Ollama or a hosted API."""
 
-import base64
-import io
 import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from PIL import Image
-
 from backtrack_agent.errors import InputError, ModelError, UnreadableReply
 from backtrack_agent.models.dialects.names import dialect_named, dialect_of_model
-from backtrack_agent.models.protocol import LAYOUTS_VERSION, Parts, Prompt, PromptVersion, Reply, Usage
+from backtrack_agent.models.protocol import LAYOUTS_VERSION, Prompt, PromptVersion, Reply, Usage
 from backtrack_agent.models.served.completions import Completion, Tokens
+from backtrack_agent.models.served.messages import Messages
 from backtrack_agent.models.served.server import Refused, Server
 from backtrack_agent.models.verdicts import REASONING_TOKENS
 from backtrack_agent.models.wording import clip
@@ -59,7 +56,7 @@ class ServedModel:
         self.name = name or self._only_model()
         self.dialect = (chosen or dialect_of_model(self.name)).name
         self.usage = Usage()
-        self._lock = threading.Lock()
+        self._lock, self._messages = threading.Lock(), Messages()
         # What is learned about the server and the model, so that each costs one wasted request at most.
         self._complaints: set[str] = set()
         self._reasons_first = False
@@ -105,7 +102,7 @@ class ServedModel:
         return served[0]
 
     def _complete(self, prompt: Prompt, max_tokens: int, logprobs: bool) -> Completion:
-        messages, began = _messages(prompt), time.monotonic()
+        messages, began = self._messages.of(prompt), time.monotonic()
         while True:
             # Another thread may learn of the same complaint meanwhile.
             known = set(self._complaints)
@@ -135,27 +132,3 @@ class ServedModel:
         if logprobs and "logprobs" not in self._complaints:
             request |= {"logprobs": True, "top_logprobs": _TOP_LOGPROBS}
         return request
-
-
-def _messages(prompt: Prompt) -> list[dict[str, Any]]:
-    return [
-        {"role": speaker, "content": _content(parts) or "" if speaker == "user" else "".join(map(str, parts))}
-        for speaker, parts in prompt.turns
-    ]
-
-
-def _content(parts: Parts) -> list[dict[str, Any]]:
-    return [
-        {"type": "text", "text": part}
-        if isinstance(part, str)
-        else {"type": "image_url", "image_url": {"url": _url(part)}}
-        for part in parts
-        if part != ""
-    ]
-
-
-def _url(picture: Image.Image) -> str:
-    """The picture at the size that the prompt builder chose for the dialect."""
-    data = io.BytesIO()
-    picture.convert("RGB").save(data, "JPEG", quality=92, subsampling=0)
-    return f"data:image/jpeg;base64,{base64.b64encode(data.getvalue()).decode('ascii')}"
