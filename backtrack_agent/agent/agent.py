@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -24,7 +25,7 @@ from backtrack_agent.models.answers import Schema
 from backtrack_agent.models.protocol import Model
 from backtrack_agent.recovery.guard import Approver
 from backtrack_agent.recovery.tracker import OutOfActions
-from backtrack_agent.runs.events import Ended, Event, Started
+from backtrack_agent.runs.events import Ended, Event, Noted, Started
 from backtrack_agent.runs.log import RunLog, new_run_folder
 from backtrack_agent.runs.report.outline import outline_of
 from backtrack_agent.session.history import changes_in
@@ -87,6 +88,30 @@ class Agent:
         schema = started.answer_schema if schema is None else schema
         return self._run_logged(self._assignment(started.task, schema), Path(run_dir), events)
 
+    def run_in(self, session: Session, task: str) -> Ending:
+        """Carry out a task as part of a session, under its guard and with its secrets, in its log and its undo."""
+        asked = assignment(task, self._config.instructions, secrets=session.secrets)
+        recorder, tracker, most_actions = session.recorder, session.stack.tracker, self._config.limits.actions
+        session.observe()
+        recorder.start_afresh(lambda: self._team.usage)
+        recorder.record(Noted(title="a task begins", text=asked.task))
+        before = [*recorder.appliers], [*recorder.listeners], tracker.max_actions
+        tracker.max_actions = min(tracker.actions + most_actions, tracker.max_actions or sys.maxsize)
+        try:
+            world = self._world(asked, session)
+            world.floor = session.stack.depth
+            ending = Loop(world, self._ask and _masking_replies(self._ask, asked.secrets)).run()
+        except OutOfActions:
+            ending = Ending("step_limit", f"the limit of {recorder.spent.actions} actions was reached")
+        except Exception as error:
+            if (known := _ending_for(error)) is None:
+                raise
+            ending = known
+        finally:
+            recorder.appliers, recorder.listeners, tracker.max_actions = before
+        recorder.record(Noted(title="the task ends", text=f"{ending.status}: {ending.reason}"))
+        return ending
+
     def _assignment(self, task: str, schema: Schema | None) -> Assignment:
         if schema is not None and (
             ranker := next((m for role, m in self._team.models if role == "generator" and m.ranks), None)
@@ -106,7 +131,7 @@ class Agent:
             try:
                 if not earlier:
                     recorder.record(self._started(asked))
-                world = self._world(asked, recorder)
+                world = self._world(asked, self._session(asked, recorder))
                 if earlier:
                     restore(world)
                 ending = Loop(world, self._ask and _masking_replies(self._ask, secrets)).run()
@@ -126,9 +151,9 @@ class Agent:
             return replace(result, data=asked.answer_format.parse(result.answer))
         return result
 
-    def _world(self, asked: Assignment, recorder: Recorder) -> DeviceWorld:
+    def _session(self, asked: Assignment, recorder: Recorder) -> Session:
         config = self._config
-        session = Session(
+        return Session(
             self._device,
             config,
             approve=self._approve,
@@ -138,6 +163,9 @@ class Agent:
             undo_depth=_UNDO_DEPTH,
             recorder=recorder,
         )
+
+    def _world(self, asked: Assignment, session: Session) -> DeviceWorld:
+        config = self._config
         return DeviceWorld(
             asked.told, session, overlapped(self._team, config.generator.overlap), config, asked.answer_format
         )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from backtrack_agent.devices.secrets import Secrets
+from backtrack_agent.devices.secrets import Secrets, placeholders_in
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.answers import AnswerFormat, Schema
 from backtrack_agent.models.wording import TASK_CHARS
@@ -18,8 +18,10 @@ class Assignment:
     answer_format: AnswerFormat | None
 
 
-def assignment(task: str, instructions: str = "", schema: Schema | None = None) -> Assignment:
-    """Raises `InputError` if it cannot be run."""
+def assignment(
+    task: str, instructions: str = "", schema: Schema | None = None, secrets: Secrets | None = None
+) -> Assignment:
+    """Raises `InputError` if it cannot be run. With `secrets`, it may name only those, and none of the environment."""
     task, instructions = from_system(task, "The task"), from_system(instructions, "The instructions").strip()
     if not task.strip():
         raise InputError('The task is empty. Say what to do, such as "Turn on dark theme".')
@@ -29,4 +31,9 @@ def assignment(task: str, instructions: str = "", schema: Schema | None = None) 
         raise InputError(
             f"The task, its instructions and its schema have {len(told):,} characters. Cut them to {TASK_CHARS:,}."
         )
-    return Assignment(task, told, Secrets.named_in(f"{task}\n{instructions}"), answer_format)
+    if secrets is None:
+        return Assignment(task, told, Secrets.named_in(f"{task}\n{instructions}"), answer_format)
+    if unknown := [name for name in placeholders_in(told) if name not in secrets.names]:
+        known = ", ".join(secrets.names) or "none"
+        raise InputError(f"The task names the secret {unknown[0]}, which the session lacks. Its secrets are: {known}.")
+    return Assignment(secrets.mask(task), secrets.mask(told), secrets, answer_format)

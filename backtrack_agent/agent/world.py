@@ -36,6 +36,8 @@ class DeviceWorld:
         self.task, self.session, self.team, self.config = task, session, team, config
         self.stack, self.progress = session.stack, Progress(session.state, config.rewind)
         self.memory = self.progress.memory
+        self.floor = 0
+        """The depth at which the task began. What lies below is the session's caller's, and no rewind reaches it."""
         self._answer_format = answer_format
         self._today = date.today() if traits_of(session.device).live else None
         self._approved: Action | None = None
@@ -88,7 +90,7 @@ class DeviceWorld:
         approved, self._approved = self._approved is action, None
         if (stack.tracker.place.key, describe(action)) in stack.popped_irreversible:
             return Attempt(action, objection="it has already run once and could not be taken back")
-        if self.team.verifier and (start := stack.cycle_start(action)) is not None:
+        if self.team.verifier and (start := stack.cycle_start(action, self.floor)) is not None:
             raise Cycle(start, action)
         try:
             session.sender.send(action, approved)

@@ -1,6 +1,7 @@
 """The guard: spotting actions that cannot be taken back, and deciding whether they may run."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from math import dist
 from typing import Literal
@@ -39,6 +40,10 @@ class ApprovalRequest:
 Approver = Callable[[ApprovalRequest], bool]
 
 
+class NobodyToAsk(Exception):
+    """An approver raises this if the question reached no person."""
+
+
 @dataclass(frozen=True)
 class GuardDecision:
     """Whether an action that may be irreversible can run, who said so, and why it was in question."""
@@ -56,6 +61,13 @@ class GuardDecision:
             "nobody": "nobody could be asked",
         }
         return f"{self.request.concern}, and {verdicts[self.by]}"
+
+
+def put_to(approver: Approver | None, request: ApprovalRequest) -> GuardDecision:
+    if approver is not None:
+        with suppress(NobodyToAsk):
+            return GuardDecision(request, bool(approver(request)), "person")
+    return GuardDecision(request, False, "nobody")
 
 
 class Guard:
@@ -88,10 +100,8 @@ class Guard:
     def decide(self, request: ApprovalRequest) -> GuardDecision:
         if self._policy != "ask":
             decision = GuardDecision(request, self._policy == "allow", "policy")
-        elif self._approver is None:
-            decision = GuardDecision(request, False, "nobody")
         else:
-            decision = GuardDecision(request, bool(self._approver(request)), "person")
+            decision = put_to(self._approver, request)
         if self._on_decision:
             self._on_decision(decision)
         return decision

@@ -61,13 +61,14 @@ class ActionStack:
         if (snapshot := self.snapshots.pop(depth, None)) and self.keeper:
             self.keeper.drop(snapshot.name)
 
-    def cycle_start(self, action: Action) -> int | None:
+    def cycle_start(self, action: Action, since: int = 0) -> int | None:
         """The depth at which this action was already taken on this very page, if taking it again goes in a circle."""
         tracker = self.tracker
         repeats = [
             depth
             for depth, frame in self.frames.items()
-            if frame.here.key == tracker.place.key
+            if depth >= since
+            and frame.here.key == tracker.place.key
             and same_action(frame.move.action, action)
             and compare(frame.move.before, tracker.page).same
         ]

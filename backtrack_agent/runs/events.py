@@ -242,6 +242,14 @@ class Unreadable(BaseEvent):
     reason: str
 
 
+class Noted(BaseEvent):
+    """Tells the reader of a session's log what its steps were for, such as a task that was handed to the agent."""
+
+    type: Literal["noted"] = "noted"
+    title: str
+    text: str
+
+
 class Ended(BaseEvent):
     type: Literal["ended"] = "ended"
     status: Status | Literal["closed"]
@@ -289,7 +297,7 @@ class TakenBack(BaseEvent):
 
 Event = (
     Started | Resumed | StepBegan | Proposed | Guarded | Acting | Acted | Checked | Reflected
-    | Undoing | Recovered | Rewound | Asked | Unreadable | Ended | TakingBack | TakeBackStep | TakenBack
+    | Undoing | Recovered | Rewound | Asked | Unreadable | Noted | Ended | TakingBack | TakeBackStep | TakenBack
 )  # fmt: skip
 
 

@@ -27,6 +27,7 @@ class Recorder:
         self.listeners = [listener] if listener else []
         self.count_actions: Callable[[], int] = lambda: 0
         self._usage, self._usage_at_start, self._started = usage, usage(), time.monotonic()
+        self._before, self._actions_at_start = earlier[-1].effort if earlier else Effort(), 0
         self._latest: tuple[PageRef, Page] | None = None
         self._noted: set[str] = set()
 
@@ -65,13 +66,18 @@ class Recorder:
         refs = (event.page for event in self.earlier if event.type in ("step", "resumed"))
         return next(map(self.page, refs), None)
 
+    def start_afresh(self, usage: Callable[[], Usage]) -> None:
+        """Count `spent` from here, as for a task within a session."""
+        self._before, self._actions_at_start = self.effort, self.count_actions()
+        self._usage, self._usage_at_start, self._started = usage, usage(), time.monotonic()
+
     @property
     def spent(self) -> Effort:
-        """Since this recorder was made, which is what the limits apply to."""
+        """Since this recorder was made or started afresh, which is what the limits apply to."""
         usage = self._usage() - self._usage_at_start
         return Effort(
             seconds=time.monotonic() - self._started,
-            actions=self.count_actions(),
+            actions=self.count_actions() - self._actions_at_start,
             model_calls=usage.calls,
             prompt_tokens=usage.prompt_tokens,
             reply_tokens=usage.reply_tokens,
@@ -81,5 +87,4 @@ class Recorder:
     @property
     def effort(self) -> Effort:
         """Since the log began."""
-        before = self.earlier[-1].effort if self.earlier else Effort()
-        return Effort(**{name: round(getattr(before, name) + amount, 3) for name, amount in self.spent})
+        return Effort(**{name: round(getattr(self._before, name) + amount, 3) for name, amount in self.spent})

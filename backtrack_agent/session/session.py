@@ -12,7 +12,7 @@ from backtrack_agent.devices.masked import MaskedDevice
 from backtrack_agent.devices.protocol import Device, traits_of
 from backtrack_agent.devices.secrets import Secrets
 from backtrack_agent.errors import ActionRefused, InputError, UnreadableReply
-from backtrack_agent.recovery.guard import ApprovalRequest, Approver, GuardDecision, Policy
+from backtrack_agent.recovery.guard import ApprovalRequest, Approver, GuardDecision, Policy, put_to
 from backtrack_agent.recovery.outcome import Recovery
 from backtrack_agent.recovery.repair import Repairer
 from backtrack_agent.recovery.snapshots import SnapshotKeeper
@@ -71,8 +71,8 @@ class Session:
             config = config.updated({"read_only": read_only}, "The session's arguments")
         check_fit(device, config)
         self._approve, self._owns_log, self._closed = approve, recorder is None, False
-        self._secrets = secrets if isinstance(secrets, Secrets) else checked_secrets(secrets or {})
-        masked = MaskedDevice(device, self._secrets, exposed=bool(recorder and recorder.earlier))
+        self.secrets = secrets if isinstance(secrets, Secrets) else checked_secrets(secrets or {})
+        masked = MaskedDevice(device, self.secrets, exposed=bool(recorder and recorder.earlier))
         self.confinement = Confinement(masked.apps(), config.apps)
         tracker = DeviceTracker(masked, (recorder and recorder.first_page()) or masked.observe(), max_actions)
         if recorder is None:
@@ -82,7 +82,7 @@ class Session:
         self._attach(device, config, recorder, SessionState(stack, recorder.page))
         if self._owns_log:
             settings = config.model_dump(mode="json", include=set(SessionConfig.model_fields))
-            names = self._secrets.names
+            names = self.secrets.names
             recorder.record(
                 ev.Started(version=2, kind="session", task="", device=device.name, config=settings, secrets=names)
             )
@@ -118,9 +118,9 @@ class Session:
         try:
             chosen = self._read(action)
         except UnreadableReply as error:
-            reason = self._secrets.mask(str(error))
+            reason = self.secrets.mask(str(error))
             self.begin_step()
-            self.recorder.record(ev.Unreadable(text=self._secrets.mask(str(action)), reason=reason))
+            self.recorder.record(ev.Unreadable(text=self.secrets.mask(str(action)), reason=reason))
             return ActionOutcome(None, self.page, reason=reason)
         self.begin_step()
         self.recorder.record(ev.Proposed(action=chosen, origin="caller"))
@@ -184,7 +184,7 @@ class Session:
         object it shares this session's snapshots, and on another it has none of them.
         """
         fork, config, recorder = copy(self), config or self.config, recorder or Recorder(None)
-        stack = self.stack.copy(MaskedDevice(device, self._secrets, exposed=True), _snapshot_keeper(device, config))
+        stack = self.stack.copy(MaskedDevice(device, self.secrets, exposed=True), _snapshot_keeper(device, config))
         if device is self.device and stack.keeper and self.stack.keeper:
             stack.keeper, stack.snapshots = self.stack.keeper, dict(self.stack.snapshots)
         fork._owns_log = False
@@ -229,8 +229,10 @@ class Session:
     def ask_person(self, action: Action, concern: str) -> bool:
         """Put an action to `approve`, unless the policy is `deny`. With nobody to ask, the answer is no."""
         request = ApprovalRequest(action, self.page, concern)
-        approve = None if self.config.guard.irreversible == "deny" else self._approve
-        decision = GuardDecision(request, bool(approve and approve(request)), "person" if approve else "policy")
+        decision = put_to(None if self.config.guard.irreversible == "deny" else self._approve, request)
+        if decision.by == "nobody":
+            # Unlike a held action, this is no reason to end a run.
+            decision = replace(decision, by="policy")
         record_decision(self.recorder, decision)
         return decision.approved
 
@@ -281,9 +283,9 @@ class Session:
     def _read(self, action: str | Action) -> Action:
         """Read an action against the page that the caller last saw. If that fails, look again and retry."""
         try:
-            return read_action(action, self.page, self._secrets)
+            return read_action(action, self.page, self.secrets)
         except UnreadableReply:
-            return read_action(action, self.stack.tracker.look(), self._secrets)
+            return read_action(action, self.stack.tracker.look(), self.secrets)
 
     def _checked_act(self, action: Action) -> tuple[ActionOutcome, ev.Checker]:
         before, verifies = self.page, self.config.verifier.enabled
@@ -320,7 +322,7 @@ class Session:
         problems = self.stack.keeper.drop_all() if self.stack.keeper else []
         if was_closed or not self._owns_log:
             return
-        cause = f" after an error: {self._secrets.mask(str(error)) or type(error).__name__}" if error else ""
+        cause = f" after an error: {self.secrets.mask(str(error)) or type(error).__name__}" if error else ""
         ended = ev.Ended(
             status="closed",
             reason=f"the session was closed{cause}",

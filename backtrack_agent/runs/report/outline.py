@@ -77,7 +77,7 @@ class RewindEntry(Entry):
 
 @dataclass(kw_only=True)
 class NoteEntry(Entry):
-    """A question to a person, a resume, or a text that was no action."""
+    """A question to a person, a resume, a text that was no action, or a session's note."""
 
     title: str
     lines: tuple[str, ...]
@@ -162,6 +162,8 @@ class _Builder:
                 self._add(
                     NoteEntry(step=self.step, before=self._page, title="no action", lines=(event.text, event.reason))
                 )
+            case ev.Noted():
+                self._add(NoteEntry(step=self.step, before=self._page, title=event.title, lines=(event.text,)))
             case ev.Resumed():
                 self._page = event.page
                 self._add(NoteEntry(step=self.step, before=event.page, title="resume", lines=(event.finding,)))
