@@ -1,5 +1,6 @@
 """`backtrack run`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -38,12 +39,14 @@ def run(
     app: agent_command.AppFlag = None,
     snapshots: agent_command.SnapshotsFlag = None,
     read_only: agent_command.ReadOnlyFlag = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Open the report, and update it as the run goes.")] = False,
     out: agent_command.OutFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Carry out a task on a device, checking each action and undoing the wrong ones."""
     with agent_command.terminated_like_ctrl_c():
         from backtrack_agent.agent.assignment import assignment
+        from backtrack_agent.cli.watch import watched
         from backtrack_agent.connection import connect
         from backtrack_agent.models.answers import read_schema
         from backtrack_agent.textfiles import from_system
@@ -57,5 +60,6 @@ def run(
         agent_command.check_out(out)
         with connect(device, task=task, browser=settings.browser) as connected:
             agent = agent_command.agent_at_terminal(connected, settings)
-            result = agent_command.to_its_end(lambda: agent.run(task, out, schema=wanted))
+            with watched(out) if watch else nullcontext(out) as folder:
+                result = agent_command.to_its_end(lambda: agent.run(task, folder, schema=wanted))
     agent_command.finish(result, as_json, connected)

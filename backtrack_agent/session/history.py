@@ -1,5 +1,6 @@
 """Rebuilding what a session knew from its log, with no device and no model."""
 
+import sys
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -20,10 +21,30 @@ def state_after(folder: Path, events: Sequence[ev.Event]) -> SessionState:
     page_at = cache(partial(_whole_page, folder))
     first = next((page_at(event.page) for event in events if isinstance(event, ev.StepBegan | ev.Resumed)), None)
     tracker = DeviceTracker(cast(Device, None), first or Page((0, 0)))
-    state = SessionState(ActionStack(tracker, len(events)), page_at)
+    state = SessionState(ActionStack(tracker, sys.maxsize), page_at)
     for event in events:
         state.apply(event)
     return state
+
+
+class GrowingLog:
+    """The lasting changes of a run that is still going. Each event is applied once, however often it is asked."""
+
+    def __init__(self) -> None:
+        self._state: SessionState | None = None
+        self._applied = 0
+
+    def changes_in(self, folder: Path, events: Sequence[ev.Event]) -> Sequence[ev.LastingChange]:
+        """As of the start of the latest step, since what that has done may yet be undone."""
+        whole = max((at + 1 for at, event in enumerate(events) if isinstance(event, ev.StepBegan)), default=0)
+        if not whole:
+            return ()
+        if self._state is None:
+            self._state, self._applied = state_after(folder, events[:whole]), whole
+        for event in events[self._applied : whole]:
+            self._state.apply(event)
+            self._applied += 1
+        return self._state.changes()
 
 
 def _whole_page(folder: Path, ref: ev.PageRef) -> Page:

@@ -37,10 +37,13 @@ class Shots:
 
     def of(self, ref: PageRef) -> Shot:
         name = ref.screenshot, ref.tree
-        if name not in self._by_name:
+        # In a run that is still going, a screenshot is written a moment after the event that names it.
+        if name not in self._by_name or (ref.screenshot and not self._by_name[name].picture):
             picture = self._picture(ref)
-            shot = Shot(f"page{len(self._by_content)}", picture, () if picture else self._elements(ref), ref.size)
-            self._by_name[name] = self._by_content.setdefault(picture or name, shot)
+            if (picture or name) not in self._by_content:
+                shot = Shot(f"page{len(self._by_content)}", picture, () if picture else self._elements(ref), ref.size)
+                self._by_content[picture or name] = shot
+            self._by_name[name] = self._by_content[picture or name]
         return self._by_name[name]
 
     def _picture(self, ref: PageRef) -> str | None:

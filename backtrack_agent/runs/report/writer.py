@@ -34,36 +34,54 @@ def write_report(run_dir: Path, out: Path | None = None, find_changes: ChangeFin
     `find_changes` works out the lasting changes of a log that does not list them.
     """
     events = read_events(run_dir)
-    outline = outline_of(events)
-    listed = outline.ended.changes if outline.ended else None
     path = out or run_dir / "report.html"
     if path.is_dir():
         path /= "report.html"
     _check_replaceable(path)
-    style, script = read_text(_TEMPLATES / "report.css"), read_text(_TEMPLATES / "report.js")
-    environment = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=harmless,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals.update(
-        shots=Shots(run_dir),
-        verifies=outline.started.config.get("verifier") != {"enabled": False},
-        changes=find_changes(run_dir, events) if listed is None else listed,
-        wording=wording,
-        calls=_calls_by_entry(outline, run_dir),
-        describe=describe,
-        point_of=point_of,
-        target_of=target_of,
-    )
-    page = environment.get_template("report.html.j2").render(
-        run=outline, style=Markup(style), script=Markup(script), style_hash=_hash(style), script_hash=_hash(script)
-    )
-    write_atomically(path, page)
+    write_atomically(path, ReportRenderer(run_dir, find_changes).render(events))
     return path
+
+
+class ReportRenderer:
+    """Renders one run as often as it is asked, and encodes each screenshot once. A `live` page asks for updates."""
+
+    def __init__(self, run_dir: Path, find_changes: ChangeFinder, live: bool = False) -> None:
+        self._run_dir, self._find_changes, self._live = run_dir, find_changes, live
+        style, script = read_text(_TEMPLATES / "report.css"), read_text(_TEMPLATES / "report.js")
+        script += read_text(_TEMPLATES / "watch.js") if live else ""
+        self._environment = Environment(
+            loader=FileSystemLoader(_TEMPLATES),
+            autoescape=True,
+            undefined=StrictUndefined,
+            finalize=harmless,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._environment.globals.update(
+            shots=Shots(run_dir),
+            live=live,
+            style=Markup(style),
+            script=Markup(script),
+            style_hash=_hash(style),
+            script_hash=_hash(script),
+            wording=wording,
+            describe=describe,
+            point_of=point_of,
+            target_of=target_of,
+        )
+
+    def render(self, events: Sequence[Event], shots_held: int = 0) -> str:
+        """`shots_held` leaves out the first pictures, which a live page already has."""
+        outline = outline_of(events)
+        listed = outline.ended.changes if outline.ended else None
+        return self._environment.get_template("report.html.j2").render(
+            run=outline,
+            changes=self._find_changes(self._run_dir, events) if listed is None else listed,
+            verifies=outline.started.config.get("verifier") != {"enabled": False},
+            calls=_calls_by_entry(outline, self._run_dir),
+            under_way=outline.entries[-1] if self._live and outline.entries and not outline.ended else None,
+            shots_held=shots_held,
+        )
 
 
 def _calls_by_entry(outline: Outline, run_dir: Path) -> dict[int, list[LoggedCall]]:

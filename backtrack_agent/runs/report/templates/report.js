@@ -1,9 +1,13 @@
 "use strict";
 // Without this script every entry is shown, one below the other.
-const cards = [...document.querySelectorAll("article")];
-const links = cards.map((card) => document.querySelector(`nav a[href="#${card.id}"]`));
 const root = document.documentElement;
+let cards, links;
 let current = 0;
+
+function findCards() {
+  cards = [...document.querySelectorAll("article")];
+  links = cards.map((card) => document.querySelector(`nav a[href="#${card.id}"]`));
+}
 
 function show(index) {
   if (!cards[index]) return;
@@ -18,6 +22,7 @@ function show(index) {
 function go(index) {
   if (!cards[index]) return;
   show(index);
+  dispatchEvent(new Event("chosen"));
   history.replaceState(null, "", `#${cards[index].id}`);
   links[index].focus({ preventScroll: true });
   links[index].scrollIntoView({ block: "nearest" });
@@ -53,13 +58,14 @@ addEventListener("keydown", (event) => {
   keys.get(event.key)();
 });
 addEventListener("hashchange", showAddressed);
-links.forEach((link, at) =>
-  link.addEventListener("click", (event) => {
-    event.preventDefault();
-    go(at);
-  }),
-);
+document.querySelector("nav").addEventListener("click", (event) => {
+  const at = links.indexOf(event.target.closest("a"));
+  if (at < 0) return;
+  event.preventDefault();
+  go(at);
+});
 const themeButton = document.getElementById("theme");
 themeButton.hidden = false;
 themeButton.addEventListener("click", switchTheme);
+findCards();
 showAddressed();
