@@ -22,5 +22,5 @@ install: .venv/.installed
 
 .venv/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[local,ocr,web,dev]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[local,mcp,ocr,web,dev]'
 	touch $@

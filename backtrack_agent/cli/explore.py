@@ -1,6 +1,5 @@
 """`backtrack explore`."""
 
-import os
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from backtrack_agent.cli import agent_command
-from backtrack_agent.cli.options import ConfigFlag
+from backtrack_agent.cli.options import ConfigFlag, secrets_in_environment
 from backtrack_agent.cli.output import JsonFlag, print_json, progress, say
 from backtrack_agent.errors import InputError
 
@@ -41,7 +40,7 @@ def explore(
     from backtrack_agent.textfiles import from_system
 
     names: list[str | None] = [*device] if device else [None]
-    secrets = _secrets(secret or [])
+    secrets = secrets_in_environment(secret or [])
     if twice := next((name for name in names if is_adb_device(name) and names.count(name) > 1), None):
         raise InputError(f"The device {twice} is given twice. Give each phone once.")
     settings = agent_command.with_flags(load_config(config), None, None, None, None, read_only)
@@ -65,18 +64,6 @@ def explore(
             {**asdict(summary), "left_behind": left, "errors": errors, "map": str(out), "view": str(result.view)}
         )
     raise typer.Exit(130 if result.interrupted else 3 if result.errors else 0)
-
-
-def _secrets(names: list[str]) -> dict[str, str]:
-    from backtrack_agent.textfiles import from_system
-
-    if unset := next((name for name in names if not os.environ.get(name, "").strip()), None):
-        # The name is not repeated, since it may be the value itself.
-        raise InputError(
-            f"--secret number {names.index(unset) + 1} names no environment variable that is set. "
-            "Put the value in one, and give its name."
-        )
-    return {name: from_system(os.environ[name], f"The secret {name}") for name in names}
 
 
 def _show(result: "Exploration", on_stderr: bool) -> None:

@@ -19,6 +19,7 @@ from backtrack_agent.cli.examples import examples
 from backtrack_agent.cli.explore import explore
 from backtrack_agent.cli.export import export
 from backtrack_agent.cli.inspect import inspect
+from backtrack_agent.cli.mcp import mcp
 from backtrack_agent.cli.output import progress, say
 from backtrack_agent.cli.phone import serve
 from backtrack_agent.cli.report import report
@@ -63,6 +64,7 @@ app.command()(resume)
 app.command()(undo)
 app.command()(explore)
 app.command()(report)
+app.command()(mcp)
 app.command()(devices)
 app.command()(doctor)
 app.command()(examples)

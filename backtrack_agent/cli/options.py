@@ -1,9 +1,12 @@
 """Flags that several commands share, and the config that they add up to."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from backtrack_agent.errors import InputError
 
 if TYPE_CHECKING:
     from backtrack_agent.agent.config import AgentConfig
@@ -60,3 +63,16 @@ def agent_config(
     given = {key: value for key, value in flags.items() if value is not None}
     settings = load_config(config, base).updated({"model": given}, "The flags")
     return ablated(settings, ablation) if ablation else settings
+
+
+def secrets_in_environment(names: list[str]) -> dict[str, str]:
+    """The values for the `--secret` flags."""
+    from backtrack_agent.textfiles import from_system
+
+    if unset := next((name for name in names if not os.environ.get(name, "").strip()), None):
+        # The name is not repeated, since it may be the value itself.
+        raise InputError(
+            f"--secret number {names.index(unset) + 1} names no environment variable that is set. "
+            "Put the value in one, and give its name."
+        )
+    return {name: from_system(os.environ[name], f"The secret {name}") for name in names}
