@@ -9,7 +9,7 @@ from backtrack_agent.models.protocol import Model, Prompt, optional_attributes
 from backtrack_agent.models.situation import Situation
 from backtrack_agent.models.wording import said
 from backtrack_agent.prompting import choices
-from backtrack_agent.prompting.choices import ReplyChoice, action_choices
+from backtrack_agent.prompting.choices import ReplyChoice
 from backtrack_agent.prompting.ranking import RankingPrompter
 from backtrack_agent.screen.actions import Action, Finish
 from backtrack_agent.screen.page import Page
@@ -25,23 +25,31 @@ class RankingProposer:
     def __init__(self, model: Model) -> None:
         self._model = model
         self.prompter = RankingPrompter(optional_attributes(model).prompt_version)
+        self._offers = self.prompter.offers
 
     def propose(self, situation: Situation) -> Proposal | None:
-        return self._best(situation, self._rank(self.prompter.action_prompt(situation), action_choices(situation)))
+        return self._best(
+            situation, self._rank(self.prompter.action_prompt(situation), self._offers.action_choices(situation))
+        )
 
     def expect(self, situation: Situation) -> None:
         if expect := optional_attributes(self._model).expect:
-            expect(self.prompter.action_prompt(situation), [choice.text for choice in action_choices(situation)])
+            expect(
+                self.prompter.action_prompt(situation),
+                [choice.text for choice in self._offers.action_choices(situation)],
+            )
 
     def repair(self, situation: Situation, target: Page) -> Proposal | None:
         # Comparing the pages decides when a repair is over.
-        options = [choice for choice in action_choices(situation) if not isinstance(choice.action, Finish)]
+        options = [choice for choice in self._offers.action_choices(situation) if not isinstance(choice.action, Finish)]
         return self._best(situation, self._rank(self.prompter.repair_prompt(situation, target), options))
 
     def correct(self, situation: Situation) -> Reflection | None:
         """Guidance composed from the facts of the rejection, and another action. None for a false alarm."""
         guided = self.prompter.with_guidance(situation)
-        ranked = self._rank(self.prompter.action_prompt(guided, "reflector"), action_choices(guided, "reflector"))
+        ranked = self._rank(
+            self.prompter.action_prompt(guided, "reflector"), self._offers.action_choices(guided, "reflector")
+        )
         if any(choice == choices.KEEP and chance >= _SURE_TO_KEEP for choice, chance in ranked):
             return None
         proposal = self._best(guided, ranked)
@@ -67,11 +75,13 @@ class RankingProposer:
         rejected_share = 0.0
         for at, (action, chance) in enumerate(actions):
             runner_up = actions[at + 1][1] if at + 1 < len(actions) else 0.0
-            if not choices.needs_text(situation, action):
+            if not self._offers.needs_text(situation, action):
                 return _proposal(action, chance, runner_up, rejected_share)
             prompt = self.prompter.text_prompt(situation, action)
-            offered = self._rank(prompt, choices.text_choices(as_told, action))
-            texts = [pair for pair in offered if not (pair[0].action and choices.rejected(situation, pair[0].action))]
+            offered = self._rank(prompt, self._offers.text_choices(as_told, action))
+            texts = [
+                pair for pair in offered if not (pair[0].action and self._offers.rejected(situation, pair[0].action))
+            ]
             if len(texts) < len(offered):
                 rejected_share += chance * sum(pair[1] for pair in offered if pair not in texts)
                 if chance * texts[0][1] < runner_up:
@@ -93,7 +103,7 @@ class RankingProposer:
         elif reply.truncated or text == choices.WRITE.text:
             return None
         filled = choices.with_text(action, text)
-        return filled if text and not choices.rejected(situation, filled) else None
+        return filled if text and not self._offers.rejected(situation, filled) else None
 
 
 def _proposal(action: Action, chance: float, runner_up: float, rejected_share: float) -> Proposal:

@@ -8,6 +8,7 @@ from backtrack_agent.screen.page import Page
 
 _MOST_CHARS = 2000
 _MOST_SEEN = 24
+_MOST_RUN_WORDS = 4
 _QUOTED = re.compile(r"\"([^\"]+)\"|“([^”]+)”|‘([^’]+)’|「([^」]+)」|《([^》]+)》|(?<!\w)'(.+?)'(?!\w)")
 _VALUE = re.compile(
     r"\{\{?[\w:.-]+\}\}?|[\w.+-]+@[\w-]+(?:\.[\w-]+)+|https?://\S*[\w/]|[\w-]+\.[A-Za-z]\w{1,3}\b"
@@ -81,6 +82,21 @@ def phrases(text: str) -> Iterator[str]:
     yield from (run for start, run in runs if (start or " " in run) and all(word[0].isupper() for word in run.split()))
     yield from (phrase for phrase in _AFTER_CUE.findall(text) if '"' not in phrase)
     yield from (run for start, run in runs if start)
+
+
+def word_runs(text: str) -> list[str]:
+    """Every unquoted run of a few words, for any of them could be a value. Names come first, then the shortest."""
+    text = _QUOTED.sub('"', text[:_MOST_CHARS])
+    words = list(_WORD.finditer(text))
+    runs = [
+        (first.start(), text[first.start() : last.end()].removesuffix("'s"))
+        for length in range(_MOST_RUN_WORDS)
+        for first, last in zip(words, words[length:], strict=False)
+        if keywords(first[0]) and keywords(last[0])
+    ]
+    return [
+        run for start, run in sorted(runs, key=lambda each: not (each[0] and each[1][0].isupper())) if '"' not in run
+    ]
 
 
 def _runs(text: str) -> Iterator[tuple[int, str]]:

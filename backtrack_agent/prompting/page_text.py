@@ -17,10 +17,13 @@ _MOST_CHARS = 200
 _MOST_OF_A_KIND = 3
 
 
-def page_text(page: Page, task: str, hints: ElementHints) -> str:
-    """The title, what the fields hold, what shares words with the task, and then other states and texts."""
+def page_text(page: Page, task: str, hints: ElementHints, unused: str | None = None) -> str:
+    """The title, what the fields hold, what shares words with the task, and then other states and texts.
+
+    Given the task's `unused` words, it also has what matches those, and the switches if nothing matches.
+    """
     title = f" {quoted(page.title, 40)}" if page.title else ""
-    facts = within(_facts(page, task, hints), _MOST_CHARS)
+    facts = within(_facts(page, task, hints, unused), _MOST_CHARS)
     keyboard = ", keyboard up" if page.keyboard else ""
     return f"Screen{title}{keyboard}{': ' if facts else ''}{', '.join(facts)}\n"
 
@@ -31,6 +34,14 @@ def relevant_number(page: Page, task: str) -> str:
     return best.label if best and best.role == "text" and NUMBER.search(best.label) else ""
 
 
+def best_match(page: Page, task: str) -> str:
+    """The words of the element that matches the task best, and of the options that are selected."""
+    shown = shown_elements(page)
+    best = [e for e in most_relevant(shown, task) if e.role != "radio"][:1]
+    matches = (*best, *(e for e in shown if e.role == "radio" and e.state))
+    return " ".join(f"{e.row} {e.label}" if is_row_value(e) else e.label for e in matches)
+
+
 def shown_elements(page: Page) -> list[Element]:
     """The labelled elements, less the texts that the title, a control or a row's value already says."""
     shown = [e for e in page.elements if e.role not in ("list", "image") and (e.owner is None or e.tappable)]
@@ -38,7 +49,7 @@ def shown_elements(page: Page) -> list[Element]:
     return [e for e in shown if e.label and (e.role != "text" or e.label not in told)]
 
 
-def _facts(page: Page, task: str, hints: ElementHints) -> Iterator[str]:
+def _facts(page: Page, task: str, hints: ElementHints, unused: str | None) -> Iterator[str]:
     shown = shown_elements(page)
     values, relevant = [e for e in shown if is_row_value(e)], most_relevant(shown, task)
     fields = [e for e in shown if e.role == "field"]
@@ -47,7 +58,10 @@ def _facts(page: Page, task: str, hints: ElementHints) -> Iterator[str]:
     texts = [e for e in shown if e.role == "text" and (e.scroller is None or not relevant)]
     hinted = {element.key: (element, words) for element, words in hints}
     asked = [element for element, _ in hinted.values() if element.role == "switch"]
-    rest = (e for kind in (empty, values, texts) for e in kind[:_MOST_OF_A_KIND])
+    # The task may call a switch by another name.
+    switches = [e for e in shown if e.role == "switch" and unused is not None and not relevant]
+    relevant += most_relevant(shown, unused)[:1] if unused else []
+    rest = (e for kind in (switches, empty, values, texts) for e in kind[:_MOST_OF_A_KIND])
     chosen = [*filled, *asked, *relevant, *selected, *rest]
     if not chosen:
         return (quoted(e.name, 24) for e in shown[:_MOST_OF_A_KIND])

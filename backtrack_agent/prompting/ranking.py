@@ -11,7 +11,7 @@ from backtrack_agent.models.protocol import ModelRole, Outcome, Parts, Prompt, P
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.spans import marked_spans, page_texts, task_words
 from backtrack_agent.models.wording import clip, quoted, said, what_went_wrong, within
-from backtrack_agent.prompting.page_text import page_text, relevant_number
+from backtrack_agent.prompting.page_text import best_match, page_text, relevant_number
 from backtrack_agent.prompting.versions import WORDINGS
 from backtrack_agent.screen.actions import Action, Finish, TypeText, target_of
 from backtrack_agent.screen.page import Page
@@ -30,14 +30,15 @@ class RankingPrompter:
 
     def __init__(self, version: PromptVersion) -> None:
         self._wording = WORDINGS[version]
+        self.offers = self._wording.offers
 
     def action_prompt(self, situation: Situation, role: ModelRole = "generator") -> Prompt:
-        """To rank `choices.action_choices`. With no guidance, asking again gives the next best."""
+        """To rank `offers.action_choices`. With no guidance, asking again gives the next best."""
         question = "Better action?" if role == "reflector" else "Next action?"
         return self._prompt(role, situation, f"{_failed(situation)}{_advice(situation)}{question}")
 
     def text_prompt(self, situation: Situation, action: Action) -> Prompt:
-        """To rank `choices.text_choices`, or to write the text: what to type, or the answer."""
+        """To rank `offers.text_choices`, or to write the text: what to type, or the answer."""
         is_answer = isinstance(action, Finish)
         lines = []
         if is_answer and (shown := within((quoted(text, 40) for text in page_texts(situation.page)), _SOURCE_CHARS)):
@@ -71,7 +72,7 @@ class RankingPrompter:
         else:
             result = "" if attempt.outcome is None else f": {_result(attempt)}"
             matches = _words(task_words(task, _named(action), shared=True))
-            suffix = f"{said(action)}{result}. Matches: {matches}. {hints}Did it help?"
+            suffix = f"{self._wording.said(action, 80)}{result}. Matches: {matches}. {hints}Did it help?"
         return Prompt("judger", (*parts, suffix), wants="verdict")
 
     def risk_prompt(self, situation: Situation, action: Action) -> None:
@@ -88,14 +89,21 @@ class RankingPrompter:
 
     def _prefix(self, task: str, history: tuple[Action, ...], page: Page) -> Parts:
         """What the prompts about one page share. It ends with the task's words that are not yet accounted for."""
-        steps = ["…"] * (len(history) > _HISTORY_STEPS) + [said(action, 40) for action in history[-_HISTORY_STEPS:]]
-        *picture, text = self._page(page, task)
-        unused = _words(task_words(task, " ".join((*map(_named, history), relevant_number(page, task))), shared=False))
+        steps = ["…"] * (len(history) > _HISTORY_STEPS) + [self._wording.said(a, 40) for a in history[-_HISTORY_STEPS:]]
+        named = " ".join(map(_named, history))
+        if self._wording.shows_states:
+            left, match = " ".join(task_words(task, named, shared=False)), best_match(page, task)
+            *picture, text = self._page(page, task, left)
+            unused = _words(task_words(left, match, shared=False))
+            unused += f"; shown: {_words(shown)}" if (shown := task_words(left, match, shared=True)) else ""
+        else:
+            *picture, text = self._page(page, task)
+            unused = _words(task_words(task, f"{named} {relevant_number(page, task)}", shared=False))
         done = f"Task: {clip(task, _TASK_CHARS)}\nDone: {'; '.join(steps) or 'nothing'}\n"
         return (done, *picture, f"{text}Unused: {unused}\n" if history else text)
 
-    def _page(self, page: Page, task: str) -> Parts:
-        text = page_text(page, task, self._wording.element_hints(page, task))
+    def _page(self, page: Page, task: str, unused: str | None = None) -> Parts:
+        text = page_text(page, task, self._wording.element_hints(page, task), unused)
         return (text,) if page.screenshot is None else (page.screenshot, text)
 
 

@@ -69,7 +69,7 @@ class Recipe(Section):
     outcome: Outcome = "diff"
     """What the judger sees. The model remembers it."""
     prompt_version: PromptVersion | None = None
-    """The wording of a ranking model's prompts. By default a trained folder keeps its own, and a new one gets 3."""
+    """The wording of a ranking model's prompts. By default a trained folder keeps its own, and a new one gets 4."""
     image_side: int | None = Field(default=None, ge=32)
     """For a model that ranks, reduce pictures to the area of a square of this side."""
     choice_tail: int = Field(default=2, ge=0)

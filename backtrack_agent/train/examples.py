@@ -16,7 +16,7 @@ from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.spans import shared_words
 from backtrack_agent.models.wording import quoted, said, what_went_wrong
 from backtrack_agent.prompting import choices
-from backtrack_agent.prompting.choices import KEEP, ReplyChoice, action_choices
+from backtrack_agent.prompting.choices import KEEP, ReplyChoice
 from backtrack_agent.prompting.conversation import writing_prompter
 from backtrack_agent.prompting.ranking import RankingPrompter
 from backtrack_agent.prompting.recorded_steps import RecordedSteps
@@ -74,8 +74,8 @@ class _ForRanking:
     prompter: RankingPrompter
 
     def acting(self, role: ModelRole, step: str, situation: Situation, right: list[Action]) -> Iterator[Example]:
-        options = action_choices(situation, role)
-        places = frozenset(at for at, option in enumerate(options) if any(_offers(option, a) for a in right))
+        options = self.prompter.offers.action_choices(situation, role)
+        places = frozenset(at for at, option in enumerate(options) if any(self._is_offer_of(option, a) for a in right))
         yield RankingExample(role, step, self.prompter.action_prompt(situation, role), _texts(options), places)
         if role == "generator" or isinstance(situation.attempts[-1].action, TypeText | Finish):
             for action in right:
@@ -83,7 +83,7 @@ class _ForRanking:
 
     def reflecting(self, row: ReflectionRow, situation: Situation) -> Iterator[Example]:
         if row.helped:
-            options = action_choices(situation, "reflector")
+            options = self.prompter.offers.action_choices(situation, "reflector")
             prompt = self.prompter.action_prompt(situation, "reflector")
             yield RankingExample("keep", row.step, prompt, _texts(options), frozenset({options.index(KEEP)}))
 
@@ -91,24 +91,32 @@ class _ForRanking:
         return self.prompter.with_guidance(situation)
 
     def weighing(self, role: ModelRole, situation: Situation, priced: list[tuple[Action, float]]) -> RewardExample:
-        options = action_choices(situation, role)
+        options = self.prompter.offers.action_choices(situation, role)
         costs: dict[int, float] = {}
         for action, cost in priced:
-            if not choices.rejected(situation, action):
-                place = next((at for at, option in enumerate(options) if _offers(option, action)), None)
+            if not self.prompter.offers.rejected(situation, action):
+                place = next((at for at, option in enumerate(options) if self._is_offer_of(option, action)), None)
             else:
                 place = options.index(KEEP) if KEEP in options and action == situation.attempts[-1].action else None
             if place is not None:
                 costs.setdefault(place, cost)
         return RewardExample(self.prompter.action_prompt(situation, role), _texts(options), costs)
 
+    def _is_offer_of(self, choice: ReplyChoice, action: Action) -> bool:
+        return choice.action is not None and same_action(choice.action, self.prompter.offers.blank(action))
+
     def _filling_in(self, step: str, situation: Situation, action: Action) -> Iterator[Example]:
         """The second question: what to type, or what to answer."""
         text = action.text if isinstance(action, TypeText) else action.answer if isinstance(action, Finish) else None
-        blank = next((c.action for c in action_choices(situation) if _offers(c, action)), None)
-        if not (text and blank and choices.needs_text(situation, blank)):
+        blank = next(
+            (c.action for c in self.prompter.offers.action_choices(situation) if self._is_offer_of(c, action)), None
+        )
+        if not (text and blank and self.prompter.offers.needs_text(situation, blank)):
             return
-        prompt, options = self.prompter.text_prompt(situation, blank), choices.text_choices(situation, blank)
+        prompt, options = (
+            self.prompter.text_prompt(situation, blank),
+            self.prompter.offers.text_choices(situation, blank),
+        )
         wanted = choices.with_text(blank, text)
         place = next((at for at, option in enumerate(options) if option.action == wanted), len(options) - 1)
         yield RankingExample("text", step, prompt, _texts(options), frozenset({place}))
@@ -244,12 +252,3 @@ def without_pictures(example: Example) -> Example:
 
 def _texts(options: Sequence[ReplyChoice]) -> tuple[str, ...]:
     return tuple(option.text for option in options)
-
-
-def _offers(choice: ReplyChoice, action: Action) -> bool:
-    """Whether a choice is this action, before any text is filled in."""
-    if isinstance(action, TypeText):
-        action = replace(action, text="", submit=False)
-    elif isinstance(action, Finish):
-        action = replace(action, answer=None)
-    return choice.action is not None and same_action(choice.action, action)

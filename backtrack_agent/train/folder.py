@@ -22,7 +22,7 @@ from backtrack_agent.models.local.manifest import (
     read_manifest,
     write_manifest,
 )
-from backtrack_agent.models.protocol import LAYOUTS_VERSION, ModelRole
+from backtrack_agent.models.protocol import ModelRole
 from backtrack_agent.prompting.versions import NEW_MODEL_VERSION, WORDINGS
 from backtrack_agent.textfiles import validate, write_atomically
 from backtrack_agent.train.config import PROMPT_KEYS, Recipe
@@ -66,7 +66,7 @@ class OutFolder:
         A critic fits only the weights under it, so it is left out if those are going to change.
         """
         recipe, source = self._recipe, Path(self._recipe.model).expanduser()
-        new = Manifest(base_model=recipe.model, prompt_version=NEW_MODEL_VERSION if recipe.ranks else LAYOUTS_VERSION)
+        new = Manifest(base_model=recipe.model, prompt_version=NEW_MODEL_VERSION)
         start = read_manifest(source) if is_trained_folder(source) else new
         has_critic, start = bool(start.critic), start if for_critic else start.without_critic()
         start = start.model_copy(update={"export": None})
@@ -164,7 +164,10 @@ class OutFolder:
 
 
 def _check_generator_stays(start: Manifest, wanted: Manifest) -> None:
-    """Of what differs between prompt versions, only the hints on elements reach the generator."""
+    """Of what differs between prompt versions, only the hints on elements reach the generator.
+
+    Version 4, which words much else differently, is the only one without any.
+    """
     changed = [key for key in sorted(PROMPT_KEYS) if getattr(start, key) != getattr(wanted, key)]
     if WORDINGS[start.prompt_version].element_hints != WORDINGS[wanted.prompt_version].element_hints:
         changed.append("prompt_version")

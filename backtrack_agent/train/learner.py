@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from accelerate import Accelerator
 from peft import LoraConfig, get_peft_model, get_peft_model_state_dict
+from peft.tuners.lora import LoraLayer
 from safetensors.torch import save_file
 from torch.distributed.tensor import DTensor, distribute_tensor
 
@@ -47,6 +48,10 @@ class Learner:
             self._peft = backbone.attach_adapter(parts.model, recipe.out / start, _ADAPTER, trainable=True)
         else:
             self._peft = get_peft_model(parts.model, _lora_config(recipe.lora, parts))
+        # peft would copy each layer's input to fp32, only for autocast to copy it back.
+        for module in self._peft.modules():
+            if isinstance(module, LoraLayer):
+                module.cast_input_dtype_enabled = False
         if is_critic:
             parts.act_as_critic()
         self._judges = "judger" in roles

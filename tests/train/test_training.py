@@ -242,7 +242,7 @@ def test_a_new_model_gets_the_latest_prompts_and_a_trained_one_keeps_its_own(rec
     further = recipe(out="further", updates=1, model=str(old.out))
     for made in (new, old, further):
         train_part("generator", made)
-    assert [LocalModel(str(made.out)).prompt_version for made in (new, old, further)] == [3, 1, 1]
+    assert [LocalModel(str(made.out)).prompt_version for made in (new, old, further)] == [4, 1, 1]
     with pytest.raises(InputError, match="another `prompt_version`"):
         train_part("judger", old.model_copy(update={"prompt_version": 2}))
 
