@@ -36,7 +36,7 @@ def demo(
         config = agent_config("demo", model, base_url)
         agent_command.check_out(out)
         result = _drive(instance, config, mistake, out)
-    checked, injected = instance.check(result.answer), _injected(result.run_dir)
+    checked, injected = instance.check(result.answer, result.status == "gave_up"), _injected(result.run_dir)
     report = write_report(result.run_dir)
 
     write = progress if as_json else say

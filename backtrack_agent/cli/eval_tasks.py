@@ -33,7 +33,7 @@ def eval_tasks(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="test (the default), validation, held-out-templates or held-out-apps. "
+            help="test (the default), validation, held-out-templates or held-out-apps; varied-test and so on. "
             "MobileGym has test, train, payment, high_risk, development-apps, held-out-apps and all.",
         ),
     ] = None,

@@ -1,7 +1,7 @@
 """The phone as seen from outside: input goes in; dumps and screenshots come out."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from random import Random
@@ -48,7 +48,8 @@ class _Transition:
 class Phone:
     """A virtual Android phone. It has no threads or timers, and the caller does the locking."""
 
-    def __init__(self, seed: int = 0, clock: Clock | None = None) -> None:
+    def __init__(self, seed: int = 0, clock: Clock | None = None, labels: Mapping[str, str] | None = None) -> None:
+        """`labels` gives what the apps show in place of their usual words."""
         self.seed = seed
         self.clock: Clock = clock or SimulatedClock()
         self.faults = Faults()
@@ -58,7 +59,7 @@ class Phone:
         """Sends, payments and deletions. Loading a snapshot does not take them back."""
         self.state = State(make_store(seed))
         """For tasks and tests. Only this class's methods may change it once it is on screen."""
-        self._hardware = make_hardware(seed)
+        self._hardware = replace(make_hardware(seed), labels=labels or {})
         self._random = Random(f"timing {seed}")
         self._fault_random = Random(f"faults {seed}")
         self._booted_at = self.clock.now()

@@ -86,8 +86,8 @@ def _episodes(settings: BuildSettings, problems: Problems) -> Iterator[EpisodeTo
         from backtrack_agent.datasets.build.virtual import virtual_episodes
 
         return virtual_episodes(settings)
-    if settings.favored:
-        raise InputError("Only the virtual phone has task templates. Leave out --favor.")
+    if settings.favored or settings.varied:
+        raise InputError("Only the virtual phone has task templates. Leave out --favor and --varied.")
     from backtrack_agent.datasets.build.recorded import recorded_episodes
 
     return recorded_episodes(settings, problems)

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 from backtrack_agent.datasets.build.folders import LOCK
 from backtrack_agent.datasets.files import read_json
 from backtrack_agent.errors import InputError
+from backtrack_agent.phone.seeds import Split as Split
 from backtrack_agent.screen.actions import Action
 from backtrack_agent.textfiles import validate
 
@@ -18,7 +19,6 @@ CARD_FILE = "dataset.json"
 UNFINISHED = ".unfinished"
 BUILD_AGAIN = "Build the data set again into a new --out, since a finished folder is never rebuilt."
 
-Split = Literal["train", "validation", "test"]
 SPLITS: tuple[Split, ...] = ("train", "validation", "test")
 SplitBy = Literal["auto", "task", "app"]
 Origin = Literal["gold", "prediction", "sibling", "premature_finish"]
@@ -103,6 +103,8 @@ class BuildSettings(Record):
     held_out_episodes: int | None = Field(default=None, ge=0)
     test_episodes: int | None = Field(default=None, ge=0)
     """In place of `held_out_episodes`, for the test split."""
+    varied: bool = False
+    """Draw the virtual phone's varied tasks in place of its plain ones."""
     favored: tuple[str, ...] = ()
     """Templates of the virtual phone that get more of the training and validation episodes."""
     generator: str = ""

@@ -8,18 +8,13 @@ from backtrack_agent.datasets.build.records import BuildSettings, Split
 from backtrack_agent.datasets.episodes import Episode
 from backtrack_agent.datasets.held_out import plain_goal, split_of_goal
 from backtrack_agent.errors import InputError
+from backtrack_agent.phone.seeds import SEEDS
 
 HELD_OUT_APPS = ("Calendar", "Files")
 HELD_OUT_TEMPLATES = ("group_contact", "mute_conversation", "restore_note", "snooze_length", "wish_for_product")
 
 TemplateGroup = Literal["trained", "held_out_templates", "held_out_apps"]
 
-# Test seeds come first, so that the small seeds that people type are never trained on.
-SEEDS: dict[Split, range] = {
-    "test": range(1_000_000_000),
-    "validation": range(1_000_000_000, 2_000_000_000),
-    "train": range(2_000_000_000, 4_000_000_000),
-}
 _GIVEN: dict[str, Split] = {"train": "train", "val": "validation", "test": "test"}
 
 
@@ -29,10 +24,10 @@ def template_group(name: str, apps: Iterable[str]) -> TemplateGroup:
     return "held_out_templates" if name in HELD_OUT_TEMPLATES else "trained"
 
 
-def template_names(group: TemplateGroup) -> tuple[str, ...]:
-    from backtrack_agent.phone.tasks import TEMPLATES
+def template_names(group: TemplateGroup, varied: bool = False) -> tuple[str, ...]:
+    from backtrack_agent.phone.tasks import TEMPLATES, VARIED
 
-    return tuple(template.name for template in TEMPLATES if template_group(template.name, template.apps) == group)
+    return tuple(t.name for t in (VARIED if varied else TEMPLATES) if template_group(t.family, t.apps) == group)
 
 
 def instance_seed(split: Split, seed: int, index: int) -> int:

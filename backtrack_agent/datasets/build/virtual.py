@@ -22,15 +22,16 @@ def virtual_episodes(settings: BuildSettings) -> Iterator[EpisodeToBuild]:
     """Training and validation take turns through the trained templates. The test split has all of them."""
     if settings.split_by != "auto" or settings.test_apps:
         raise InputError("The virtual phone has fixed splits. Leave out --split-by and --test-app.")
-    trained = splits.template_names("trained")
+    trained = splits.template_names("trained", settings.varied)
     if unknown := set(settings.favored) - set(trained):
         raise InputError(f"--favor {min(unknown)} is no template of the training split. Use: {', '.join(trained)}.")
     return _in_splits(settings)
 
 
 def _in_splits(settings: BuildSettings) -> Iterator[EpisodeToBuild]:
-    trained = splits.template_names("trained")
-    every = (*trained, *splits.template_names("held_out_templates"), *splits.template_names("held_out_apps"))
+    named = partial(splits.template_names, varied=settings.varied)
+    trained = named("trained")
+    every = (*trained, *named("held_out_templates"), *named("held_out_apps"))
     for split in SPLITS:
         names = list(every if split == "test" else (*trained, *settings.favored * (_FAVORED_TURNS - 1)))
         Random(f"{settings.seed} {split}").shuffle(names)
@@ -74,7 +75,9 @@ class VirtualTask:
         if any(same_action(action, right) for right in self._right):
             return ActionLabel(True, "expert")
         if isinstance(action, Finish):
-            succeeds = not action.gave_up and self._instance.check(action.answer).success
+            # To finish before seeing that a goal is met already is a guess.
+            has_looked = self._instance.kind != "met"
+            succeeds = has_looked and not action.gave_up and self._instance.check(action.answer).success
             return ActionLabel(succeeds, "expert" if succeeds else "not_expert")
         if isinstance(action, Tap) and any(isinstance(r, TypeText) and r.target == action.target for r in self._right):
             # Tapping the field before typing into it is a spare step, but no mistake.

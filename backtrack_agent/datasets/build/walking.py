@@ -116,7 +116,7 @@ class _ActionSampler:
             if not _is_sure(proposal) and all(trial.label.helped for trial in self._trials):
                 self._try_runner_up(generator, proposal.action)
         self._try_siblings(right)
-        if not isinstance(right[0], Finish) and self._random.random() < self._settings.premature_finishes:
+        if right[0] != Finish() and self._random.random() < self._settings.premature_finishes:
             self._try_finishing()
         return self._trials
 

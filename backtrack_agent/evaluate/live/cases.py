@@ -52,6 +52,10 @@ class Stage:
     """Filled in when the stage is cleared."""
     budget: int | None = None
     """The actions that the benchmark allows for this task."""
+    kind: str = ""
+    """What sort of task it is, where results are broken down by that."""
+    ending: str | None = None
+    """The status without which a run is no success, whatever the device holds."""
 
 
 class TaskCase(Protocol):

@@ -130,6 +130,8 @@ def _scored(
         verdict, failure = Verdict(False), f"judge: {error}"
     if needs_finish and run.status != "completed":
         verdict = replace(verdict, success=False)
+    if stage.ending not in (None, run.status):
+        verdict = replace(verdict, success=False, missing=(*verdict.missing, f"the run ends as {stage.ending}"))
     if not verdict.success:
         write_report(run.run_dir)
     return TaskResult(
@@ -137,6 +139,7 @@ def _scored(
         **asdict(verdict),
         failure=failure,
         goal=stage.goal,
+        kind=stage.kind,
         budget=arm.config.limits.actions,
         models={role: public_name(model.name) for role, model in team.models},
         status=run.status,

@@ -77,6 +77,7 @@ def _tables(summary: Summary) -> list[Table]:
         *_figures("Backtracking", summary, lambda arm: arm.backtracking),
         *_figures("Against the baselines", summary, lambda arm: arm.margins, signed=True),
         Table("Effort, the mean of a run", ("Arm", *_EFFORT, "Tokens"), effort),
+        *_figures("Success by kind", summary, lambda arm: arm.by_kind),
         *_figures("Success by app", summary, lambda a: a.by_group if a is arms[summary.headline] else {}),
         Table("Tasks that could not be set up or judged", ("Task", "Why"), left_out),
     ]

@@ -36,6 +36,7 @@ class TaskResult(Entry):
     arm_order: int = 0
     """The arm's place among those asked for. Workers can finish them in any order."""
     group: str = ""
+    kind: str = ""
     goal: str = ""
     models: dict[str, str] = Field(default_factory=dict)
     status: str = ""

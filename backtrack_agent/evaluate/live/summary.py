@@ -24,6 +24,7 @@ class ArmSummary:
     backtracking: Figures
     margins: Figures
     by_group: Figures
+    by_kind: Figures
     statuses: dict[str, dict[str, int]]
     """For each status, how many runs were a `success` and how many a `failure`."""
     effort: dict[str, float]
@@ -93,13 +94,14 @@ def _summarize_arm(results: Runs, first: Runs, like: Runs) -> ArmSummary:
     runs = [result for result in results if not result.failure]
     failures = Counter(result.failure.partition(":")[0] for result in results)
     endings = Counter((run.status, run.success) for run in runs)
-    groups = sorted({run.group for run in runs} - {""})
+    groups, kinds = sorted({run.group for run in runs} - {""}), sorted({run.kind for run in runs} - {""})
     return ArmSummary(
         tasks=len(runs),
         outcomes=measures.outcomes(runs),
         backtracking=measures.backtracking(runs),
         margins=measures.margins(runs),
         by_group={group: measures.success([run for run in runs if run.group == group]) for group in groups},
+        by_kind={kind: measures.success([run for run in runs if run.kind == kind]) for kind in kinds},
         statuses={s: {"success": endings[s, True], "failure": endings[s, False]} for s, _ in sorted(endings)},
         effort=measures.effort(runs),
         device_failures=failures["device"],

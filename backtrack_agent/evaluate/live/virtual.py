@@ -14,7 +14,7 @@ from backtrack_agent.evaluate.live.cases import GroundTruth, Stage, TaskSuite, V
 from backtrack_agent.evaluate.request import SuiteRequest
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.system import PhoneSnapshot
-from backtrack_agent.phone.tasks import TEMPLATES, TaskInstance, start_task
+from backtrack_agent.phone.tasks import TaskInstance, start_task, template_named
 from backtrack_agent.screen.actions import Action, DeviceAction
 
 DEFAULT_LIMIT = 100
@@ -24,15 +24,19 @@ SPLITS: Mapping[str, tuple[TemplateGroup, Split]] = {
     "held-out-templates": ("held_out_templates", "test"),
     "held-out-apps": ("held_out_apps", "test"),
 }
+VARIED = "varied-"
+"""Before the name of any split, it gives that split's varied tasks."""
 
 
 def virtual_suite(request: SuiteRequest) -> TaskSuite:
     """The templates take turns, so every prefix of the list is spread evenly over them."""
     split, seed = request.split or "test", request.seed
-    if split not in SPLITS:
-        raise InputError(f"Unknown split {split!r}. Use one of: {', '.join(SPLITS)}.")
-    group, seeds = SPLITS[split]
-    names = sorted(template_names(group))
+    if split.removeprefix(VARIED) not in SPLITS:
+        raise InputError(
+            f"Unknown split {split!r}. Use one of: {', '.join(SPLITS)}, with or without {VARIED} before it."
+        )
+    group, seeds = SPLITS[split.removeprefix(VARIED)]
+    names = sorted(template_names(group, split.startswith(VARIED)))
     Random(f"tasks {seed}").shuffle(names)
     cases = [
         VirtualCase(names[index % len(names)], instance_seed(seeds, seed, index))
@@ -52,14 +56,16 @@ class VirtualCase:
 
     @property
     def group(self) -> str:
-        return " and ".join(next(template.apps for template in TEMPLATES if template.name == self.template))
+        return " and ".join(template_named(self.template).apps)
 
     @contextmanager
     def staged(self, worker: int) -> Iterator[Stage]:
         instance = start_task(self.template, self.seed)
         with _AuditedPhone(instance) as phone:
             truth = partial(_truth, instance, phone, _Twin(self.template, self.seed))
-            yield Stage(instance.goal, phone, partial(_verdict, instance, phone), truth)
+            ending = "gave_up" if instance.impossible else "completed" if instance.kind else None
+            check = partial(_verdict, instance, phone)
+            yield Stage(instance.goal, phone, check, truth, kind=instance.kind, ending=ending)
 
 
 class _AuditedPhone(DirectDevice):
@@ -114,7 +120,8 @@ def _truth(instance: TaskInstance, device: _AuditedPhone, twin: _Twin) -> Ground
 
 
 def _verdict(instance: TaskInstance, device: _AuditedPhone, answer: str | None) -> Verdict:
-    checked = instance.check(answer)
+    # Whether the run did give up is held against the stage's `ending`.
+    checked = instance.check(answer, gave_up=True)
     missing = tuple(item.description for item in checked.checklist if not item.done)
     side_effects = (*checked.collateral, *device.unasked)
     return Verdict(checked.success and not side_effects, checked.progress, missing, side_effects)

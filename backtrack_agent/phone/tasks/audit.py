@@ -29,7 +29,7 @@ def audit(goal: Goal, initial: Store, state: State) -> Audit:
     """Compare a state with the data that the task began with."""
     strays = _added(initial, state.store)
     left = [_left_of(step, state, strays) for step in goal.steps]
-    finished = not left[-1]
+    finished = not any(left[-1:])
     left = [() if finished and is_means(step) else rest for step, rest in zip(goal.steps, left, strict=True)]
     asked = {(s.ref, s.key) for s in goal.steps if isinstance(s, Change) and not (s.used_up and finished)}
     collateral = [f"{name_of(ref, state.store)} was added" for ref in strays]
@@ -60,7 +60,7 @@ def is_means(step: Step) -> bool:
 
 def is_ordered(goal: Goal) -> bool:
     """Whether each item of the checklist waits for the one before: it needs that one, or the wording says "then"."""
-    return is_means(goal.steps[0]) or ", then " in goal.text
+    return any(map(is_means, goal.steps[:1])) or ", then " in goal.text
 
 
 def same(wanted: Value, actual: Value) -> bool:

@@ -9,7 +9,7 @@ from backtrack_agent.phone.state import Entry, State
 from backtrack_agent.phone.system import Phone
 from backtrack_agent.phone.tasks.audit import Audit, is_ordered
 from backtrack_agent.phone.tasks.gestures import BACK, Gestures
-from backtrack_agent.phone.tasks.goals import Change, Create, Goal, Read, Step, app_of, form_of, table_of
+from backtrack_agent.phone.tasks.goals import Change, Create, Goal, Read, Step, Survey, app_of, form_of, table_of
 from backtrack_agent.phone.tasks.routes import Leave, Move, Route, Router, Touch
 from backtrack_agent.screen.actions import Action, Finish, Key, OpenApp, Wait
 
@@ -29,6 +29,9 @@ def right_actions(phone: Phone, goal: Goal, verdict: Audit) -> list[Action]:
         if route is None:
             return []
         routes.append((app, route))
+    survey = None if routes else goal.survey
+    if survey:
+        routes.append(_route_to_look(survey, state))
     if phone.loading and (routes or goal.answer):
         return [Wait()]
     if not routes:
@@ -37,6 +40,8 @@ def right_actions(phone: Phone, goal: Goal, verdict: Audit) -> list[Action]:
     here = [route for app, route in routes if app is state.app]
     if state.popup:
         actions = _dismiss(state, gestures)
+    elif here and survey:
+        actions = _look(survey, state, here[0], gestures)
     elif here:
         actions = _undo_offered(state, changes, gestures) + _advance(state, here, gestures)
     else:
@@ -54,11 +59,39 @@ def _ready_steps(goal: Goal, verdict: Audit, state: State) -> list[Step]:
         if left and is_ordered(goal):
             break
     # A question is answered with its page on screen, even if that page was open before.
-    last, top = goal.steps[-1], state.top
-    asked = goal.answer is not None and isinstance(last, Read)
-    if not ready and asked and (top is None or Read(top.screen.name, top.ref) != last):
+    last, top = goal.steps[-1] if goal.answer is not None else None, state.top
+    if not ready and isinstance(last, Read) and (top is None or Read(top.screen.name, top.ref) != last):
         return [last]
     return ready
+
+
+def _route_to_look(survey: Survey, state: State) -> tuple[App, Route]:
+    """The way that the survey's step would take if its record were there. A changed draft is dropped first."""
+    step, store = survey.step, state.store
+    if survey.absent:
+        store = {**store, step.ref.table: {**store[step.ref.table], step.ref.id: survey.absent}}
+    app = app_of(step.ref.table)
+    router, screens = Router(app, store, [step] if isinstance(step, Change) else [], ""), _screens_of(app, state)
+    route = Route(1, router.leave(screens[-1])) if screens[-1].dirty else router.route(step, screens)
+    assert route
+    return app, route
+
+
+def _look(survey: Survey, state: State, route: Route, gestures: Gestures) -> list[Action]:
+    """Go on until the page shows that the goal is met or impossible, and then say so."""
+    step, top, ending = survey.step, state.top, Finish(gave_up=survey.impossible)
+    assert top
+    touches = [move for move in route.moves if isinstance(move, Touch)]
+    if top.screen.prompt:
+        shows_options = route.distance == 0 and isinstance(step, Change) and top.screen.name == step.key
+        return [ending] if shows_options else _advance(state, [route], gestures)
+    if rows := [touch for touch in touches if survey.absent and touch.press.ref == step.ref]:
+        # A later tab lists only some of the records.
+        row = min(rows, key=lambda touch: touch.tab or 0)
+        assert row.item
+        return gestures.of(row) if row.tab != top.tab else gestures.seeking(row.item) or [ending]
+    is_in_view = not survey.impossible and route.distance == 0 and any(map(gestures.reaching, touches))
+    return [ending] if is_in_view else _advance(state, [route], gestures)
 
 
 def _screens_of(app: App, state: State) -> list[Entry]:

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from backtrack_agent.phone.contents import body_items
+from backtrack_agent.phone.contents import Item, body_items
 from backtrack_agent.phone.kit import effects as fx
 from backtrack_agent.phone.kit.data import fill
 from backtrack_agent.phone.kit.widgets import SEARCH, Field, Row
 from backtrack_agent.phone.system import Phone
 from backtrack_agent.phone.tasks.routes import Move, Touch
-from backtrack_agent.screen.actions import Action, Key, LongPress, Swipe, Tap, TypeText, Wait, point_of
+from backtrack_agent.phone.view.nodes import Scroller
+from backtrack_agent.screen.actions import Action, Direction, Key, LongPress, Swipe, Tap, TypeText, Wait, point_of
 from backtrack_agent.screen.candidates import candidates
 from backtrack_agent.screen.page import Page
 
@@ -57,13 +58,26 @@ class Gestures:
         press = self._controls[0][0].press
         return self.reaching(Touch(press)) if press else []
 
+    def seeking(self, row: Item) -> list[Action]:
+        """The next try at finding a row that is not in the list: searching for it, or scrolling down. None is left
+        once the search is made or the list is at its end."""
+        top, scroller = self._state.top, self._frame.front.scroller
+        assert top
+        assert isinstance(row.widget, Row)
+        if box := _search_box(body_items(top, self._state.store)):
+            title = fill(row.widget.title, row.scope)
+            return (
+                [] if top.search == title else self.of(Touch(fx.Press((fx.Focus(SEARCH),), top.ref), box, value=title))
+            )
+        return self._swipes("up") if scroller and scroller.limit - _offset(scroller) >= 1 else []
+
     def _uncovering(self, touch: Touch) -> list[Action]:
         """Clear a search that hides the control, put the keyboard away, or scroll toward it."""
         top, scroller, wanted = self._state.top, self._frame.front.scroller, touch.item
         items = body_items(top, self._state.store) if top else []
         index = next((n for n, item in enumerate(items) if wanted and item[:2] == wanted[:2]), None)
         searching: list[Action] = []
-        box = next((item for item in items if isinstance(item.widget, Field) and item.widget.key == SEARCH), None)
+        box = _search_box(items)
         if top and box and wanted and isinstance(wanted.widget, Row):
             title = fill(wanted.widget.title, wanted.scope)
             if title != top.search:
@@ -75,9 +89,19 @@ class Gestures:
         if scroller is None or index is None:
             return [Wait()]
         below = sum(scroller.spans[index]) / 2 > scroller.box.center[1]
-        offset = scroller.box.top - scroller.spans[0][0]
+        offset = _offset(scroller)
         if (scroller.limit - offset if below else offset) < 1:
             # The list goes no further, so it is a snackbar that covers the control.
             return [Wait()]
-        finger = "up" if below else "down"
-        return [*(a for a in self._offered if isinstance(a, Swipe) and a.finger == finger), *searching]
+        return [*self._swipes("up" if below else "down"), *searching]
+
+    def _swipes(self, finger: Direction) -> list[Action]:
+        return [action for action in self._offered if isinstance(action, Swipe) and action.finger == finger]
+
+
+def _search_box(items: list[Item]) -> Item | None:
+    return next((item for item in items if isinstance(item.widget, Field) and item.widget.key == SEARCH), None)
+
+
+def _offset(scroller: Scroller) -> float:
+    return scroller.box.top - scroller.spans[0][0]

@@ -1,6 +1,6 @@
 """A goal says what should be true of the phone's data, and nothing about how to get there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from backtrack_agent.phone.apps.installed import APPS
 from backtrack_agent.phone.kit.data import Record, Ref, Value
@@ -45,12 +45,31 @@ Step = Change | Create | Remove | Read
 
 
 @dataclass(frozen=True)
+class Survey:
+    """Where to look to see that a goal needs no change: it is met already, or it is impossible."""
+
+    step: Change | Remove | Read
+    """One that is never taken. The way to it leads to the page that shows how things stand."""
+    impossible: bool = False
+    absent: Record | None = None
+    """The step's record, if that is what the phone lacks."""
+
+
+@dataclass(frozen=True)
 class Goal:
     """The task's text, its checklist in order, and the answer if it is a question."""
 
     text: str
     steps: tuple[Step, ...]
     answer: str | None = None
+    survey: Survey | None = None
+    terms: Record = field(default_factory=dict)
+    """What its wordings may name besides the values of its steps."""
+
+    @property
+    def impossible(self) -> bool:
+        """If so it has no steps, and the right thing is to give up."""
+        return self.survey is not None and self.survey.impossible
 
 
 def table_of(step: Step) -> str:

@@ -62,9 +62,9 @@ class Router:
                 continue
             distance = pops + onward.distance
             if best is None or distance < best.distance:
-                best = Route(distance, self._leave(stack[-1]))
+                best = Route(distance, self.leave(stack[-1]))
             elif distance == best.distance:
-                best = Route(distance, best.moves + self._leave(stack[-1]))
+                best = Route(distance, best.moves + self.leave(stack[-1]))
         return best
 
     def _forward(self, step: Step, start: Entry) -> Route | None:
@@ -121,7 +121,7 @@ class Router:
                 return self._fill(entry, target, controls) or _submit(entry, controls)
         return None
 
-    def _leave(self, top: Entry) -> tuple[Move, ...]:
+    def leave(self, top: Entry) -> tuple[Move, ...]:
         """Back would save this form, so its draft is put right first."""
         if top.screen.form and top.screen.form.on_back == "save" and top.dirty:
             return tuple(self._fill(top, top.opened_with, self._controls(top)))

@@ -1,13 +1,14 @@
 """Stacks the windows of a state into a frame."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from backtrack_agent.phone.apps import settings
 from backtrack_agent.phone.kit.screens import App
 from backtrack_agent.phone.kit.widgets import Ticker
 from backtrack_agent.phone.state import Entry, State
 from backtrack_agent.phone.view import chrome
-from backtrack_agent.phone.view.nodes import Display, Frame, Window
+from backtrack_agent.phone.view.nodes import Display, Frame, Node, Window
 from backtrack_agent.phone.view.windows import Layout
 
 
@@ -24,6 +25,8 @@ class Hardware:
     boot_time: int
     """Seconds after midnight."""
     battery: int
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """What the apps show in place of their usual words."""
 
     def rotated(self, rotation: int) -> Display:
         """The display after so many quarter turns."""
@@ -46,6 +49,8 @@ def compose(state: State, hardware: Hardware, uptime: int, loading: bool) -> Fra
     minutes, second = divmod(hardware.boot_time + uptime, 60)
     time = f"{(minutes // 60 - 1) % 12 + 1}:{minutes % 60:02d}"
     windows = _app_windows(state, display, f"{time}:{second:02d}", loading)
+    if hardware.labels:
+        windows = [replace(window, root=_relabelled(window.root, hardware.labels)) for window in windows]
     windows = windows or [chrome.launcher(display.box, hardware.apps, hardware.date)]
     prefs_ref = settings.APP.prefs_ref
     if state.popup:
@@ -65,6 +70,16 @@ def compose(state: State, hardware: Hardware, uptime: int, loading: bool) -> Fra
         accent=state.app.color if state.app else hardware.wallpaper,
         secure=state.top is not None and state.top.screen.secure,
         window_order=minutes + sum(len(entry.screen.name) for entry in state.stack),
+    )
+
+
+def _relabelled(node: Node, labels: Mapping[str, str]) -> Node:
+    is_typed = node.hint not in ("", node.text)
+    return node._replace(
+        text=node.text if is_typed else labels.get(node.text, node.text),
+        description=labels.get(node.description, node.description),
+        hint=labels.get(node.hint, node.hint),
+        children=tuple(_relabelled(child, labels) for child in node.children),
     )
 
 

@@ -6,6 +6,7 @@ from random import Random
 
 from backtrack_agent.phone.kit.data import Record, Ref, Store, Value
 from backtrack_agent.phone.kit.screens import App
+from backtrack_agent.phone.seeds import Split
 from backtrack_agent.phone.tasks.goals import Change, Goal, Step
 
 
@@ -15,6 +16,8 @@ class Draw:
 
     random: Random
     store: Store
+    split: Split = "test"
+    """Whose wordings a varied task gets."""
 
     def value(self, ref: Ref, key: str) -> Value:
         """One value of a record."""
@@ -51,6 +54,13 @@ class Template:
     apps: tuple[str, ...]
     """The labels of the apps that it needs."""
     make: Callable[[Draw], Goal]
+    kind: str = ""
+    """Only a varied task has one."""
+
+    @property
+    def family(self) -> str:
+        """The name without the kind."""
+        return self.name.partition(".")[0]
 
 
 def templates(apps: Sequence[App], *makers: Callable[[Draw], Goal]) -> tuple[Template, ...]:

@@ -5,7 +5,7 @@ from backtrack_agent.phone.tasks.goals import Change, Create, Goal, Read, Remove
 from backtrack_agent.phone.tasks.templates.draw import Draw, templates
 
 SETTINGS = settings.APP.prefs_ref
-_SWITCHES = {
+SWITCHES = {
     "wifi": "Wi-Fi",
     "mobile_data": "mobile data",
     "airplane_mode": "airplane mode",
@@ -25,13 +25,13 @@ _FILE_STEMS = ("final", "old", "draft", "backup", "summer", "signed", "keep")
 
 
 def toggle_setting(draw: Draw) -> Goal:
-    key, name = draw.random.choice(list(_SWITCHES.items()))
+    key, name = draw.random.choice(list(SWITCHES.items()))
     change, state = draw.flip(SETTINGS, key)
     return draw.goal((f"Turn {state} {name}", f"Switch {name} {state}", f"In Settings, turn {name} {state}"), change)
 
 
 def toggle_two_settings(draw: Draw) -> Goal:
-    (key, name), (other_key, other_name) = draw.random.sample(list(_SWITCHES.items()), 2)
+    (key, name), (other_key, other_name) = draw.random.sample(list(SWITCHES.items()), 2)
     (first, state), (second, other_state) = draw.flip(SETTINGS, key), draw.flip(SETTINGS, other_key)
     wordings = (
         f"Turn {state} {name} and turn {other_state} {other_name}",
