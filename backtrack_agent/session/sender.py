@@ -12,7 +12,7 @@ from backtrack_agent.recovery.signs import lasting_changes
 from backtrack_agent.recovery.stack import ActionStack
 from backtrack_agent.runs.events import Acted, Acting, LoggedChange
 from backtrack_agent.screen import ocr
-from backtrack_agent.screen.actions import DeviceAction, point_of
+from backtrack_agent.screen.actions import DeviceAction, Key, TypeText, point_of
 from backtrack_agent.screen.candidates import element_of
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
@@ -36,7 +36,7 @@ class Sender:
     guard: Guard
     confinement: Confinement
     looks_first: bool
-    """Look at the page again before a touch, because it can change by itself."""
+    """Look at the page again before a touch, typing or Enter, because it can change by itself."""
     resends: bool
 
     def send(self, action: DeviceAction, approved: bool) -> StackFrame:
@@ -48,6 +48,8 @@ class Sender:
         if objection := self.confinement.before(action, chosen_on):
             raise ActionRefused(objection)
         if self._has_moved_on(action, approved):
+            raise PageMoved(PAGE_MOVED)
+        if tracker.page is not chosen_on and self.confinement.before(action, tracker.page):
             raise PageMoved(PAGE_MOVED)
         changed = None if tracker.page is chosen_on or compare(chosen_on, tracker.page).same else tracker.page
         if covered_by_keyboard(action, tracker.page):
@@ -63,7 +65,8 @@ class Sender:
         if approved:
             # Approval was given for that very page.
             return bool(lasting_changes(compare(page, tracker.look())))
-        if not self.looks_first or point_of(action) is None:
+        goes_to_the_focus = isinstance(action, TypeText) or action == Key("enter")
+        if not self.looks_first or (point_of(action) is None and not goes_to_the_focus):
             return False
         aimed_at, now = element_of(action, page), element_of(action, tracker.look())
         if aimed_at and (now is None or (now.key != aimed_at.key and now.slot not in tracker.page.motion.slots)):

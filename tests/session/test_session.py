@@ -3,11 +3,13 @@ import sys
 
 import pytest
 
-from backtrack_agent import DeviceError, Finish, InputError, Key, Session, Tap, Traits, TypeText, Wait
+from backtrack_agent import DeviceError, Finish, InputError, Key, Page, Session, Tap, Traits, TypeText, Wait
 from backtrack_agent.errors import ActionRefused, OutcomeUnknown
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.system import Phone
 from backtrack_agent.runs.log import read_events
+from backtrack_agent.screen.geometry import Rect
+from backtrack_agent.screen.tree import Node
 from tests.toy import Toy
 
 SOUND, ACCOUNT, PAY, MORE = 'tap "Sound"', 'tap "Account"', 'tap "Pay"', 'tap "More"'
@@ -113,6 +115,18 @@ class TestDevices:
         toy.state["page"] = "account"
         assert session.act(SOUND).reason == "the page changed before it was sent"
         assert toy.sent == []
+
+    @pytest.mark.parametrize("action", ["press enter", 'type "x"', "tap at (500, 990)"])
+    def test_nothing_goes_to_an_app_that_has_come_to_the_front_unseen(self, toy, action):
+        def in_app(package):
+            field = Node("EditText", Rect(0, 40, 240, 100), hint="Search", editable=True, focused=True, package=package)
+            return Page((240, 480), (Node("FrameLayout", Rect(0, 0, 240, 480), (field,), package=package),))
+
+        device = Plain(toy)
+        device.observe = lambda: in_app("com.example.toy")
+        session = Session(device, apps=["Toy"], irreversible="allow")
+        device.observe = lambda: in_app("com.example.bank")
+        assert (session.act(action).reason, toy.sent) == ("the page changed before it was sent", [])
 
     def test_a_payment_that_comes_under_a_bare_point_is_not_made(self, toy):
         toy.state["page"], shown = "account", toy._nodes
