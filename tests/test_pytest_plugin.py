@@ -1,5 +1,6 @@
 """The fixtures, as somebody else's test suite uses them."""
 
+import re
 import subprocess
 import sys
 import tomllib
@@ -130,3 +131,8 @@ def test_the_entry_point_loads_once_beside_the_flag_and_imports_nothing_more(pyt
         command = [sys.executable, "-m", "pytest", "-p", "no:hypothesispytest", "-p", "no:xdist", *flags]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_manuals_example_passes_on_the_virtual_phone(suite):
+    example = re.search(r"(?s)```python\n(.*?)```", (bundled.ROOT / "docs/pytest.md").read_text("utf-8"))[1]
+    suite(example, "--backtrack-device=virtual").assert_outcomes(passed=1)

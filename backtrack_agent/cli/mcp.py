@@ -52,9 +52,12 @@ def mcp(
         from backtrack_agent.mcp.server import serve
         from backtrack_agent.session.inputs import checked_secrets
 
+        # A client starts this with no shell, which would have expanded `~`.
+        out, prompt = (out or Path("runs")).expanduser(), prompt and prompt.expanduser()
+        config = config and os.path.expanduser(config)  # noqa: PTH111
         settings = agent_config(config, model, base_url, dialect, prompt=prompt, api_key_env=api_key_env)
         settings = agent_command.with_flags(settings, max_steps, irreversible, app, snapshots, read_only)
         secrets = checked_secrets(secrets_in_environment(secret or []))
         agent_command.check_out(out)
         named = (os.environ.get("ANDROID_SERIAL") or None) if device is None else device
-        serve(ServerSettings(named, settings, secrets, out or Path("runs"), () if maps is None else load_maps(maps)))
+        serve(ServerSettings(named, settings, secrets, out, () if maps is None else load_maps(maps)))

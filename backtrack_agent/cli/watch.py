@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from backtrack_agent.cli.output import progress
@@ -31,7 +31,9 @@ def watched(out: Path | None) -> Iterator[Path]:
         if (folder / EVENTS).exists():
             saved = _saved(folder)
             progress(saved, "dim")
-            server.close(f"The run is over. {saved}", _PATIENCE_SECONDS, lambda: not browser.poll())
+            # Ctrl-C ends the wait for the page, and the run's result is still printed.
+            with suppress(KeyboardInterrupt):
+                server.close(f"The run is over. {saved}", _PATIENCE_SECONDS, lambda: not browser.poll())
         else:
             server.close("The run did not start.", 0)
             if folder != out:

@@ -138,8 +138,9 @@ def build_server(session: LazySession, turns: Turns, **options: Any) -> MCPServe
         minutes. Returns the status, any answer, what was changed, and a checkpoint from before it."""
         return await take(context, tools.run_task, task)
 
-    for tool in (observe, checkpoint, changes, apps, devices):
+    for tool in (observe, checkpoint, changes, apps):
         offer(tool, reads=True)
+    offer(devices, reads=settings.device is not None)
     offer(act, more=_restrictions(settings))
     offer(undo)
     if settings.maps:

@@ -87,7 +87,7 @@ class Tools:
         if fixed := self.settings.device or (connected and connected.name):
             if use not in (None, fixed, connected and connected.name):
                 raise InputError(f"This server drives {fixed} and no other. Start another server for another device.")
-            return Reply(f"{fixed}: in use")
+            return Reply(f"{fixed}: {'in use' if connected else 'to be connected at first use'}")
         # Importing adbutils reads the server's address, and fails obscurely on a bad one.
         server = AdbServer.from_environment()
         from backtrack_agent.devices.android.adb import attached_devices

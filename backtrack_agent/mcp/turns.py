@@ -90,8 +90,9 @@ class Turns:
         if (call := self._current) is None:
             return
         call.acted = call.acted or isinstance(event, ev.Acting | ev.Undoing)
-        # Nothing is on its way at these two events. An undo has neither, and so runs to its end.
-        if call.cancelled and isinstance(event, ev.StepBegan | ev.Proposed):
+        # Nothing is on its way at these events. An undo has neither, and so runs to its end.
+        is_cleared = isinstance(event, ev.Guarded) and event.approved and not event.undoing
+        if call.cancelled and (is_cleared or isinstance(event, ev.Proposed)):
             raise Stop("interrupted", "the call was cancelled")
         if isinstance(event, ev.Proposed):
             call.tell(describe(event.action))

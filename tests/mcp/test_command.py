@@ -39,9 +39,9 @@ main()
 
 @pytest.mark.anyio
 async def test_the_sdks_client_drives_the_virtual_phone_and_the_session_opens_in_the_report(tmp_path):
-    flags = ["mcp", "--device", "virtual", "--app", "Settings", "--out", "my runs"]
+    flags = ["mcp", "--device", "virtual", "--app", "Settings", "--out", "~/my runs"]
     server = StdioServerParameters(
-        command=sys.executable, args=["-m", "backtrack_agent", *flags], env=ENVIRONMENT, cwd=tmp_path
+        command=sys.executable, args=["-m", "backtrack_agent", *flags], env={**ENVIRONMENT, "HOME": str(tmp_path)}
     )
     with anyio.fail_after(240), (tmp_path / "stderr").open("w") as errors:
         async with Client(stdio_client(server, errors)) as client:

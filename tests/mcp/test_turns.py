@@ -73,6 +73,18 @@ async def test_a_cancelled_task_stops_before_its_next_action_and_the_next_reply_
         assert (await call("undo")).startswith("restored") and not toy.state["sound"]
 
 
+async def test_a_task_that_is_cancelled_while_a_payment_is_judged_does_not_pay(toy, tmp_path, monkeypatch):
+    def judge(prompt):
+        toy.taken.set()
+        return float(toy.released.wait(60))
+
+    model, toy.state["page"] = ScriptedModel(['tap "Pay"'], scores=judge), "account"
+    monkeypatch.setattr("backtrack_agent.agent.team.load_model", lambda *_, **__: model)
+    async with served(toy, tmp_path, {"model": {"name": "scripted"}}) as call:
+        await cancel_in_mid_action(toy, partial(call, "run_task", task="Pay"))
+        assert "Paid 0 times" in await call("observe") and toy.sent == []
+
+
 async def test_a_cancelled_undo_runs_to_its_end(toy, tmp_path):
     before = dict(toy.state)
     async with served(toy, tmp_path) as call:
