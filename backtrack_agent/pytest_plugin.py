@@ -89,10 +89,14 @@ def backtrack_session(
 def _undo_failure(session: "Session", start: "Checkpoint") -> str:
     """Undo to the start. Says what is left, unless the device is seen to be restored."""
     from backtrack_agent.errors import BacktrackError
+    from backtrack_agent.runs.events import Event, Guarded
+    from backtrack_agent.screen.actions import describe
     from backtrack_agent.terminal_text import printable
 
     if not session.stack.depth and not session.changes() and not session.state.left_behind:
         return ""
+    events: list[Event] = []
+    session.recorder.listeners.append(events.append)
     try:
         recovery = session.undo(start)
     except BacktrackError as error:
@@ -101,8 +105,13 @@ def _undo_failure(session: "Session", start: "Checkpoint") -> str:
         if recovery.status == "restored":
             return ""
         cause, left = f"were not seen to be undone: the status is {recovery.status}.", [*recovery.remaining]
-    report = [f"To see it: backtrack report {shlex.quote(str(session.run_dir))}"] if session.run_dir else []
-    return "\n".join((f"The test's changes {cause}", *(f"  - {printable(line)}" for line in left), *report))
+    lines = [f"The test's changes {cause}", *(f"  - {line}" for line in left)]
+    if held := next((event for event in events if isinstance(event, Guarded) and not event.approved), None):
+        advice = "Give --backtrack-irreversible=allow, or an `approve` in the backtrack marker."
+        lines.append(f"The guard held {describe(held.action)}, which the undo needed. {advice}")
+    if session.run_dir:
+        lines.append(f"To see it: backtrack report {shlex.quote(str(session.run_dir))}")
+    return printable("\n".join(lines))
 
 
 def _setting(config: pytest.Config, name: str) -> str | None:
