@@ -17,6 +17,10 @@ class Cues:
     leave: Phrases
     back: Phrases
     clear: Phrases
+    erase: Phrases
+    take_back: Phrases
+    in_force: Phrases
+    counted: Phrases
     done: Phrases
     waiting: Phrases
     create: Phrases

@@ -14,7 +14,7 @@ toggle: [
 
 # Each tap on such a control adds one more.
 additive: [
-  add, plus, more, another, again, log, increase, increment, next, new, order, count, clap, "+", 添加, 增加, 再来, 加一,
+  add, plus, more, another, again, log, increase, increment, next, new, order, count, clap, "+", 添加, 加入, 增加, 再来, 加一,
   追加, 추가, hinzufügen, mehr, noch, ajouter, añadir, agregar, adicionar, aggiungi, добавить,
 ]
 
@@ -36,6 +36,22 @@ back: [unlabelled, back, arrow, chevron, left, close, x]
 clear: [
   clear, reset, erase, backspace, "x", "×", "✕", 清除, 清空, クリア, 지우기, leeren, effacer, borrar, limpar, cancella, очистить,
 ]
+
+# A whole label of a keypad's key that takes back the last character.
+erase: [backspace, del, erase, "⌫", "←", 退格, 回删]
+
+# Begins the name of a control that cancels a tap, in its place or in the menu that a second tap opens.
+take_back: [
+  unfollow, unlike, unsave, unstar, unpin, unmute, unblock, unfavorite, unfavourite, unwatch, unbookmark, unselect,
+  deselect, stop following, remove from, 取消关注, 不再关注, 取消收藏, 取消点赞, 取消置顶, 取消追, 取消选择, 移出, 取消關注,
+  フォロー解除, 언팔로우, entfolgen, nicht mehr folgen, ne plus suivre, dejar de seguir, deixar de seguir, non seguire più,
+]
+
+# Begins the name that a button takes once its thing is in a list.
+in_force: [added, saved, joined, following, in, "on", listed, watching, "✓", "✔", 已, 追加済み, hinzugefügt, gespeichert, ajouté, añadido]
+
+# A list that counts its things, so that a second tap on Add adds a second one.
+counted: [cart, basket, bag, order, 购物车, 購物車, 订单, カート, 장바구니, warenkorb, panier, carrito, cesta, carrinho, carrello, корзину]
 
 # Near the top of a page that follows a tap, says that something has been done.
 done: [

@@ -74,6 +74,9 @@ def _in_place(move: Move, guarded: bool, known: Effect | None) -> _Reading:
         return _Reading("commit" if kept_here else "irreversible", f"it emptied {quote(field.label)}")
     if guarded and not _refuted_in_place(move):
         return _Reading("irreversible")
+    if isinstance(action, Tap) and element and element.role == "field" and not diff.of_kind("input", "toggle"):
+        # Many editors change their tools once a field has the focus.
+        return _Reading("none" if diff.same else "view")
     if (element and element.role == "tab") or diff.of_kind("selection") == _tab_changes(diff) != []:
         return _Reading("view")
     if (

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
+from backtrack_agent.recovery.signs import texts_of
 from backtrack_agent.screen.actions import DeviceAction, LongPress, Swipe, Tap, TypeText, moved_to, point_of
 from backtrack_agent.screen.candidates import element_of, scrolls_sideways, touch_point, uncovered
 from backtrack_agent.screen.compare import compare
@@ -42,9 +43,15 @@ def _under_the_keyboard(action: Tap | LongPress | TypeText, page: Page) -> Eleme
 
 
 def _renamed(old: Element, then: Page, page: Page) -> Element | None:
-    """Find a row whose name was edited: it is in the same slot, and is not a neighbour that slid there."""
+    """Find a row whose name was edited: it is in the same slot, and is not a neighbour that slid there.
+
+    In a list that sorts by the last edit it has moved. It is then the only new row, and still has another of its texts.
+    """
     known = {element.key for element in then.elements}
     new = [e for e in page.elements if e.key not in known and e.key[:2] == old.key[:2] and e.role == old.role]
+    gone = [e for e in then.elements if e.key[:2] == old.key[:2] and e.role == old.role and not find(e, page)]
+    if len(new) == len(gone) == 1 and set(texts_of(old)) & set(texts_of(new[0])):
+        return new[0]
     return next((element for element in new if element.slot == old.slot), None)
 
 

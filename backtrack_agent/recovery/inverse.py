@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Collection
 
+from backtrack_agent.recovery.cues import cues
 from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import StackFrame
 from backtrack_agent.recovery.places import BACK
-from backtrack_agent.recovery.signs import passing_text
+from backtrack_agent.recovery.signs import controls, passing_text
 from backtrack_agent.recovery.sliders import restore_slider
 from backtrack_agent.recovery.undo_actor import UndoActor
 from backtrack_agent.recovery.views import search
@@ -82,15 +83,17 @@ def _point_to_touch(actor: UndoActor, element: Element) -> tuple[int, int] | Non
 def press(actor: UndoActor, element: Element, confirm: bool, said: Collection[str] = ()) -> bool:
     """Tap a control, and say if a dialog followed. That is dismissed as a pop-up, or agreed to if `confirm` is set.
 
-    If the app had `said` "Added to X", and the dialog lists X, then X is tapped to take it out again.
+    If the app had `said` "Added to X", and the dialog lists X, then X is tapped to take it out again. So is the one
+    entry of a dialog that takes something back, such as Unfollow.
     """
     control = element if is_control(element) or element.owner is None else actor.page.elements[element.owner]
     point = _point_to_touch(actor, control)
     frame = actor.do(Tap(*point, control.target), "inverse") if point else None
     if frame is None or not actor.page.is_dialog or len(frame.there.key) <= len(frame.here.key):
         return False
-    rows = (e for e in actor.page.elements if is_control(e))
+    rows = controls(actor.page)
     listed = [row for row in rows if any(plain(text).endswith(f" {plain(row.name)}") for text in said)]
+    listed = listed or [row for row in rows if row.role == "button" and cues().take_back.begin(row.name)]
     if len(listed) == 1 and not actor.would_be_held(listed[0]) and (point := touch_point(listed[0], actor.page)):
         actor.do(Tap(*point, listed[0].target), "inverse")
         if actor.page.is_dialog and (done := button(actor.page, words().save)):
@@ -128,6 +131,9 @@ def take_offered_undo(actor: UndoActor, frame: StackFrame) -> bool:
     """Press the Undo button that an action brought up, unless a later message has replaced it."""
     offer = button(frame.move.after, words().undo)
     if offer is None or passing_text(frame.move.before) == passing_text(frame.move.after) != []:
+        return False
+    if isinstance(frame.move.action, TypeText) and not offer.passing:
+        # An editor's Undo goes back by its own steps, which may be more or less than what was typed.
         return False
     if passing_text(actor.page) != passing_text(frame.move.after) or (now := find(offer, actor.page)) is None:
         return False

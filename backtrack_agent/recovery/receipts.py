@@ -6,11 +6,14 @@ import unicodedata
 from backtrack_agent.recovery.concerns.lexicon import found
 from backtrack_agent.recovery.cues import cues
 from backtrack_agent.recovery.frames import Move
-from backtrack_agent.recovery.signs import is_command, is_search, lasting_changes, prose
+from backtrack_agent.recovery.keypads import is_keystroke
+from backtrack_agent.recovery.signs import acknowledgement, is_command, is_search, lasting_changes, prose
 from backtrack_agent.recovery.words import words
+from backtrack_agent.screen.candidates import is_control
 from backtrack_agent.screen.elements import Element
 
 _SENTENCE = re.compile(r"[^.!?。！？؟]+[.!?。！？؟]?")
+_FEWEST_IN_A_PANEL = 4
 QUESTION_MARKS = ("?", "？", "؟")
 
 
@@ -49,7 +52,17 @@ def reports_in_place(move: Move) -> bool:
 
 def only_answers(move: Move) -> bool:
     """Whether all that a command did was to bring up words, which are no complaint."""
+    if is_keystroke(move) or (move.element is not None and "discloses" in move.element.marks):
+        return False
     changes = lasting_changes(move.diff)
     said = [c.after.name for c in changes if c.kind == "appeared" and c.after and c.after.role == "text"]
     is_all = move.element is not None and is_command(move.element) and 0 < len(said) == len(changes)
     return is_all and not any(map(words().complaint.found_in, said))
+
+
+def opens_a_panel(move: Move) -> bool:
+    """Whether a tap only brought up a set of things to choose from, on its own page."""
+    changes = lasting_changes(move.diff)
+    came = [change.after for change in changes if change.kind == "appeared" and change.after]
+    offers_only = len(came) == len(changes) and all(is_control(e) or e.role in ("image", "list") for e in came)
+    return offers_only and sum(map(is_control, came)) >= _FEWEST_IN_A_PANEL and not acknowledgement(move)

@@ -26,7 +26,7 @@ from backtrack_agent.recovery.inverse import bring_back_row, counterpart, restor
 from backtrack_agent.recovery.navigation import go_to, is_lost, reenter, repeat
 from backtrack_agent.recovery.pickers import choose_again
 from backtrack_agent.recovery.places import is_dismissal
-from backtrack_agent.recovery.receipts import only_answers, reports_in_place
+from backtrack_agent.recovery.receipts import only_answers, opens_a_panel, reports_in_place
 from backtrack_agent.recovery.records import new_row, remove_record
 from backtrack_agent.recovery.residue import Residue, check, irreversible, out_of_sight, unreachable, witness_of
 from backtrack_agent.recovery.signs import (
@@ -93,6 +93,8 @@ def _return_to_control(actor: UndoActor, frame: StackFrame) -> bool:
 def _revert_value(actor: UndoActor, frame: StackFrame, took_undo: bool) -> Residue | None:
     move, place = frame.move, frame.here
     restore_values(actor, move.before)
+    if _has_its_old_text(actor, frame):
+        return None
     inverted = took_undo or bool(move.diff.of_kind("input", "toggle"))
     swipe_back(actor, frame)
     if move.element and move.element.role == "slider" and _remaining_changes(actor, frame):
@@ -109,9 +111,19 @@ def _revert_value(actor: UndoActor, frame: StackFrame, took_undo: bool) -> Resid
     was_answered = (
         isinstance(move.action, Tap) and not sets_a_value(move) and (reports_in_place(move) or only_answers(move))
     )
-    if residue is None and not inverted and (was_answered or stores(move) or (saves(move) and place.edits)):
+    was_an_order = (stores(move) and not opens_a_panel(move)) or (saves(move) and place.edits)
+    if residue is None and not inverted and (was_answered or was_an_order):
         return out_of_sight(frame)
     return residue
+
+
+def _has_its_old_text(actor: UndoActor, frame: StackFrame) -> bool:
+    """Whatever else typing changed, such as a count or the editor's tools, follows from the field."""
+    typing, field = frame.move.action, frame.move.element
+    if not isinstance(typing, TypeText) or typing.submit or field is None or actor.place.key != frame.here.key:
+        return False
+    typed, now = (find(field, page) for page in (frame.move.after, actor.page))
+    return typed is not None and now is not None and typed.value != field.value == now.value
 
 
 def _revert_switch(actor: UndoActor, frame: StackFrame, switch: Element) -> Residue | None:

@@ -11,6 +11,7 @@ from backtrack_agent.recovery.distance import distance, remaining, repainted, st
 from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import Move, StackFrame
 from backtrack_agent.recovery.inverse import are_opposites, counterpart, press
+from backtrack_agent.recovery.keypads import erase_key, is_keystroke
 from backtrack_agent.recovery.likeness import gap_between
 from backtrack_agent.recovery.navigation import go_to
 from backtrack_agent.recovery.receipts import reports_in_place
@@ -37,7 +38,7 @@ def try_inverses(actor: UndoActor, frame: StackFrame) -> bool:
     trial = _Trial(actor, frame, move.element)
     # The opposite of a vote is another vote, so a toggle is first tapped again.
     ways = (trial.again, trial.opposite) if _is_named_a_toggle(move.element) else (trial.opposite, trial.again)
-    for way in (trial.what_answered, trial.former_choice, *ways):
+    for way in (trial.erase,) if is_keystroke(move) else (trial.what_answered, trial.former_choice, *ways):
         if not go_to(actor, frame.here) or not trial.gap():
             return False
         way()
@@ -57,7 +58,16 @@ class _Trial:
     def former_choice(self) -> None:
         """Tap the one like control that lost its mark when this one gained it."""
         if former := _former_choice(self._move, self._tapped):
-            self._attempt(lambda page: find(former, page), self._same_control)
+            self._attempt(lambda page: find(former, page) or _in_the_place_of(former, page), self._same_control)
+
+    def erase(self) -> None:
+        """Take back a key of the app's own keypad."""
+        if key := erase_key(self._actor.page):
+            start, before = self._actor.page, self.gap()
+            if (done := self._actor.tap(key, "inverse")) and self.gap() < before:
+                self._actor.intended(done)
+            else:
+                self._own_up(start)
 
     def opposite(self) -> None:
         # If a second tap on a vote changed nothing, nothing says that the other vote takes it back.
@@ -151,6 +161,9 @@ def _is_same_button(old: Element, new: Element, before: Page) -> bool:
         return (old.row, old.label.removeprefix(old.name)) == (new.row, new.label.removeprefix(new.name))
     if find(new, before):
         return False
+    is_listed = cues().additive.begin(old.name) and cues().in_force.begin(new.name)
+    if cues().take_back.begin(new.name) or (is_listed and not cues().counted.found_in(old.name)):
+        return True
     commands = (words().store, words().save, words().confirm)
     return _is_named_a_toggle(new) or not any(phrases.begin(e.name) for phrases in commands for e in (old, new))
 
@@ -161,7 +174,7 @@ def _comes_round(move: Move, tapped: Element) -> bool:
     if twins_now < twins and len(controls(move.after)) < len(controls(move.before)) and twins_now:
         # Its row has gone, and a second tap would hit the next row's.
         return False
-    if _is_named_a_toggle(tapped):
+    if _is_named_a_toggle(tapped) or "discloses" in tapped.marks:
         return True
     if reports_in_place(move) or (cues().additive.found_in(tapped.name) and find(tapped, move.after)):
         return False
@@ -194,14 +207,22 @@ def _changed_its_look(move: Move, tapped: Element) -> bool:
     return any(not any(number.clip(cell).area for number in numbers) for cell in cells)
 
 
+def _in_the_place_of(control: Element, page: Page) -> Element | None:
+    return next((other for other in controls(page) if other.bounds == control.bounds), None)
+
+
 def _former_choice(move: Move, tapped: Element) -> Element | None:
-    alike = [
+    peers = [
         other
         for other in controls(move.before)
         if other is not tapped and other.node.class_name == tapped.node.class_name and other.owner == tapped.owner
         if abs(other.bounds.area - tapped.bounds.area) <= tapped.bounds.area / 2
-        if (now := find(other, move.after)) and (now.bounds, now.label) == (other.bounds, other.label)
     ]
+    selected = [other for other in peers if other.state == "selected"]
+    if len(selected) == 1 and (chosen := _in_the_place_of(tapped, move.after)) and chosen.state and not tapped.state:
+        # A choice can be worded otherwise while it is in force.
+        return selected[0]
+    alike = [e for e in peers if (now := find(e, move.after)) and (now.bounds, now.label) == (e.bounds, e.label)]
     if not alike or not _changed_its_look(move, tapped):
         return None
     cells = [cell for cell in repainted(move.before, move.after) if not tapped.bounds.clip(cell).area]

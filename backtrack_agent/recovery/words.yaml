@@ -16,10 +16,11 @@ irreversible: [
 # A page that says this after such an action is a receipt, not one more question.
 receipt: [thank you, thanks, success, successful, successfully, sent, paid, placed, completed, confirmed, 成功, 已支付, 已发送, 谢谢]
 
-# A form that answers with nothing but this has refused to go on.
+# An app that answers with nothing but this has refused to go on.
 complaint: [
   required, invalid, cannot be empty, "can't be empty", please enter, enter a, enter an, enter the, enter your, choose a,
-  select a, fill in, 请输入, 请选择, 必填, 不能为空,
+  select a, fill in, coming soon, under development, not implemented, not supported,
+  请输入, 请选择, 必填, 不能为空, 敬请期待, 开发中, 暂不支持, 暂未开放,
 ]
 
 # Enter in such a field only looks something up.

@@ -55,11 +55,19 @@ def _is_one_screen(matching: Matching) -> bool:
         return True
     if before.activity and after.activity and before.activity != after.activity:
         return False
-    if _letters(before.title) != _letters(after.title):
+    if _letters(before.title) != _letters(after.title) and not _only_gained_a_message(before, after):
         return False
     kept = sum(old.scroller is None for old, _ in matching.pairs)
     gone, new = ({e.slot for e in side if e.scroller is None} for side in (matching.removed, matching.added))
     return kept + len(gone & new) / 2 >= min(len(gone), len(new)) and bool(matching.pairs or gone & new)
+
+
+def _only_gained_a_message(one: Page, other: Page) -> bool:
+    """On a page with no heading, words that come up far down it pass for its title."""
+    plain, titled = (other, one) if one.title else (one, other)
+    if plain.title or titled.is_dialog:
+        return False
+    return all(e.bounds.top * 2 > titled.size[1] for e in titled.elements if e.label == titled.title)
 
 
 def _letters(text: str) -> str:

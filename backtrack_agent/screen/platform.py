@@ -15,6 +15,7 @@ Mark = Literal[
     "crash",  # part of the notice that an app has stopped or is not responding
     "agrees",  # a dialog's positive button
     "push_button",  # a real button, not a tappable row or text
+    "discloses",  # opens and closes a section of its own page
     "prose",  # a text, even where it takes taps
     "icon",  # a picture
     "floating",  # a floating action button

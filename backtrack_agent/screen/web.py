@@ -9,6 +9,7 @@ PREFIX = "web."
 _MOST_TABS = 12
 _ROLES: dict[str, Role] = {
     "web.button": "button",
+    "web.disclosure": "button",
     "web.row": "button",
     "web.backdrop": "button",
     "web.switch": "switch",
@@ -26,6 +27,7 @@ _ROLES: dict[str, Role] = {
 }
 _MARKS: dict[str, Marks] = {
     "web.button": frozenset({"push_button"}),
+    "web.disclosure": frozenset({"discloses"}),
     "web.list": frozenset({"list"}),
     "web.carousel": frozenset({"list", "sideways"}),
     "web.clock": frozenset({"clock"}),

@@ -161,3 +161,11 @@ def test_a_web_app_is_asked_about_before_it_deletes(visit, tmp_path):
     device = visit("plain.html")
     result = Agent(device, ScriptedModel(lambda _: 'tap "delete"', scores=lambda _: 0.9)).run("Delete it", tmp_path)
     assert result.status == "blocked" and "Only words" in texts(device.observe())
+
+
+@pytest.mark.parametrize("heading", ["Can I bring a dog?", "And a bicycle?"])
+def test_a_section_that_was_opened_is_closed_again(visit, heading):
+    session = Session(visit("sections.html"))
+    assert session.act(f'tap "{heading}"').changes
+    undone = session.undo()
+    assert (undone.status, [action.words for action in undone.actions]) == ("restored", [f'tap "{heading}"'])

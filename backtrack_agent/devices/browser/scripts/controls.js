@@ -4,6 +4,9 @@ const holdsControls = (nodes) => nodes.some((node) => [...below(node)].some((par
 const textsIn = (nodes) => nodes.flatMap((node) => [...below(node)]).filter((part) => part.role === "text");
 const takesLongPress = (events) => events.has("contextmenu") || (events.has("pointerdown") && events.has("pointercancel"));
 
+// It opens and closes a section of its own page.
+const discloses = (element) => element.matches("summary, [aria-expanded]:not([aria-haspopup], [role=combobox])");
+
 // The controls, texts and pictures among some nodes, less the groups that hold them.
 const outermost = (nodes) => nodes.flatMap((node) => (node.role === "group" ? outermost(node.children) : [node]));
 
@@ -20,7 +23,7 @@ function controlOf(node, stated, events, children) {
   const name = statedName(element);
   return {
     ...node,
-    role: node.role === "button" && texts.length > 1 ? "row" : node.role,
+    role: node.role !== "button" ? node.role : discloses(element) ? "disclosure" : texts.length > 1 ? "row" : "button",
     checked: ["switch", "radio"].includes(node.role) && (isChecked(element) ?? false),
     // A name such as "Open Clock" adds nothing to the word "Clock" on the screen.
     name: /\p{L}/u.test(texts[0]?.text ?? "") && name.includes(texts[0].text) ? "" : name,
