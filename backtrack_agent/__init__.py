@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from backtrack_agent.connection import connect
     from backtrack_agent.devices.protocol import App, Device, Traits
     from backtrack_agent.errors import BacktrackError, DeviceError, InputError, ModelError
+    from backtrack_agent.flows.replay import load_flow, replay
     from backtrack_agent.models.loading import load_model
     from backtrack_agent.models.scripted import ScriptedModel
     from backtrack_agent.screen.actions import AskUser, Finish, Key, LongPress, OpenApp, Swipe, Tap, TypeText, Wait
@@ -47,7 +48,9 @@ __all__ = [
     "compare",
     "connect",
     "load_config",
+    "load_flow",
     "load_model",
+    "replay",
     "undo_run",
 ]
 
@@ -58,6 +61,7 @@ _HOMES = {
     "connection": ("connect",),
     "devices.protocol": ("App", "Device", "Traits"),
     "errors": ("BacktrackError", "DeviceError", "InputError", "ModelError"),
+    "flows.replay": ("load_flow", "replay"),
     "models.loading": ("load_model",),
     "models.scripted": ("ScriptedModel",),
     "screen.actions": ("AskUser", "Finish", "Key", "LongPress", "OpenApp", "Swipe", "Tap", "TypeText", "Wait"),

@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -59,7 +60,16 @@ class _StrictLoader(yaml.SafeLoader):
 
 def read_yaml(path: Path) -> Any:
     """Parse a YAML file into plain values."""
-    text = read_text(path)
+    return _parsed(read_text(path), path, lambda text: yaml.load(text, Loader=_StrictLoader))
+
+
+def yaml_nodes(text: str, source: str) -> yaml.Node | None:
+    """Parse YAML into nodes, which know their lines and hold each value as it was typed."""
+    node: yaml.Node | None = _parsed(text, source, lambda it: yaml.compose(it, Loader=yaml.BaseLoader))
+    return node
+
+
+def _parsed(text: str, path: Path | str, parse: Callable[[str], Any]) -> Any:
     for number, content in enumerate(text.split("\n"), 1):
         if _ODD_SPACE.match(content):
             raise InputError(
@@ -67,10 +77,11 @@ def read_yaml(path: Path) -> Any:
                 "a space. Retype that line's spaces."
             )
     try:
-        return yaml.load(text, Loader=_StrictLoader)
+        return parse(text)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{path}{line}: {error.problem}. Correct the YAML there; indent with spaces.") from error
+        advice = "Correct the YAML there; indent with spaces, and put a text with a colon or braces in quotes"
+        raise InputError(f"{path}{line}: {error.problem}. {advice}.") from error
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f"{path} is not readable YAML. Save it as plain UTF-8 text.") from error
 
@@ -90,7 +101,8 @@ def validate(kind: type[Record], data: object, source: str) -> Record:
         if problem["type"] == "model_type":
             known = ", ".join(_keys_at(kind, problem["loc"]))
             raise InputError(f"{source}: {key} should hold `key: value` pairs. Its keys are: {known}.") from error
-        raise InputError(f"{source}: {key}: {problem['msg'].removeprefix('Value error, ')}.") from error
+        where = f"{source}: {key}" if problem["loc"] else source
+        raise InputError(f"{where}: {problem['msg'].removeprefix('Value error, ')}.") from error
 
 
 def _keys_at(kind: type[BaseModel], location: tuple[int | str, ...]) -> list[str]:

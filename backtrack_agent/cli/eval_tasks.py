@@ -16,8 +16,10 @@ from backtrack_agent.cli.eval_options import (
     show_report,
 )
 from backtrack_agent.cli.options import BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
-from backtrack_agent.cli.output import JsonFlag, progress
-from backtrack_agent.errors import InputError
+from backtrack_agent.cli.output import JsonFlag, JUnitFlag, progress, say
+from backtrack_agent.errors import DeviceError, InputError, ModelError
+
+_FAILURES_SHOWN = 20
 
 
 def eval_tasks(
@@ -72,16 +74,25 @@ def eval_tasks(
     out: ResultsFlag = None,
     against: AgainstFlag = None,
     summary: Annotated[bool, typer.Option("--summary", help="Run nothing: report what --out holds so far.")] = False,
+    junit: JUnitFlag = None,
+    min_success: Annotated[
+        float | None, typer.Option(metavar="RATE", help="Exit with 1 if a smaller share succeeds, such as 0.9.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Run whole tasks on a device, and check what was done."""
+    from backtrack_agent.evaluate.journal import holds_evaluation
     from backtrack_agent.evaluate.live.arms import arm_names, budgeted, chosen_budget
+    from backtrack_agent.evaluate.live.ci import junit_suites, shortfall
     from backtrack_agent.evaluate.live.evaluation import Plan, run_tasks
     from backtrack_agent.evaluate.live.report import tasks_report
     from backtrack_agent.evaluate.live.summary import read_comparable, summarize
     from backtrack_agent.evaluate.request import SuiteRequest
     from backtrack_agent.evaluate.suites import open_task_suite
+    from backtrack_agent.junit import JUnitCase, write_junit
 
+    if min_success is not None and not 0 <= min_success <= 1:
+        raise InputError(f"--min-success is {min_success:g}. Give a share from 0 to 1, such as 0.9 for 90%.")
     arms = arm_names(ablation or ())
     if summary:
         chosen = (device, tasks, split, bench, app, language, no_tree, seed, limit, max_actions, workers, irreversible)
@@ -117,8 +128,24 @@ def eval_tasks(
             if against:
                 read_comparable(against, plan.settings())
             out = results_folder(out, "tasks")
-            covered = run_tasks(plan, out, progress=progress)
+            try:
+                covered = run_tasks(plan, out, progress=progress)
+            except (DeviceError, ModelError) as error:
+                # The file may lie in --out, which has to stay empty until an evaluation has claimed it.
+                if junit and holds_evaluation(out):
+                    write_junit(junit, {"eval tasks": [JUnitCase("evaluation", "backtrack", "error", str(error))]})
+                raise
         found = summarize(out, arms, covered, against, suite.notes)
-    show_report(tasks_report(found), out, as_json)
+    report, write = tasks_report(found), progress if as_json else say
+    show_report(report, out, as_json)
+    for case in report.failed[:_FAILURES_SHOWN]:
+        write(" ".join(f"Failed: {case.name}: {case.what}".split()), "red")
+    if (more := len(report.failed) - _FAILURES_SHOWN) > 0:
+        write(f"The report names {more:,} more.", "red")
+    if junit:
+        write_junit(junit, junit_suites(found))
     if not any(arm.tasks for arm in found.arms.values()):
         raise typer.Exit(3)
+    if min_success is not None and (reason := shortfall(found, min_success)):
+        write(reason, "bold red")
+        raise typer.Exit(1)

@@ -11,6 +11,7 @@ from backtrack_agent.cli.calibrate import calibrate
 from backtrack_agent.cli.demo import demo
 from backtrack_agent.cli.devices import devices
 from backtrack_agent.cli.doctor import doctor
+from backtrack_agent.cli.eval_compare import eval_compare
 from backtrack_agent.cli.eval_modules import eval_modules
 from backtrack_agent.cli.eval_offline import auto_ui, episodes, mobile3m
 from backtrack_agent.cli.eval_recovery import eval_recovery
@@ -22,6 +23,7 @@ from backtrack_agent.cli.inspect import inspect
 from backtrack_agent.cli.mcp import mcp
 from backtrack_agent.cli.output import progress, say
 from backtrack_agent.cli.phone import serve
+from backtrack_agent.cli.replay import replay
 from backtrack_agent.cli.report import report
 from backtrack_agent.cli.resume import resume
 from backtrack_agent.cli.run import run
@@ -63,6 +65,7 @@ app.command()(run)
 app.command()(resume)
 app.command()(undo)
 app.command()(explore)
+app.command()(replay)
 app.command()(report)
 app.command()(mcp)
 app.command()(devices)
@@ -77,6 +80,7 @@ evaluate.command("episodes")(episodes)
 evaluate.command("modules")(eval_modules)
 evaluate.command("tasks")(eval_tasks)
 evaluate.command("recovery")(eval_recovery)
+evaluate.command("compare")(eval_compare)
 app.command()(train)
 app.command()(calibrate)
 app.command()(export)

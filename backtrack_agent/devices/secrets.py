@@ -11,7 +11,7 @@ from backtrack_agent.devices.echoes import Echo, echoes_across, echoes_in
 from backtrack_agent.errors import ActionRefused, InputError
 from backtrack_agent.textfiles import from_system
 
-_PLACEHOLDER = re.compile(r"\{\{([A-Za-z_][A-Za-z0-9_]*)\}\}")
+PLACEHOLDER = re.compile(r"\{\{([A-Za-z_][A-Za-z0-9_]*)\}\}")
 
 
 class Secrets:
@@ -23,7 +23,7 @@ class Secrets:
     @classmethod
     def named_in(cls, task: str) -> Self:
         """Read the task's placeholders from the environment."""
-        values = {name: os.environ.get(name, "") for name in _PLACEHOLDER.findall(task)}
+        values = {name: os.environ.get(name, "") for name in PLACEHOLDER.findall(task)}
         for name, value in values.items():
             if not value.strip():
                 raise InputError(
@@ -48,7 +48,7 @@ class Secrets:
         """Text to type, with the values in place."""
         if any(_part(name) in text for name in self._values):
             raise ActionRefused("that text stands for a part of a secret, which cannot be typed")
-        return _PLACEHOLDER.sub(lambda found: self._values.get(found[1], found[0]), text)
+        return PLACEHOLDER.sub(lambda found: self._values.get(found[1], found[0]), text)
 
     def mask(self, text: str, typed: bool = False) -> str:
         """Text with `{{NAME}}` for each value, however it is formatted, and `[part of NAME]` for each piece of one.
@@ -86,7 +86,7 @@ def _replaced(text: str, echoes: list[Echo]) -> str:
 
 
 def placeholders_in(text: str) -> list[str]:
-    return _PLACEHOLDER.findall(text)
+    return PLACEHOLDER.findall(text)
 
 
 def _whole(name: str) -> str:

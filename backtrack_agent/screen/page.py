@@ -136,7 +136,9 @@ class Page:
         """The window that the user deals with: the dialog if there is one."""
         return self.windows.content[self.windows.front] if self.windows.content else None
 
-    def _front_elements(self) -> list[Element]:
+    @property
+    def front_elements(self) -> list[Element]:
+        """The elements of the `front_window`."""
         front = self.windows.front % len(self.windows.content) if self.windows.content else 0
         return [element for element in self.elements if element.position[0][0] == front]
 
@@ -153,7 +155,7 @@ class Page:
     @cached_property
     def title(self) -> str:
         """The first text outside lists and controls, which is usually the page's heading."""
-        texts = (e for e in self._front_elements() if e.role == "text")
+        texts = (e for e in self.front_elements if e.role == "text")
         return next((e.label for e in texts if e.owner is None and e.scroller is None), "")
 
     @cached_property
@@ -183,7 +185,7 @@ class Page:
     @cached_property
     def question(self) -> str:
         """What a dialog says, apart from its buttons."""
-        elements = self._front_elements()
+        elements = self.front_elements
         loose = (e.node for e in elements if e.role == "text" and e.owner is None)
         # A message inside a list counts as a row that can be tapped, so its role does not tell.
         prose = (e.node for e in elements if e.role in ("text", "button") and "prose" in e.marks)

@@ -21,9 +21,9 @@ class Confinement:
         if not self._confined or action in (BACK, HOME) or isinstance(action, Wait):
             return None
         if isinstance(action, OpenApp):
-            return None if self._named(action.app) in self.apps else self._objection(quote(action.app))
+            return None if self.named(action.app) in self.apps else self._objection(quote(action.app))
         target = target_of(action)
-        icon = self._named(target.label) if target and page.is_home else None
+        icon = self.named(target.label) if target and page.is_home else None
         if icon is not None and icon not in self.apps:
             return self._objection(quote(icon.name))
         return self.after(page)
@@ -37,12 +37,12 @@ class Confinement:
     def _objection(self, what: str) -> str:
         return f"{what} is outside the apps that the task may use ({', '.join(app.name for app in self.apps)})"
 
-    def _named(self, name: str) -> App | None:
+    def named(self, name: str) -> App | None:
         wanted = name.strip().casefold()
         return next((app for app in self._installed if wanted in (app.package.casefold(), app.name.casefold())), None)
 
     def _known(self, name: str) -> App:
-        if app := self._named(name):
+        if app := self.named(name):
             return app
         known = ", ".join(app.name for app in self._installed[:40])
         raise InputError(f"The device has no app {name!r} to confine the task to. Give a package or one of: {known}.")

@@ -112,8 +112,11 @@ class Session:
         self._get_ready()
         return self.stack.tracker.look()
 
-    def act(self, action: str | Action) -> ActionOutcome:
-        """Run one action, given as an object or in the native syntax, such as `tap "Dark theme"`."""
+    def act(self, action: str | Action, *, concern: str | None = None) -> ActionOutcome:
+        """Run one action, given as an object or in the native syntax, such as `tap "Dark theme"`.
+
+        A `concern` says why the caller takes it for irreversible, and puts it to the guard whatever the rules find.
+        """
         self._get_ready()
         try:
             chosen = self._read(action)
@@ -125,7 +128,7 @@ class Session:
         self.begin_step()
         self.recorder.record(ev.Proposed(action=chosen, origin="caller"))
         depth = self.stack.depth
-        outcome, by = self._checked_act(chosen)
+        outcome, by = self._checked_act(chosen, concern)
         if slip := self.objection_to_changes(depth):
             self.recorder.record(ev.Checked(accepted=False, by="device", objection=slip))
             undone = self.undo_to(depth)
@@ -287,14 +290,14 @@ class Session:
         except UnreadableReply:
             return read_action(action, self.stack.tracker.look(), self.secrets)
 
-    def _checked_act(self, action: Action) -> tuple[ActionOutcome, ev.Checker]:
+    def _checked_act(self, action: Action, concern: str | None) -> tuple[ActionOutcome, ev.Checker]:
         before, verifies = self.page, self.config.verifier.enabled
         if isinstance(action, Finish | AskUser):
             reason = "a session has no task to finish and nobody to ask; give an action for the device"
             return ActionOutcome(action, before, reason=reason), "verifier"
         if verifies and (objection := objection_before(action, before)):
             return ActionOutcome(action, before, reason=objection), "verifier"
-        concern = self.concern(action)
+        concern = self.concern(action) or concern
         decision = self.decide(action, concern) if concern else None
         if decision and not decision.approved:
             return ActionOutcome(action, before, reason=decision.explanation, guard=decision), "guard"

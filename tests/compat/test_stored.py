@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from backtrack_agent import Page, Session, load_config, undo_run
+from backtrack_agent import Page, Session, load_config, replay, undo_run
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.system import Phone
 from tests.compat import probes
@@ -97,3 +97,15 @@ def test_a_task_file_is_set_up_and_checked(stored):
     model = probes.ScriptedModel(['tap "Settings"', 'tap "Display"', 'tap "Dark theme"', "finish", "finish"])
     result = backtrack(stored, "eval", "tasks", "--tasks", "tasks.yaml", *probes.SCRIPTED, model=model)
     assert (result["tasks"], result["success_rate"]) == (2, 0.5)
+
+
+@pytest.mark.parametrize("folder", ["eval-tasks", "eval-episodes"])
+def test_an_evaluation_is_compared(stored, folder):
+    arms = backtrack(stored, "eval", "compare", folder, folder)["arms"].values()
+    assert all(arm["cases"] and arm["before"] == arm["after"] and not arm["broken"] for arm in arms)
+
+
+def test_a_finished_run_is_replayed_along_its_kept_path(stored):
+    phone = Phone(5)
+    assert replay(DirectDevice(phone), stored / "run-finished").status == "passed"
+    assert (phone.state.top.screen.title, list(phone.state.stacks)) == ("Display", ["com.android.settings"])

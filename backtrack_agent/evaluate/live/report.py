@@ -103,10 +103,4 @@ def _figures(title: str, summary: Summary, part: Callable[[ArmSummary], Figures]
 
 
 def _failed_case(result: TaskResult) -> FailedCase:
-    link = result.run and f"{result.run}/report.html"
-    if result.failure:
-        return FailedCase(result.key, result.goal, f"Not scored. {result.failure}", link)
-    parts = {"Not so": result.missing, "Side effects": result.side_effects}
-    found = (f"{what}: {'; '.join(items)}." for what, items in parts.items() if items)
-    what = " ".join((f"{result.status}: {result.reason}.", *found))
-    return FailedCase(result.key, result.goal, what, link)
+    return FailedCase(result.key, result.goal, result.what_went_wrong, result.run and f"{result.run}/report.html")

@@ -63,5 +63,18 @@ class TaskResult(Entry):
         return self.failure.startswith(("setup:", "judge:"))
 
     @property
+    def passed(self) -> bool:
+        return self.success and not self.failure
+
+    @property
+    def what_went_wrong(self) -> str:
+        """The checks that failed, and how the run ended."""
+        if self.failure:
+            return f"Not scored. {self.failure}"
+        parts = {"Not so": self.missing, "Side effects": self.side_effects}
+        found = (f"{what}: {'; '.join(items)}." for what, items in parts.items() if items)
+        return " ".join((f"{self.status}: {self.reason}.", *found))
+
+    @property
     def label(self) -> str:
         return f"{self.task}, {self.arm}"

@@ -2,81 +2,19 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import Field
 
 from backtrack_agent.errors import InputError
-from backtrack_agent.screen.actions import Direction, KeyName
+from backtrack_agent.flows.steps import Check, Record, Step, Text
 from backtrack_agent.textfiles import read_text, read_yaml, validate
 
 VERSION = 1
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_empty_lists(cls, data: object) -> object:
-        """A heading whose lines are all commented out has no value."""
-        if not isinstance(data, dict):
-            raise ValueError("write it as `key: value`")
-        lists = ("setup", "reset", "steps", "keeps")
-        return {key: value for key, value in data.items() if not (key in lists and value in ("", "~", "null"))}
-
-    def _need_one_of(self, *keys: str) -> None:
-        if sum(getattr(self, key) is not None for key in keys) != 1:
-            raise ValueError(f"give exactly one of {', '.join(keys)}")
-
-
-class Step(_Record):
-    restart: Text | None = None
-    """Stop an app and open it on its first page."""
-    open: Text | None = None
-    tap: Text | None = None
-    turn_on: Text | None = None
-    turn_off: Text | None = None
-    type: str | None = None
-    into: Text | None = None
-    press: KeyName | None = None
-    scroll: Direction | None = None
-    wait: float | None = Field(None, gt=0, le=600)
-    shell: Text | None = None
-    """A line for the device's shell."""
-
-    @model_validator(mode="after")
-    def _does_one_thing(self) -> Self:
-        self._need_one_of("restart", "open", "tap", "turn_on", "turn_off", "type", "press", "scroll", "wait", "shell")
-        if (self.type is None) != (self.into is None):
-            raise ValueError("give type and into together")
-        return self
-
-
-class Check(_Record):
-    steps: tuple[Step, ...] = ()
-    """Go to the page that shows it."""
-    shows: Text | None = None
-    state: str | None = None
-    """Of what it shows: on, off, selected, or a field's text."""
-    lacks: Text | None = None
-    answer: Text | None = None
-    shell: Text | None = None
-    prints: str | None = None
-
-    @model_validator(mode="after")
-    def _checks_one_thing(self) -> Self:
-        self._need_one_of("shows", "lacks", "answer", "shell")
-        if self.state is not None and self.shows is None:
-            raise ValueError("state goes with shows")
-        if (self.shell is None) != (self.prints is None):
-            raise ValueError("give shell and prints together")
-        return self
-
-
-class Task(_Record):
+class Task(Record):
     id: Text
     goal: Text
     group: str = ""
@@ -93,7 +31,7 @@ class Task(_Record):
         return any(step.shell for step in steps) or any(check.shell for check in checks)
 
 
-class TaskFile(_Record):
+class TaskFile(Record):
     version: Literal["1"]
     tasks: tuple[Task, ...] = Field(min_length=1)
 

@@ -7,8 +7,9 @@ from backtrack_agent.devices.clock import RealClock
 from backtrack_agent.errors import InputError
 from backtrack_agent.evaluate.journal import read_results
 from backtrack_agent.evaluate.live.results import TaskResult
-from backtrack_agent.evaluate.live.task_file import Check, Step, read_tasks
+from backtrack_agent.evaluate.live.task_file import read_tasks
 from backtrack_agent.evaluate.live.task_steps import carry_out, unmet
+from backtrack_agent.flows.steps import Check, Step
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.system import Phone
 from backtrack_agent.phone.wire.served import ServedPhone

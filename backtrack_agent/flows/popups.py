@@ -1,0 +1,43 @@
+"""Telling a dialog that only interrupts from one that belongs to the task or reports its failure."""
+
+from backtrack_agent.flows.lookup import in_front
+from backtrack_agent.recovery.cues import cues
+from backtrack_agent.recovery.places import BACK
+from backtrack_agent.recovery.words import Phrases, only_informs, words
+from backtrack_agent.screen.actions import DeviceAction, Tap
+from backtrack_agent.screen.candidates import touch_point
+from backtrack_agent.screen.page import Page
+
+# "Cannot" is left out, since a question about deleting says that it cannot be undone.
+_FAILURE = Phrases([
+    "error", "failed", "failure", "unable to", "could not", "couldn't", "can't save", "cannot save", "went wrong",
+    "incorrect", "invalid", "denied", "declined", "rejected", "not allowed", "not saved", "not sent", "insufficient",
+    "unsuccessful", "失败", "失敗", "错误", "錯誤", "出错", "不足", "エラー", "실패", "오류", "fehler",
+    "fehlgeschlagen", "erreur", "échec", "falló", "erro", "falha", "errore", "ошибка", "не удалось",
+])  # fmt: skip
+
+
+def tells_of_failure(text: str) -> bool:
+    return bool(_FAILURE.found_in(text))
+
+
+def is_receipt(page: Page) -> bool:
+    """Whether a dialog says that something has been done."""
+    return bool(cues().done.found_in(page.question))
+
+
+def could_be_popup(page: Page) -> bool:
+    """Whether a page is a dialog that says something, and takes no text or choice. A menu says nothing."""
+    if not page.is_dialog or page.crashed or not page.question or tells_of_failure(page.question):
+        return False
+    return not any(element.role in ("field", "radio", "slider") for element in in_front(page))
+
+
+def way_past(page: Page) -> DeviceAction:
+    """The action that closes a pop-up and agrees to nothing."""
+    buttons = [element for element in in_front(page) if element.role == "button" and element.node.enabled]
+    for phrases in (words().dismiss, words().decline, *[words().acknowledge] * only_informs(page)):
+        for button in buttons:
+            if button.name in phrases and (point := touch_point(button, page)):
+                return Tap(*point, button.target)
+    return BACK

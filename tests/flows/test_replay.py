@@ -1,0 +1,220 @@
+"""Replaying: outcomes, pop-ups, waiting, the guard, secrets and undoing."""
+
+import pytest
+
+from backtrack_agent import DeviceError, InputError, Tap, Traits, load_flow, replay
+from backtrack_agent.phone.direct import DirectDevice
+from backtrack_agent.phone.system import Phone
+from backtrack_agent.session.config import SessionConfig
+from tests import pages
+from tests.flows.people import People, flow_file, record
+from tests.flows.test_records import EDIT_BOB, FIRST_DELETE, FIRST_STAR
+from tests.toy import Toy, payer, run_on
+
+TO_DISPLAY = ('tap "Settings"', 'tap "Display"')
+
+
+def after(device, label, **changes):
+    """Set attributes of the device once a control has been tapped."""
+
+    def change(action):
+        if isinstance(action, Tap) and action.target and action.target.label == label:
+            vars(device).update(changes)
+
+    device.after_action = change
+    return device
+
+
+def settings_of(phone):
+    return phone.state.store["settings_prefs"][0]
+
+
+def test_only_the_kept_path_of_a_run_is_replayed(tmp_path):
+    run, device = run_on(Toy(), payer(), tmp_path), Toy()
+    assert (run.backtracks, replay(device, run.run_dir).status) == (1, "passed")
+    assert [action.target.label for action in device.sent] == ["Account", "Pay"]
+
+
+def test_what_a_session_undid_or_was_refused_is_left_out(tmp_path):
+    undo, refused = (lambda session: session.undo()), (lambda session: not session.act('tap "Nobody"').ran)
+    run, device = record(tmp_path, People(), FIRST_STAR, undo, refused, *EDIT_BOB), People()
+    assert (replay(device, run).status, len(device.sent), device.having("starred")) == ("passed", 3, {})
+
+
+def test_a_switch_that_is_right_is_left_and_a_second_replay_finds_its_way(tmp_path):
+    phone = Phone(0)
+    run = record(tmp_path, DirectDevice(phone), *TO_DISPLAY, 'tap "Dark theme"')
+    wanted = settings_of(phone)["dark_theme"]
+    result = replay(DirectDevice(phone), run)
+    assert (result.status, result.changes, settings_of(phone)["dark_theme"]) == ("passed", (), wanted)
+    assert result.steps[-1].remark == "it was already so"
+    assert "restarted the app" in result.steps[1].remark
+    other = Phone(3)
+    settings_of(other)["dark_theme"] = not wanted
+    assert (replay(DirectDevice(other), run).status, settings_of(other)["dark_theme"]) == ("passed", wanted)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_pop_ups_slow_pages_and_the_keyboard_do_not_matter(tmp_path, seed):
+    actions = ('tap "Contacts"', 'tap "Create contact"', 'type "Zed" into "Name"', "press back", 'tap "Save"')
+    run, phone = record(tmp_path, DirectDevice(Phone(0)), *actions), Phone(seed)
+    assert "press" not in load_flow(run).text
+    phone.faults.popup_rate, phone.faults.next_page_delay = 0.3, 9.0
+    result = replay(DirectDevice(phone), run, {"name": "Yves"})
+    assert result.status == "passed", result.reason
+    assert [row["name"] for row in phone.state.store["contacts"].values()].count("Yves") == 1
+
+
+def test_a_pop_up_of_the_run_is_not_expected_again(tmp_path):
+    device = after(People(), "Bob", dialog=("Enjoying it?", "Rate us", "Not now"))
+    run = record(tmp_path, device, EDIT_BOB[0], 'tap "Not now"', *EDIT_BOB[1:])
+    device = People()
+    assert (replay(device, run).status, device.having("note")) == ("passed", {"Bob": "tall"})
+    device = after(People(), "Bob", dialog=("开启通知？", "允许", "以后再说"), waits_left=3)
+    assert (replay(device, run).status, device.sent[1].target.label) == ("passed", "以后再说")
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        ({"dialog": ("Could not save", "Retry", "Cancel")}, "Could not save"),
+        ({"dialog": ("The disk is full", "OK")}, "The disk is full"),
+        ({"message": "Kein Speicherplatz"}, "Kein Speicherplatz"),
+        ({"editing": "Bob"}, "nothing changed"),
+        ({"waits_left": 99}, 'the page is "People"'),
+    ],
+)
+def test_a_save_that_is_refused_does_not_pass(tmp_path, answer, words):
+    device = after(People(), "Save", **answer)
+    result = replay(device, record(tmp_path, People(), *EDIT_BOB))
+    assert (result.status, len(device.sent)) == ("failed", 3)
+    assert words in result.reason
+
+
+def test_a_switch_that_asks_first_is_confirmed_or_left(tmp_path):
+    def asking():
+        return after(People(("Ada",)), "Star", dialog=("Share your stars?", "Cancel", "Agree"))
+
+    run = record(tmp_path, asking(), FIRST_STAR, 'tap "Agree"')
+    assert (replay(device := asking(), run).status, len(device.sent)) == ("passed", 2)
+    assert (replay(device, run).status, len(device.sent)) == ("passed", 2)
+
+
+def test_a_switch_that_springs_back_fails_and_is_not_tapped_again(tmp_path):
+    device = People()
+    device.after_action = lambda action: device.people["Ada"].update(starred=False)
+    assert (replay(device, flow_file(tmp_path, "{turn_on: Star, row: Ada}")).status, len(device.sent)) == ("failed", 1)
+
+
+@pytest.mark.parametrize(
+    ("check", "holds"),
+    [
+        ("shows: zed", True),
+        ("shows: Ze", False),
+        ("contains: Ze", True),
+        ("contains: Zz", False),
+        ("lacks: Ze", True),
+        ("lacks: Zed", False),
+        ("page: People", True),
+        ("page: Ada", False),
+        ("{shows: Star, row: Zed, state: on}", True),
+        ("{shows: Star, row: Ada, state: on}", False),
+        ("{lacks: Delete, row: Zed}", False),
+    ],
+)
+def test_checks_look_behind_pop_ups_and_along_the_list(tmp_path, check, holds):
+    device = People(("Ada", *"BCDEFG", "Zed"))
+    device.people["Zed"]["starred"], device.dialog = True, ("What's new", "Got it")
+    assert replay(device, flow_file(tmp_path, check)).passed == holds
+
+
+def test_a_page_that_shows_nothing_does_not_pass_for_lacking(tmp_path):
+    device = People()
+    device.waits_left = 99
+    assert "shows nothing" in replay(device, flow_file(tmp_path, "lacks: Ada")).reason
+
+
+def test_the_guard_applies_whatever_the_run_was_allowed(tmp_path):
+    run, device, asked = record(tmp_path, People(), FIRST_DELETE, irreversible="allow"), People(), []
+    device.traits = Traits()
+    assert [replay(device, run, **it).status for it in ({}, {"irreversible": "deny"})] == ["blocked", "blocked"]
+    assert replay(device, run, config=SessionConfig(read_only=True), irreversible="allow").status == "blocked"
+    assert replay(device, flow_file(tmp_path, "{tap: Bob, irreversible: yes}")).status == "blocked"
+    assert device.sent == []
+    assert replay(device, run, approve=lambda request: asked.append(request) or True).passed
+    assert (len(asked), list(device.people)) == (1, ["Bob", "Cy"])
+
+
+def test_confinement_holds_for_a_restart(tmp_path):
+    phone = Phone(0)
+    result = replay(DirectDevice(phone), flow_file(tmp_path, "restart: Bank"), config=SessionConfig(apps=("Clock",)))
+    assert (result.status, phone.state.app) == ("failed", None)
+
+
+def test_a_shell_line_needs_an_adb_device_and_leave(tmp_path):
+    device, flow = People(), flow_file(tmp_path, "shell: 'true'")
+    with pytest.raises(InputError, match="needs an adb device"):
+        replay(device, flow, irreversible="allow")
+    device.kind = "android"
+    with pytest.raises(InputError, match="--irreversible allow"):
+        replay(device, flow)
+
+
+def test_a_secret_is_typed_and_kept_nowhere(tmp_path, monkeypatch):
+    typing = 'type "{{PIN}}" into "Note"'
+    run, device = (
+        record(tmp_path / "run", People(), EDIT_BOB[0], typing, EDIT_BOB[2], secrets={"PIN": "8642"}),
+        People(),
+    )
+    with pytest.raises(InputError, match="needs the secret PIN"):
+        replay(device, run)
+    with pytest.raises(InputError, match="PIN is a secret"):
+        replay(device, run, {"PIN": "9753"})
+    monkeypatch.setenv("PIN", "975311")
+    result = replay(device, run, out=tmp_path / "again")
+    assert (result.status, device.having("note")) == ("passed", {"Bob": "975311"})
+    kept = [repr(result), load_flow(run).text, *(it.read_text(encoding="utf-8") for it in tmp_path.rglob("*.[jx]*l"))]
+    assert not any("975311" in text or "8642" in text for text in kept)
+
+
+@pytest.mark.parametrize(
+    ("undo", "last", "is_undone"),
+    [
+        ("never", "Nothing", False),
+        ("on_failure", "Nothing", True),
+        ("on_failure", "Display", False),
+        ("always", "Display", True),
+    ],
+)
+def test_a_replay_can_undo_what_it_did(tmp_path, undo, last, is_undone):
+    phone = Phone(0)
+    settings_of(phone)["dark_theme"] = False
+    flow = flow_file(
+        tmp_path, "restart: Settings", "tap: Display", "turn_on: Dark theme", f"page: {last}", "press: home"
+    )
+    result = replay(DirectDevice(phone), flow, undo=undo)
+    assert (settings_of(phone)["dark_theme"], bool(result.changes)) == (not is_undone, not is_undone)
+    assert (result.undone and result.undone.status) == ("restored" if is_undone else None)
+    assert result.steps[-1].status == ("passed" if last == "Display" else "not_run")
+
+
+def test_a_device_that_fails_is_a_status(tmp_path):
+    def unplug(action):
+        raise DeviceError("It was unplugged.")
+
+    device = People()
+    device.after_action = unplug
+    assert replay(device, flow_file(tmp_path, "tap: Bob"), undo="always").status == "device_error"
+
+
+def test_a_run_that_cannot_be_a_flow_says_why(tmp_path):
+    class Blind(People):
+        def observe(self):
+            return pages.page(pages.label(f"Taps: {len(self.sent)}"))
+
+    with pytest.raises(InputError, match="aimed at nothing"):
+        load_flow(record(tmp_path / "blind", Blind(), Tap(500, 1500)))
+    with pytest.raises(InputError, match="nothing to replay"):
+        load_flow(record(tmp_path / "empty", People()))
+    stopped = run_on(Toy(), payer(), tmp_path / "stopped", settings={"limits": {"steps": 1}})
+    assert "ended as step_limit" in load_flow(stopped.run_dir).notes[0]
