@@ -37,19 +37,24 @@ def test_examples_are_copied_and_overwrite_nothing(tmp_path):
     assert recipe.read_text() == "edited"
 
 
-def test_each_command_of_the_shipped_models_script_parses_and_reads_what_an_earlier_one_wrote(tmp_path):
+@pytest.mark.parametrize(
+    ("name", "arguments", "last"),
+    [("make_shipped_model.sh", [], "work/cpu-demo-6"), ("train_varied.sh", ["start", "4"], "work/varied-4")],
+)
+def test_each_command_of_a_training_script_parses_and_reads_what_an_earlier_one_wrote(tmp_path, name, arguments, last):
     (tmp_path / "work").mkdir()
     (tmp_path / "backtrack").write_text('#!/bin/sh\necho "$@"\n')
     (tmp_path / "backtrack").chmod(0o755)
     environment = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
-    script = bundled.ROOT / "training/make_shipped_model.sh"
-    written = {"HuggingFaceTB/SmolVLM-256M-Instruct", "None"}
-    for line in subprocess.check_output([script], cwd=tmp_path, env=environment, text=True).splitlines():
+    script = [bundled.ROOT / "training" / name, *arguments]
+    written = {"HuggingFaceTB/SmolVLM-256M-Instruct", "None", "start"}
+    for line in subprocess.check_output(script, cwd=tmp_path, env=environment, text=True).splitlines():
         command, words = get_command(app), shlex.split(line)
         while hasattr(command, "commands"):
             command = command.commands[words.pop(0)]
         given = command.make_context("backtrack", words).params
-        given = load_recipe(given["config"]).model_dump() if command.name == "train" else given
+        if command.name == "train":
+            given = load_recipe(given["config"]).model_dump() | {key: value for key, value in given.items() if value}
         assert {str(given.get(key)) for key in ("model", "data", "results")} <= written
         written.add(str(given.get("out")))
-    assert "work/cpu-demo-6" in written
+    assert last in written

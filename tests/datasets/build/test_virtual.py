@@ -35,6 +35,23 @@ def test_trying_an_action_leaves_the_course_where_it_was():
     assert labelled.page().package == "com.android.settings"
 
 
+def test_a_varied_build_draws_every_kind_of_the_trained_templates_alone():
+    episodes = virtual_episodes(BuildSettings(source="virtual", varied=True, episodes=100))
+    drawn = [episode.group.split(".") for episode in episodes if episode.split != "test"]
+    assert {kind for _, kind in drawn} == {"change", "question", "met", "impossible", "clash"}
+    held_out = {*splits.template_names("held_out_templates"), *splits.template_names("held_out_apps")}
+    assert held_out.isdisjoint(name for name, _ in drawn)
+
+
+@pytest.mark.parametrize("name", ["dark_theme.met", "toggle_alarm.impossible"])
+def test_an_ending_is_right_only_once_the_page_shows_it(name):
+    labelled, endings = VirtualTask(name, 1), (Finish(), Finish(gave_up=True))
+    while not isinstance(right := labelled.right()[0], Finish):
+        assert not any(labelled.label(ending, None).helped for ending in endings)
+        labelled.advance(right)
+    assert [labelled.label(ending, None).helped for ending in endings] == ["met" in name, "impossible" in name]
+
+
 def test_any_right_action_is_followed():
     def first_moves(seed):
         labelled = VirtualTask("add_contact", 0)

@@ -167,3 +167,13 @@ def test_a_recorded_goal_is_met_by_its_gold_route_and_not_by_finishing_at_once(c
                 stage.device.act(step.action)
         assert stage.check(None).success
     assert command.json("--device", f"recorded:{app}", "--limit", 2)["success_rate"] == 0
+
+
+@pytest.mark.parametrize(("reply", "passed"), [("finish", "met"), ("give up", "impossible")])
+def test_one_habit_passes_only_one_kind_of_varied_task(command, reply, passed):
+    command.make_model = lambda: ScriptedModel(lambda prompt: reply)
+    arm = command.json("--split", "varied-held-out-templates", "--limit", 13)["arms"]["full"]
+    assert {kind: figure["value"] for kind, figure in arm["by_kind"].items()} == {
+        kind: kind == passed for kind in ("change", "impossible", "met")
+    }
+    assert arm["outcomes"]["false_finishes"]["value"] == pytest.approx(9 / 13 if reply == "finish" else 0, abs=1e-3)
