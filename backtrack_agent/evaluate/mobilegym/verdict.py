@@ -31,7 +31,7 @@ class Verdict:
         return not self.page and not self.stored
 
 
-def _overlap(one: str, other: str) -> bool:
+def overlap(one: str, other: str) -> bool:
     return f"{one}.".startswith(f"{other}.") or f"{other}.".startswith(f"{one}.")
 
 
@@ -39,7 +39,7 @@ def verdict_on(page: Sequence[str], left: Sequence[StoredChange], made: Sequence
     """`left` is from the target to the end, and `made` from the lost state to the end."""
     stored = [change for change in left if change.weight != "residue"]
     touched = [change.path for change in made if change.weight != "residue"]
-    harm = [change for change in stored if any(_overlap(change.path, path) for path in touched)]
+    harm = [change for change in stored if any(overlap(change.path, path) for path in touched)]
     return Verdict(
         tuple(page),
         tuple(map(str, stored)),
