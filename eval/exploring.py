@@ -5,8 +5,8 @@
 BENCH is the MobileGym checkout, whose navigation declarations give each app's routes. A screen is a declared route,
 whatever its parameters, except that Settings draws all its pages with one route and names them by `pageId`.
 
-The walk picks evenly among the page's taps, long presses, swipes and Back. Like the explorer, it types nothing and takes
-nothing that the guard holds. It undoes nothing, and opens the app again when it has left it.
+The walk picks evenly among the page's taps, long presses, swipes and Back. Like the explorer, it types nothing and
+takes nothing that the guard holds. It undoes nothing, and opens the app again when it has left it.
 """
 
 import argparse

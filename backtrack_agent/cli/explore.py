@@ -53,7 +53,7 @@ def explore(
             max_actions=max_actions,
             config=settings,
             secrets=secrets,
-            on_progress=lambda found: progress(f"Found {found}"),
+            on_progress=progress,
         )
     _show(result, as_json)
     summary = result.summary

@@ -8,10 +8,11 @@ from typing import get_args
 
 from backtrack_agent.maps.looks import Look, heading_of, in_front, kind_of, letters, likeness, likeness_with_other_data
 from backtrack_agent.maps.model import Control, Sample, Screen, Transition
+from backtrack_agent.maps.touches import is_cut, is_scroll, key_of, touches_on
 from backtrack_agent.recovery.frames import LASTING, Effect
 from backtrack_agent.recovery.places import BACK
-from backtrack_agent.screen.actions import DeviceAction, LongPress, Swipe, Tap, TypeText, describe
-from backtrack_agent.screen.candidates import element_of, is_control, point_reaching, uncovered
+from backtrack_agent.screen.actions import DeviceAction, Swipe
+from backtrack_agent.screen.candidates import element_of
 from backtrack_agent.screen.changes import Diff
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.elements import Element
@@ -68,12 +69,16 @@ class AppMap:
 
     def control_for(self, screen: Screen, action: DeviceAction, page: Page) -> Control | None:
         """The control of a screen that an action on one of its pages works."""
-        return screen.controls.get(_key_of(action, element_of(action, page)))
+        return screen.controls.get(key_of(action, element_of(action, page)))
 
     def shown(self, screen: Screen, page: Page) -> list[Control]:
         """The controls of a screen that can be touched on one of its pages, in reading order."""
-        found = (screen.controls.get(_key_of(action, element)) for action, element in _touches(page))
+        found = (screen.controls.get(key_of(action, element)) for action, element in touches_on(page))
         return [control for control in found if control]
+
+    def drags_on(self, screen: Screen, page: Page) -> int:
+        """How far down a page of a screen is scrolled, as `Control.drags` counts."""
+        return max((control.drags for control in self.shown(screen, page)), default=0)
 
     def see(self, page: Page) -> Sample:
         """Take in a page of the app that no known action led to."""
@@ -124,7 +129,8 @@ class AppMap:
             control.effect = max(control.effect or "none", transition.effect, key=_GRAVITY.index)
             control.leads_to = None if there is source.screen else there
             control.changes, control.leaves_to, control.missing = transition.changes, transition.leaves_to, False
-            if control.leads_to and control.leads_to.parent is None and action != BACK:
+            if control.leads_to and control.leads_to.opener is None and action != BACK:
+                control.leads_to.opener = control
                 self._expect_back(control, control.leads_to)
         self.on_learnt(transition)
 
@@ -137,7 +143,7 @@ class AppMap:
         opener: Control | None = None,
     ) -> Sample:
         if screen is None:
-            name = _name_of(page, opener)
+            name = _name_of(page, opener, "" if self.samples else self.name)
             return self.add_sample(self._new_id(name), name, page, typical=True, scrolled=False)
         shown = self.shown(screen, page)
         for control in shown:
@@ -148,20 +154,21 @@ class AppMap:
         if typical is None:
             look = Look.of(page)
             is_headed_alike = any(s.typical and s.look.title == look.title for s in screen.samples)
-            typical = is_headed_alike and len(shown) >= 0.7 * len(_touches(page))
+            typical = is_headed_alike and len(shown) >= 0.7 * len(touches_on(page))
         return self.add_sample(screen.id, screen.name, page, typical, scrolled)
 
     def _add_controls(self, sample: Sample) -> None:
         screen = sample.screen
-        drags = max((control.drags for control in self.shown(screen, sample.page)), default=0)
-        new = [touch for touch in _touches(sample.page) if _key_of(*touch) not in screen.controls]
+        drags = self.drags_on(screen, sample.page)
+        page, is_first = sample.page, sample is screen.samples[0]
+        new = [t for t in touches_on(page) if key_of(*t) not in screen.controls and not is_cut(t[1], page, is_first)]
         if new and sample.scrolled:
             drags = screen.drags = screen.drags + 1
         for action, element in new:
             self._control(sample, action, element).drags = 0 if element.scroller is None else drags
 
     def _control(self, sample: Sample, action: DeviceAction, element: Element | None) -> Control:
-        screen, key = sample.screen, _key_of(action, element)
+        screen, key = sample.screen, key_of(action, element)
         if key not in screen.controls:
             name = f"{screen.id}/{sha256(ascii(key).encode()).hexdigest()[:8]}"
             group = f"{action.kind} {kind_of(element)}" if element else name
@@ -185,34 +192,6 @@ class AppMap:
         return next(option for option in options if option not in self.screens)
 
 
-def is_scroll(action: DeviceAction) -> bool:
-    return isinstance(action, Swipe) and action.finger in ("up", "down")
-
-
-def _touches(page: Page) -> list[tuple[DeviceAction, Element]]:
-    """A tap on each control that a finger can reach, and a long press on each that takes one."""
-    touches: list[tuple[DeviceAction, Element]] = []
-    for element in in_front(page):
-        if is_control(element) and element.node.enabled and (point := reachable_point(element, page)):
-            touches.append((Tap(*point, element.target), element))
-            if element.node.long_clickable and element.role != "field":
-                touches.append((LongPress(*point, element.target), element))
-    return touches
-
-
-def reachable_point(element: Element, page: Page) -> tuple[int, int] | None:
-    area = uncovered(element.bounds, page)
-    return point_reaching(element, page, area) if area.area else None
-
-
-def _key_of(action: DeviceAction, element: Element | None) -> object:
-    if isinstance(action, Swipe):
-        return action.finger, element and element.key
-    if element is None:
-        return describe(action)
-    return action.kind, element.key, action.text if isinstance(action, TypeText) else ""
-
-
 def _are_equal(one: Page, other: Page) -> bool:
     return len(one.elements) == len(other.elements) and compare(one, other).same
 
@@ -222,8 +201,9 @@ def _fell_short(swipe: Swipe, diff: Diff) -> bool:
     return diff.same or (bool(shifts) and max(shifts) < 0.7 * abs(swipe.y2 - swipe.y1))
 
 
-def _name_of(page: Page, opener: Control | None) -> str:
-    opened_by = opener.element.name if opener and opener.element else ""
+def _name_of(page: Page, opener: Control | None, app: str) -> str:
+    element = opener.element if opener else None
+    opened_by = element.name if element and not element.name.startswith("unlabelled") else app
     heading = page.title if letters(page.title) else opened_by or heading_of(page)
     tabs = (element.name for element in in_front(page) if element.role == "tab" and element.state)
     return ": ".join(dict.fromkeys(filter(None, (heading, *tabs)))) or "Untitled"

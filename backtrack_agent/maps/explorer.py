@@ -1,12 +1,11 @@
 """One device's part in exploring an app: try the nearest untried control, undo it, and go on."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
 from backtrack_agent.errors import DeviceError, InputError
 from backtrack_agent.maps.crew import Crew, MeteredDevice
-from backtrack_agent.maps.frontier import Work, untried
+from backtrack_agent.maps.frontier import Promise, Work, namesake_of, untried
 from backtrack_agent.maps.model import Control, Screen
 from backtrack_agent.maps.records import Leftover, SettledLine, TryLine
 from backtrack_agent.maps.routes import Route, actions_for, routes_from
@@ -104,9 +103,12 @@ class Explorer:
         """The nearest of the most promising work, from here or from a screen on the way here."""
         here, crew = self._here(), self._crew
         avoid = {c for c in self._map.controls() if c.element is None or c.held or crew.failures[c] >= MOST_TRIES}
-        shown = {control: at for at, control in enumerate(self._map.shown(here, self._session.page))}
-        drags_here = max((control.drags for control in shown), default=0)
+        shown: dict[Work, int] = {c: at for at, c in enumerate(self._map.shown(here, self._session.page))}
+        drags_here = self._map.drags_on(here, self._session.page)
         depth = len(self._session.stack.tracker.place.key)
+        # A link to a screen on the way here would be taken for a step back, and its undo would go wrong.
+        behind = {stop.screen for stop in self._trail if len(stop.place.key) < depth}
+        avoid |= {control for control in self._map.controls() if control.leads_to in behind}
         nearest: dict[Screen, tuple[int, _Stop | None, Route]] = {}
         for stop in (None, *reversed(self._trail)):
             back = max(1, depth - len(stop.place.key)) if stop else 0
@@ -114,19 +116,19 @@ class Explorer:
                 if screen not in nearest or back + actions_for(way) < nearest[screen][0]:
                     nearest[screen] = back + actions_for(way), stop, way
 
-        def options() -> Iterator[tuple[tuple[int, int, int], _Plan]]:
-            for screen, (actions, stop, way) in nearest.items():
-                for work, promise in untried(screen):
-                    if self._is_free(work):
-                        drags = work.drags if isinstance(work, Control) else screen.drags + 1
-                        scrolls = drags if screen is not here else 0 if work in shown else abs(drags - drags_here) + 1
-                        order = shown.get(work, len(shown)) if isinstance(work, Control) else len(shown) + 1
-                        # What a screen has left is done before its neighbours, to which the way would be paid twice.
-                        distance = actions * 4 + scrolls
-                        yield (promise, distance, order), _Plan(work, stop, way)
+        def rank(option: tuple[Work, Promise]) -> tuple[int, int, int]:
+            work, promise = option
+            screen = _screen_of(work)
+            drags = work.drags if isinstance(work, Control) else screen.drags + 1
+            if screen is here:
+                drags = 0 if work in shown else abs(drags - drags_here) + 1
+            # A screen is finished before its neighbours, or the way to it would be paid for twice.
+            return promise, nearest[screen][0] * 4 + drags, shown.get(work, len(shown))
 
-        best = min(options(), key=lambda option: option[0], default=None)
-        return best and best[1]
+        best = min(
+            (option for option in untried(self._map, nearest) if self._is_free(option[0])), key=rank, default=None
+        )
+        return best and _Plan(best[0], *nearest[_screen_of(best[0])][1:])
 
     def _is_free(self, work: Work) -> bool:
         crew = self._crew
@@ -170,10 +172,10 @@ class Explorer:
 
     def _scroll_on(self, screen: Screen) -> None:
         page, known = self._session.page, len(screen.controls)
-        drags = max((control.drags for control in self._map.shown(screen, page)), default=0)
+        drags = self._map.drags_on(screen, page)
         if scroller := upright_list(page):
             self._try(screen, drag(scroller, page, -max(page.size))[0])
-        is_further = max((c.drags for c in self._map.shown(screen, self._session.page)), default=0) > drags
+        is_further = self._map.drags_on(screen, self._session.page) > drags
         # A long text goes on with no controls in it.
         self._crew.failures[screen] += len(screen.controls) == known and not is_further
 
@@ -190,7 +192,7 @@ class Explorer:
         outcome = act_and_learn(session, self._map, action)
         page = session.page
         if len(self._map.screens) > screens and outcome.undone is None:
-            self._crew.on_progress(f"{self._here().name}, by {describe(action)} on {quote(here.name)}")
+            self._crew.on_progress(f"Found {self._here().name}, by {describe(action)} on {quote(here.name)}")
         if outcome.undone:
             self._list_leftovers(outcome.undone, here)
         if outcome.guard and not outcome.guard.approved and isinstance(work, Control):
@@ -198,6 +200,9 @@ class Explorer:
         elif not outcome.ran or outcome.undone:
             self._crew.failures[work] += 1
         elif outcome.effect in LASTING or not self._map.covers(page) or page.is_system:
+            self._go_back(stop, work)
+        elif is_new and not self._map.see(page).typical:
+            # It shows another record than the one whose controls the map holds.
             self._go_back(stop)
         elif self._here() is not here:
             self._extend_trail(stop)
@@ -211,16 +216,29 @@ class Explorer:
         behind = (s for s in (*self._trail, stop) if s.place.leads_to(place) or s.place.app != place.app)
         self._trail = [s for s in behind if s.screen is not here or s.place.key != place.key]
 
-    def _go_back(self, stop: _Stop) -> None:
+    def _go_back(self, stop: _Stop, work: Work | None = None) -> None:
         session = self._session
         if stop.mark.depth not in session.stack.frames:
             raise _Lost
         where = self._map.recognise(session.page) if stop in self._trail else stop.screen
-        self._list_leftovers(session.undo(stop.mark), where or stop.screen)
+        recovery = session.undo(stop.mark)
+        self._list_leftovers(recovery, where or stop.screen)
+        # With something left, the pages that the trail would be checked against are out of date.
+        is_changed = recovery.status == "diverged" and bool(recovery.lasting)
+        if is_changed and isinstance(work, Control):
+            self._hold_those_like(work)
         self._trail = [earlier for earlier in self._trail if earlier.mark.depth < stop.mark.depth]
-        if self._map.recognise(session.page) is not stop.screen:
+        if (is_changed and self._trail) or self._map.recognise(session.page) is not stop.screen:
             self._writer.write(SettledLine(log=self._log))
             raise _Lost
+
+    def _hold_those_like(self, control: Control) -> None:
+        group = [other for other in control.screen.controls.values() if other.group == control.group]
+        is_mixed = any(other.leads_to and other.effect not in LASTING for other in group)
+        for other in list(self._map.controls()):
+            is_like = namesake_of(other) == namesake_of(control) or (other in group and not is_mixed)
+            if is_like and other.effect is None and not other.held:
+                self._writer.hold(other, f"it is like {quote(control.label)}, which could not be undone")
 
     def _list_leftovers(self, recovery: Recovery, where: Screen) -> None:
         listed = {(left.words, left.log) for left in self._writer.stored.left_behind}
@@ -237,3 +255,7 @@ class Explorer:
         if not self._map.covers(page):
             raise _Lost
         return self._map.see(page).screen
+
+
+def _screen_of(work: Work) -> Screen:
+    return work.screen if isinstance(work, Control) else work

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,7 +49,7 @@ def explore(
     """Map an app into a folder, or go on with the map there. `max_actions` is for all devices and all calls together.
 
     What the guard holds is never taken, whatever `config` says. Each of `secrets` is masked in all that is stored.
-    `on_progress` is told of each new screen.
+    `on_progress` gets a line for each new screen.
     """
     if not devices:
         raise InputError("There is no device to explore on. Give one or more.")
@@ -90,7 +91,7 @@ def _run_all(devices: list[MeteredDevice], crew: Crew, secrets: Mapping[str, str
     errors: list[BaseException] = []
     cut_short = list(crew.writer.stored.unsettled.values())
 
-    def work(device: MeteredDevice) -> None:
+    def work(device: MeteredDevice, end: Future[None]) -> None:
         with crew.turn:
             try:
                 while attempt := next((one for one in cut_short if one.device == device.name), None):
@@ -100,23 +101,21 @@ def _run_all(devices: list[MeteredDevice], crew: Crew, secrets: Mapping[str, str
                     Explorer(device, crew).run()
             except BaseException as error:
                 errors.append(error)
+        # A join that Ctrl-C has interrupted can take a live thread for ended.
+        end.set_result(None)
 
-    threads = [Thread(target=work, args=(device,), daemon=True) for device in devices]
-    for thread in threads:
-        thread.start()
+    running: list[Future[None]] = [Future() for _ in devices]
+    for device, end in zip(devices, running, strict=True):
+        Thread(target=work, args=(device, end), daemon=True).start()
     try:
-        _join(threads)
+        wait(running)
     except KeyboardInterrupt:
         crew.stopping = True
-        _join(threads)
+        crew.on_progress("Stopping, once the try in hand is undone.")
+        wait(running)
     if bug := next((error for error in errors if not isinstance(error, BacktrackError)), None):
         raise bug
     return [error for error in errors if isinstance(error, BacktrackError)]
-
-
-def _join(threads: list[Thread]) -> None:
-    for thread in threads:
-        thread.join()
 
 
 def _settle(attempt: TryLine, device: MeteredDevice, crew: Crew, secrets: Mapping[str, str] | None) -> None:

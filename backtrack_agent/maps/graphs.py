@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from backtrack_agent.devices.graph import Edge, MergedGraph, PageGraph
 from backtrack_agent.errors import PageError
-from backtrack_agent.maps.app_map import AppMap, is_scroll
+from backtrack_agent.maps.app_map import AppMap
 from backtrack_agent.maps.model import Sample, Transition
+from backtrack_agent.maps.touches import is_scroll
 from backtrack_agent.maps.travel import aim_at
 from backtrack_agent.recovery.effects import frame_for
 from backtrack_agent.recovery.frames import LASTING, Move

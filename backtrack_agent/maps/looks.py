@@ -89,7 +89,11 @@ def likeness_with_other_data(look: Look, known: Look, chrome: Set[str]) -> float
     """
     if not _could_be_one(look, known) or _overlap(look.values, known.values) < 0.5:
         return 0
-    for ours, theirs, least in ((look.controls, known.controls, 2), (look.tools, known.tools, 3)):
+    says_the_same = _overlap(look.content - {look.heading}, known.content - {known.heading}) >= 0.8
+    for ours, theirs, least in (
+        (look.controls, known.controls, 1 if says_the_same else 2),
+        (look.tools, known.tools, 3),
+    ):
         ours, theirs = ours - chrome, theirs - chrome
         if len(ours & theirs) >= least and (shared := _overlap(ours, theirs)) >= 0.6:
             return shared * 0.9

@@ -21,6 +21,8 @@ class Screen:
     """In the order in which they were seen."""
     vocabulary: set[str] = field(default_factory=set, repr=False)
     """The content of all its samples."""
+    opener: "Control | None" = field(default=None, repr=False)
+    """The control that first led to it."""
     parent: "Screen | None" = field(default=None, repr=False)
     """Where Back is expected to lead."""
     varies: bool = False

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from backtrack_agent.maps.frontier import like_rows, untried
+from backtrack_agent.maps.frontier import untried
+from backtrack_agent.maps.like_rows import groups_of, like_rows
 from backtrack_agent.maps.model import Control
 from backtrack_agent.maps.records import Leftover
 from backtrack_agent.maps.routes import routes_from
@@ -30,7 +31,7 @@ def summary_of(stored: StoredMap) -> Summary:
     app_map = stored.app_map
     controls = [control for control in app_map.controls() if control.element]
     reachable = routes_from(app_map.start) if app_map.samples else {}
-    waiting = [work for screen in reachable for work, _ in untried(screen) if isinstance(work, Control)]
+    waiting = [work for work, _ in untried(app_map, reachable) if isinstance(work, Control)]
     return Summary(
         app=app_map.name,
         package=app_map.package,
@@ -38,7 +39,7 @@ def summary_of(stored: StoredMap) -> Summary:
         controls=len(controls),
         tried=sum(control.effect is not None for control in controls),
         held=sum(bool(control.held) for control in controls),
-        like_rows=sum(len(like_rows(screen)) for screen in app_map.screens.values()),
+        like_rows=sum(len(like_rows(group)) for screen in app_map.screens.values() for group in groups_of(screen)),
         untried=sum(stored.tries[control.id] < MOST_TRIES for control in waiting),
         actions=stored.actions,
         left_behind=(*stored.left_behind, *(attempt.as_leftover() for attempt in stored.unsettled.values())),

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from backtrack_agent.maps.app_map import AppMap, reachable_point
+from backtrack_agent.maps.app_map import AppMap
 from backtrack_agent.maps.looks import kind_of
 from backtrack_agent.maps.model import Control, Screen
 from backtrack_agent.maps.routes import routes_from
+from backtrack_agent.maps.touches import identity_of, reachable_point
 from backtrack_agent.recovery.finding import aim_afresh, find, scroll_to
 from backtrack_agent.recovery.frames import LASTING
 from backtrack_agent.recovery.places import BACK
@@ -64,7 +65,8 @@ def aim_at(control: Control, page: Page) -> DeviceAction | None:
     ):
         return aim_afresh(action, control.page, page)
     # In a list, the row that now has a control's place is more likely another row than the same one renamed.
-    namesakes = [e for e in page.elements if (e.role, e.name, e.label) == (old.role, old.name, old.label)]
+    namesakes = [e for e in page.elements if identity_of(e) == identity_of(old)]
+    namesakes = namesakes or [e for e in page.elements if (e.role, e.label) == (old.role, old.label)]
     element = find(old, page) or (namesakes[0] if len(namesakes) == 1 else None)
     point = element and reachable_point(element, page)
     if element is None or point is None:
@@ -149,7 +151,7 @@ class _Traveller:
         page = self._session.page
         action = aim_at(control, page)
         if action is None and control.element and control.element.scroller is not None:
-            drags = max((shown.drags for shown in self._map.shown(control.screen, page)), default=0)
+            drags = self._map.drags_on(control.screen, page)
             action = scroll_to(page, lambda now: aim_at(control, now), self._scroll, up_first=control.drags < drags)
         if action is None:
             control.missing = True

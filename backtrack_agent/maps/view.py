@@ -8,7 +8,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from backtrack_agent.errors import PageError
-from backtrack_agent.maps.frontier import like_rows
+from backtrack_agent.maps.like_rows import groups_of, like_rows
 from backtrack_agent.maps.model import Control, Screen
 from backtrack_agent.maps.routes import Route, routes_from
 from backtrack_agent.maps.store import StoredMap
@@ -41,7 +41,8 @@ def write_view(stored: StoredMap, folder: Path) -> Path:
         screen = pending.pop()
         pending += reversed(below[screen])
         controls = [control for control in screen.controls.values() if control.element]
-        cards.append(_Card(screen, ways.get(screen), _picture(screen.page), controls, like_rows(screen)))
+        passed = {row: opens for group in groups_of(screen) for row, opens in like_rows(group).items()}
+        cards.append(_Card(screen, ways.get(screen), _picture(screen.page), controls, passed))
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
