@@ -6,7 +6,7 @@ from hashlib import sha256
 from itertools import count
 from typing import get_args
 
-from backtrack_agent.maps.looks import Look, heading_of, in_front, kind_of, letters, likeness, likeness_with_other_data
+from backtrack_agent.maps.looks import Look, heading_of, kind_of, letters, likeness, likeness_with_other_data, tabs_on
 from backtrack_agent.maps.model import Control, Sample, Screen, Transition
 from backtrack_agent.maps.touches import is_cut, is_scroll, key_of, touches_on
 from backtrack_agent.recovery.frames import LASTING, Effect
@@ -205,5 +205,5 @@ def _name_of(page: Page, opener: Control | None, app: str) -> str:
     element = opener.element if opener else None
     opened_by = element.name if element and not element.name.startswith("unlabelled") else app
     heading = page.title if letters(page.title) else opened_by or heading_of(page)
-    tabs = (element.name for element in in_front(page) if element.role == "tab" and element.state)
+    tabs = (tab.name for tab in tabs_on(page) if tab.state)
     return ": ".join(dict.fromkeys(filter(None, (heading, *tabs)))) or "Untitled"

@@ -20,6 +20,8 @@ from backtrack_agent.session.results import Checkpoint
 from backtrack_agent.session.session import Session
 
 _MOST_IDLE_RESTARTS = 3
+# A long text goes on with no controls in it.
+_MOST_EMPTY_DRAGS = 4
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,7 @@ class Explorer:
         session = Session(self._device, crew.config, secrets=crew.secrets, out=folder / self._log)
         page = session.page
         if app_map.covers(page) and not page.is_system:
+            app_map.see(page)
             return session
         session.close()
         if not page.tree:
@@ -134,7 +137,8 @@ class Explorer:
         crew = self._crew
         if isinstance(work, Control) and self._writer.stored.tries[work.id] >= MOST_TRIES:
             return False
-        return crew.failures[work] < MOST_TRIES and all(w is not work or by is self for by, w in crew.claims.items())
+        most = MOST_TRIES if isinstance(work, Control) else _MOST_EMPTY_DRAGS
+        return crew.failures[work] < most and all(w is not work or by is self for by, w in crew.claims.items())
 
     def _follow(self, plan: _Plan) -> None:
         """Take a plan's first step. The next plan starts from whatever that showed."""
@@ -176,7 +180,6 @@ class Explorer:
         if scroller := upright_list(page):
             self._try(screen, drag(scroller, page, -max(page.size))[0])
         is_further = self._map.drags_on(screen, self._session.page) > drags
-        # A long text goes on with no controls in it.
         self._crew.failures[screen] += len(screen.controls) == known and not is_further
 
     def _try(self, work: Work, action: DeviceAction) -> None:

@@ -13,14 +13,13 @@ from backtrack_agent.devices.protocol import App, Device
 from backtrack_agent.errors import ActionRefused, BacktrackError, InputError
 from backtrack_agent.maps.crew import Crew, MeteredDevice
 from backtrack_agent.maps.explorer import Explorer
-from backtrack_agent.maps.records import Leftover, SettledLine, TryLine
+from backtrack_agent.maps.resuming import settle
 from backtrack_agent.maps.store import MapWriter
 from backtrack_agent.maps.summary import Summary, summary_of
 from backtrack_agent.maps.view import write_view
 from backtrack_agent.recovery.tracker import OutOfActions
 from backtrack_agent.session.config import SessionConfig
 from backtrack_agent.session.inputs import check_arguments, checked_secrets
-from backtrack_agent.session.take_back import undo_run
 
 MAX_ACTIONS = 500
 # An undo that needs more than this is going round in circles, at the cost of screens.
@@ -96,7 +95,7 @@ def _run_all(devices: list[MeteredDevice], crew: Crew, secrets: Mapping[str, str
             try:
                 while attempt := next((one for one in cut_short if one.device == device.name), None):
                     cut_short.remove(attempt)
-                    _settle(attempt, device, crew, secrets)
+                    settle(attempt, device, crew.writer, secrets)
                 with suppress(OutOfActions):
                     Explorer(device, crew).run()
             except BaseException as error:
@@ -116,18 +115,3 @@ def _run_all(devices: list[MeteredDevice], crew: Crew, secrets: Mapping[str, str
     if bug := next((error for error in errors if not isinstance(error, BacktrackError)), None):
         raise bug
     return [error for error in errors if isinstance(error, BacktrackError)]
-
-
-def _settle(attempt: TryLine, device: MeteredDevice, crew: Crew, secrets: Mapping[str, str] | None) -> None:
-    """Undo the try that a kill cut short, or else list it. A simulator that starts afresh has nothing left of it."""
-    writer, traits = crew.writer, device.traits
-    remaining: tuple[str, ...] = (attempt.as_leftover().words,) if traits.consequential or traits.persistent else ()
-    certain = False
-    if traits.persistent:
-        with suppress(InputError):
-            result = undo_run(device, writer.folder / attempt.log, irreversible="deny", secrets=secrets)
-            if not result.can_go_on or result.remaining:
-                remaining, certain = result.remaining, result.status == "diverged"
-    for words in remaining:
-        writer.write(Leftover(words=words, where=attempt.where, certain=certain, device=device.name, log=attempt.log))
-    writer.write(SettledLine(log=attempt.log))

@@ -43,7 +43,8 @@ def untried(app_map: AppMap, screens: Iterable[Screen]) -> Iterator[tuple[Work, 
             for control in group:
                 if control.effect is None and not (control.held or control.missing or control in passed):
                     own = max(_promise_by_look(control), _promise_by_namesakes(tried.get(namesake_of(control), ())))
-                    yield control, own if own is Promise.TAB else max(own, least, of_group)
+                    is_tab = own is Promise.TAB and of_group is Promise.SCREEN
+                    yield control, own if is_tab else max(own, least, of_group)
         scroller = upright_list(screen.page)
         if scroller and not is_wheel(scroller, screen.page) and not screen.seen_to_end and screen.drags < MOST_DRAGS:
             is_more_of_the_same = lowest[2] and screen.drags > 0
@@ -66,11 +67,10 @@ def _finds(control: Control) -> bool:
 
 def _promise_of_screen(screen: Screen) -> Promise:
     tried = [control for control in screen.controls.values() if control.effect and control.element]
-    closed_it = (control for control in tried if control.leads_to and control.leads_to is screen.parent)
-    if _offers_the_present_value(screen) or any(control.effect == "commit" for control in closed_it):
+    found, choices = sum(map(_finds, tried)), sum(c.effect == "commit" and c.leads_to is not None for c in tried)
+    if _offers_the_present_value(screen) or choices > found + 1:
         return Promise.VALUE
-    found = sum(map(_finds, tried))
-    return Promise.MAYBE if len(tried) - found > 3 + 2 * found else Promise.SCREEN
+    return Promise.MAYBE if choices > found or len(tried) - found > 3 + 2 * found else Promise.SCREEN
 
 
 def _offers_the_present_value(screen: Screen) -> bool:

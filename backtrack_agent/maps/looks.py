@@ -17,6 +17,8 @@ from backtrack_agent.screen.page import Page
 
 _COUNT = re.compile(r"\d+(?=/|$)")
 _LEAST_ROWS = 3
+# A few tabs may each show how much they hold.
+_MOST_COUNTED_TABS = 4
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Look:
             window=(page.package, page.is_dialog),
             title=letters(page.title),
             heading=letters(heading_of(page)),
-            tabs=frozenset((_word(e), bool(e.state)) for e in controls if e.role == "tab"),
+            tabs=frozenset((_word(e), bool(e.state)) for e in tabs_on(page)),
             frame=_words(e for e in controls if e.scroller is None),
             content=_words([*(e for e in controls if e.scroller is not None), *texts]),
             controls=_words(telling),
@@ -104,6 +106,14 @@ def in_front(page: Page) -> list[Element]:
     """The elements of the window that the user deals with, without passing messages."""
     front = page.windows.front % max(1, len(page.windows.content))
     return [element for element in page.elements if element.position[0][0] == front and not element.passing]
+
+
+def tabs_on(page: Page) -> list[Element]:
+    """The tabs that choose a screen. In a strip of days or sizes each has a number, and chooses data."""
+    tabs = [element for element in in_front(page) if element.role == "tab"]
+    worded = {kind_of(tab) for tab in tabs if not any(map(str.isdigit, tab.label))}
+    kinds = Counter(map(kind_of, tabs))
+    return [tab for tab in tabs if kind_of(tab) in worded or kinds[kind_of(tab)] <= _MOST_COUNTED_TABS]
 
 
 def heading_of(page: Page) -> str:

@@ -37,7 +37,7 @@ class StoredMap:
         match line:
             case records.SentLine():
                 self.actions += 1
-            case records.TryLine():
+            case records.TryLine() if line.control:
                 self.tries[line.control] += 1
                 self.unsettled[line.log] = line
             case records.SettledLine():

@@ -129,10 +129,18 @@ def test_after_a_kill_it_undoes_the_try_in_hand_and_goes_on(tmp_path):
     with (tmp_path / "map.jsonl").open("a", encoding="utf-8") as file:
         file.write('{"type": "sam')
     assert device.on == {"Dark theme?"}
-    device.tapped.clear()
     summary = explore([device], "Sketch", tmp_path).summary
     assert (device.on, summary.left_behind, summary.untried, summary.screens) == (set(), (), 0, 7)
-    assert not {"Fonts", "Colours", "Ringtones"} & set(device.tapped)
+    assert sorted(read_map(tmp_path).tries.values())[-2:] == [1, 2]
+
+
+def test_after_a_kill_it_leaves_alone_what_a_person_has_changed_since(tmp_path):
+    device = dying(small(others=["Beta?", "Gamma?"]), "Beta?")
+    with pytest.raises(Killed):
+        explore([device], "Sketch", tmp_path)
+    device.on.add("Gamma?")
+    (left,) = explore([device], "Sketch", tmp_path).summary.left_behind
+    assert device.on == {"Beta?", "Gamma?"} and "Beta" in left.words
 
 
 def test_a_try_that_was_cut_short_on_a_device_that_starts_afresh_is_listed(tmp_path):
@@ -168,9 +176,9 @@ def test_devices_share_the_work_and_one_may_fail(tmp_path):
 
 
 def test_a_secret_is_in_no_file(tmp_path):
-    device = small("Call me hunter2000", "Network")
+    device = small("Hello hunter2000", "Network")
     device.name = "sketch?token=hunter2000"
-    device.links["Call me hunter2000"] = "Profile of hunter2000"
+    device.links["Hello hunter2000"] = "Profile of hunter2000"
     explore([device], "Sketch", tmp_path, secrets={"NICK": "hunter2000"})
     files = [path for path in tmp_path.rglob("*") if path.is_file()]
     assert len(files) > 8 and not [path for path in files if b"hunter2000" in path.read_bytes()]
@@ -222,9 +230,10 @@ def test_a_web_app(tmp_path):
     need_chromium()
     site = tmp_path / "site"
     site.mkdir()
+    prose = "".join(f"<p>We have sold {number} pairs today.</p>" for number in range(45))
     pages = {
-        "index": '<h1>Shop</h1><p><a href="a.html">Shoes</a></p><p style="margin-top:1500px"><a href="b.html">Help</a>',
-        "a": '<h1>Shoes</h1><label><input type="checkbox">In stock</label><button onclick="fetch(`paid`)">Pay now</button>',
+        "index": f'<h1>Shop</h1><p><a href="a.html">Shoes</a></p>{prose}<a href="b.html">Help</a>',
+        "a": '<h1>Shoes</h1><label><input type="checkbox">Red</label><button onclick="fetch(`paid`)">Pay</button>',
         "b": "<h1>Help</h1><p>Nine to five</p>",
     }
     for name, body in pages.items():

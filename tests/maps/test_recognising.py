@@ -19,6 +19,14 @@ def tabbed(chosen):
     return page(label("Talk"), rows(WORDS), view("TabWidget", (0, 1800, 1000, 1900), "", *tabs))
 
 
+def week(chosen):
+    days = (
+        view("TextView", (200 * at, 250, 200 * at + 200, 350), f"{day} {at}", clickable=True, selected=day == chosen)
+        for at, day in enumerate(("Mo", "Tu", "We", "Th", "Fr"))
+    )
+    return page(label("Week"), view("TabWidget", (0, 250, 1000, 350), "", *days))
+
+
 def chat(name, *messages):
     tools = button("Call", 1450), button("Attach", 1560), field(top=1700, hint="Message")
     return page(label(name), button("Back", 200), rows(messages), *tools)
@@ -35,6 +43,7 @@ def settings(title, *switches):
         (page(label("收件箱"), rows(WORDS)), page(label("收件箱"), rows(["张三", "李四"])), True),
         (page(label("Sound"), switch("Mute", True)), page(label("Sound"), switch("Mute", False)), True),
         (settings("Sound", "Mute", "Vibrate"), settings("Display", "Dark", "Rotate"), False),
+        (week("Mo"), week("Th"), True),
         (tabbed("Chats"), tabbed("Calls"), False),
         (page(label("Notes"), button("OK")), dialog(label("Notes"), button("OK")), False),
         (page(rows(WORDS)), page(rows(["One", "Two", "Three"])), False),
