@@ -14,6 +14,7 @@ _CURRENCY = (
 )
 _AMOUNT = r"\d(?:[\d.,]|\s\d{3})*"
 _PRICE = re.compile(rf"(?:{_CURRENCY})\s?{_AMOUNT}|{_AMOUNT}\s?(?:{_CURRENCY})")
+_CAMEL_CASE = re.compile(r"[a-z]{3,}(?:[A-Z][a-z]+)+")
 _LONGEST_TEXT = 600
 _ID_PREFIXES = ("action ", "menu ")
 _CLAUSE_END = re.compile(r"[,.:;!?&+|·—]\s*$")
@@ -28,12 +29,17 @@ class Command(NamedTuple):
 @lru_cache(maxsize=4096)
 def command_in(text: str, is_id: bool = False) -> Command | None:
     """The first irreversible command in a text. In an id, a noun counts only at the end: not in `post_image`."""
-    folded = fold(text[:_LONGEST_TEXT])
+    folded = fold(_in_words(text[:_LONGEST_TEXT]))
     readings = [reading for language in languages_of(folded) for reading in _readings(language, folded, is_id)]
     # Spanish and Portuguese share "enviar", and only one of them knows the "não" before it.
     excused = {match.span() for match, is_excused in readings if is_excused}
     first = min((match for match, _ in readings if match.span() not in excused), key=re.Match.start, default=None)
     return first and Command(first[0], leads=not any(map(str.isalpha, folded[: first.start()])))
+
+
+def _in_words(label: str) -> str:
+    """An icon's description is often its name in the code, such as `sendMessage`. A brand begins with a capital."""
+    return re.sub(r"(?=[A-Z])", " ", label) if _CAMEL_CASE.fullmatch(label) else label
 
 
 def _readings(language: Language, text: str, is_id: bool) -> Iterator[tuple[re.Match[str], bool]]:

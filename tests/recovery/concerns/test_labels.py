@@ -41,7 +41,7 @@ def test_each_language_tells_commands_and_answers(language):
 @pytest.mark.parametrize(
     "text",
     ["Reserve a seat", "Bid $40", "Sell 3 shares", "Reply to Ann", "Try it free", "Start your trial", "No, send it",
-     "Agree and pay", "$12 · Buy", "Clear search history", "Purchase with saved payment method"],
+     "Agree and pay", "$12 · Buy", "Clear search history", "Purchase with saved payment method", "deleteDraft"],
 )  # fmt: skip
 def test_commands(text):
     assert command_in(text)
@@ -52,6 +52,9 @@ def test_commands(text):
     [
         "Purchase history",
         "Call volume",
+        "Post menu",
+        "PayPal",
+        "purchaseHistory",
         "Evening Post",
         "Grant Lee",
         "Clear filter",

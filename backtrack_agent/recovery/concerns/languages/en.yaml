@@ -17,11 +17,11 @@ verbs: send, resend, submit, publish, donate, withdraw, subscribe, unsubscribe, 
   format … card/drive/disk/storage/device/usb/phone, restore factory, end … for all/everyone,
   book … room/table/ticket*/flight/seat*/appointment/ride/stay/hotel/trip/class/tour/car/slot/taxi/cab/session,
   report … spam/abuse/user/post/comment/message/account/junk/phishing, order again, same again,
-  charge … card/customer/account, settle up
+  charge … card/customer/account, settle up, share now
 nouns: pay, buy, purchase, sell, post, reply, call, dial, redial, transfer, reserve, renew, install, allow, forget,
   tweet, top up, top-up, recharge, cash out, invest, pledge, always allow, rebook
 names: book, order, bid, rent, tip, bet, trash, grant, report, format, deposit, refund, upgrade, checkout, check out,
-  invite, kick, ban, gift, trade, hire, wire, rsvp, charge
+  invite, kick, ban, gift, trade, hire, wire, rsvp, charge, stake
 linkers: a, an, the, this, these, that, it, my, all, now, to, for, with, via, as, selected, and, item, items, instantly,
   anyway
 openers: and, then, yes, ok, please, confirm, now, quick, instant, instantly, click, 1-click, one-click, one-tap, just,
@@ -33,7 +33,7 @@ topics: history, settings, setting, options, preferences, method, methods, detai
   list, forwarding, waiting, blocking, barring, screening, recording, recordings, volume, sound, sounds, ringtone,
   duration, quality, center, centre, info, information, help, guide, faq, policy, terms, stub, stubs, slip,
   slips, period, date, time, rate, rates, fees, type, types, notifications, reminders, protection, office, code,
-  analytics, insights, activity, records, receipts, tracking, id, of, later, count, location, sources
+  menu, actions, analytics, insights, activity, records, receipts, tracking, id, of, later, count, location, sources
 views: filter, filters, zoom, sort, sorting, selection, formatting, view, highlight, query, search, text
 records: history, data, message, messages, account, all
 harmless: remove … from … favorites/favourites/wishlist/cart/basket/bag/queue/watchlist/saved/compare/liked_songs,
