@@ -1,12 +1,13 @@
 """Replays on MobileGym's development apps, after a reset.
 
-    python eval/mobilegym_replay.py URL [--runs 50] [--steps 4] [--seed 0] [--json]
+    python eval/mobilegym_replay.py URL [--runs 50] [--steps 4] [--seed 1] [--json]
 
 Each run is a session's: it opens an app and takes a seeded random walk there, with no model and no goal. The phone is
 reset, and the session's log replayed. A replay counts if it passes, ends on the walk's route, and has stored what the
 walk stored, both by the simulator's own account.
 """
 
+import re
 import tempfile
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
@@ -21,6 +22,7 @@ from backtrack_agent.cli.output import JsonFlag, print_json, print_table, progre
 from backtrack_agent.devices.browser.settings import BrowserSettings
 from backtrack_agent.evaluate.mobilegym.apps import DEVELOPMENT_APPS
 from backtrack_agent.evaluate.mobilegym.judged_phone import JudgedPhone
+from backtrack_agent.evaluate.mobilegym.verdict import Moment
 from backtrack_agent.evaluate.provenance import environment
 from backtrack_agent.evaluate.recovery.injection import TEXTS
 from backtrack_agent.screen.actions import Action
@@ -28,6 +30,7 @@ from backtrack_agent.screen.candidates import candidates
 from backtrack_agent.session.config import SessionConfig
 
 CONFIG = SessionConfig(screenshots=False)
+_GENERATED = re.compile(r"(^id|Id|At|[tT]imestamp)$")
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,21 @@ def next_action(page: Page, random: Random) -> Action:
     return random.choice(random.choices(list(kinds.values()), weights)[0]) if kinds else Key("back")
 
 
+def stored_between(phone: JudgedPhone, start: Moment, end: Moment) -> list[str]:
+    """A new record gets another id and other times on each load, so it is known by its list and its other values."""
+    lines = []
+    for change in phone.changes(start, end):
+        if change.weight == "residue":
+            continue
+        if change.old is None and isinstance(change.new, dict) and "id" in change.new:
+            plain = {key: it for key, it in change.new.items() if isinstance(it, str | bool)}
+            values = {key: it for key, it in plain.items() if not _GENERATED.search(key)}
+            lines.append(f"{change.path.rpartition('.')[0]} gained {values}")
+        else:
+            lines.append(change.outline)
+    return sorted(lines)
+
+
 def measure(phone: JudgedPhone, number: int, app: str, steps: int, random: Random) -> Case | None:
     """None for a walk that left the development apps."""
     phone.reset()
@@ -73,7 +91,7 @@ def measure(phone: JudgedPhone, number: int, app: str, steps: int, random: Rando
                 if session.act(next_action(session.page, random)).page.package not in DEVELOPMENT_APPS:
                     return None
         end = phone.moment()
-        stored = phone.outline(start, end)
+        stored = stored_between(phone, start, end)
         try:
             flow = load_flow(folder)
         except InputError as error:
@@ -82,7 +100,7 @@ def measure(phone: JudgedPhone, number: int, app: str, steps: int, random: Rando
     start = phone.moment()
     result = replay(phone, flow, config=CONFIG)
     now = phone.moment()
-    again = phone.outline(start, now)
+    again = stored_between(phone, start, now)
     others = tuple(change for change in again if change not in stored)
     same_route = now.shown.place == end.shown.place
     return Case(number, app, bool(stored), result.status, result.reason, same_route, again == stored, others, flow.text)
@@ -99,7 +117,7 @@ def main(
     url: Annotated[str, typer.Argument(help="Where MobileGym is served.")],
     runs: Annotated[int, typer.Option(min=1, help="The apps take turns.")] = 50,
     steps: Annotated[int, typer.Option(min=1, help="Actions in a walk, after opening its app.")] = 4,
-    seed: Annotated[int, typer.Option(help="Chooses the walks.")] = 0,
+    seed: Annotated[int, typer.Option(help="Chooses the walks.")] = 1,
     as_json: JsonFlag = False,
 ) -> None:
     with JudgedPhone(url, BrowserSettings()) as phone:

@@ -104,7 +104,8 @@ def other_phone(run: Recorded, change: Callable[[TaskInstance], None] = lambda t
     # A task about the theme has to find it as it was.
     if not any(isinstance(step, Change) and step.key == "dark_theme" for step in task._goal.steps):
         for store in (phone.state.store, task._initial):
-            store[prefs.table][prefs.id]["dark_theme"] = not store[prefs.table][prefs.id]["dark_theme"]
+            old = store[prefs.table][prefs.id]
+            store[prefs.table] = {prefs.id: {**old, "dark_theme": not old["dark_theme"]}}
     change(task)
     sorted_rows = contents._rows
 

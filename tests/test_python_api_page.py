@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 PAGE = (Path(__file__).parents[1] / "docs" / "python-api.md").read_text(encoding="utf-8")
-SECTIONS = ["Session", "Writing a device", "Callbacks", "Replacing a role"]
+SECTIONS = ["Session", "Replaying", "Writing a device", "Callbacks", "Replacing a role"]
 
 
 @pytest.mark.parametrize("section", SECTIONS)

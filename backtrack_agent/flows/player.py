@@ -61,13 +61,13 @@ class Player:
         driver = self.driver
         if check.shell:
             if wrong := misprint(check, driver.session.device):
-                raise Misfit(f"not so: {wrong}")
+                raise Misfit(f"expected that {wrong}")
         elif check.lacks:
             self._check_absence(check)
         elif not any(seen.passing for page in driver.since_action for seen in witnesses(check, page)):
             found = driver.find(lambda page: witnesses(check, page), scrolls=not check.page, waits=self.waits)
             if not found:
-                raise Misfit(f"not so: {check.expectation}. {_what_is_shown(check, driver.page)}")
+                raise Misfit(f"expected that {check.expectation}. {_what_is_shown(check, driver.page)}")
             if any(witness is element for witness in found for element in in_front(driver.page)):
                 driver.claim_dialog()
 
@@ -85,7 +85,7 @@ class Player:
             driver.find(lambda page: not driver.is_interrupted and not is_there(page), scrolls=False, waits=self.waits)
             and not driver.find(is_there, waits=False)
         ):
-            raise Misfit(f"not so: {check.expectation}")
+            raise Misfit(f"expected that {check.expectation}")
 
     def _step(self, step: FlowStep, later: Sequence[Item]) -> str:
         driver = self.driver
@@ -232,18 +232,20 @@ class Player:
         return outcome
 
     def _type(self, step: FlowStep, action: TypeText, field: Element, later: Sequence[Item]) -> None:
-        """Typing that replaces a field's text is safe to repeat, so it is, once, if the field has not taken it."""
+        """If the field has not taken the text and the app has not answered it, it is typed once more."""
         driver, before = self.driver, self.driver.page
 
         def has_taken_it(page: Page) -> bool:
             now = _same_control(field, before, page)
             return reads_back(action, now) if now else _has_moved_on(before, page, later)
 
-        for is_last in (step.append, True):
+        # A code can submit itself, and a second try would then count against its owner.
+        for is_last in (step.append or step.irreversible or field.node.password, True):
             problem = self._send(step, action, later).problem
             if not step.verify or driver.find(has_taken_it, scrolls=False, waits=is_last):
                 return
-            if is_last or not same_place(before, driver.page):
+            diff = compare(before, driver.page)
+            if is_last or not diff.same_screen or diff.of_kind("appeared", "text"):
                 raise Misfit(problem or f"{quote(field.label)} did not take the text")
             again = action_for(step, self._reach(step), driver.page)
             assert isinstance(again, TypeText)

@@ -33,7 +33,7 @@ def test_a_run_is_exported_edited_and_replayed(command, tmp_path):
 def test_a_failed_check_is_named_in_the_terminal_and_in_junit(command, tmp_path):
     flow = flow_file(tmp_path, "{turn_on: Star, row: Ada}", 'shows: "Dee\\e[2J"', "tap: Bob")
     assert command("replay", str(flow), "--junit", "out/junit.xml", "--undo-on-failure") == 1
-    assert 'failed: step 2 (line 4), shows: "Dee\\u001b[2J": not so' in command.out
+    assert 'failed: step 2 (line 4), shows: "Dee\\u001b[2J": expected that' in command.out
     assert command.device.having("starred") == {}
     cases = list(ElementTree.parse("out/junit.xml").iter("testcase"))
     assert [[child.tag for child in case] for case in cases] == [[], ["failure"], ["skipped"], []]

@@ -2,9 +2,12 @@
 
 import pytest
 
-from backtrack_agent import DeviceError, InputError, Tap, Traits, load_flow, replay
+from backtrack_agent import DeviceError, InputError, Swipe, Tap, Traits, connect, load_flow, replay, undo_run
+from backtrack_agent.devices.clock import RealClock
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.system import Phone
+from backtrack_agent.phone.wire.served import ServedPhone
+from backtrack_agent.screen.actions import point_of
 from backtrack_agent.session.config import SessionConfig
 from tests import pages
 from tests.flows.people import People, flow_file, record
@@ -63,6 +66,46 @@ def test_pop_ups_slow_pages_and_the_keyboard_do_not_matter(tmp_path, seed):
     result = replay(DirectDevice(phone), run, {"name": "Yves"})
     assert result.status == "passed", result.reason
     assert [row["name"] for row in phone.state.store["contacts"].values()].count("Yves") == 1
+
+
+def test_back_leaves_the_page_even_if_the_keyboard_is_up_this_time(tmp_path):
+    writing = ('tap "Notes"', 'tap "unlabelled floating button"', 'type "Milk" into "Title"')
+    run, phone = record(tmp_path, DirectDevice(Phone(0)), *writing, "press back", "press back"), Phone(0)
+    phone.faults.drop_next_character = True
+    assert load_flow(run).text.count("press: back") == 1
+    assert replay(DirectDevice(phone), run).status == "passed"
+    assert "Milk" in [note["title"] for note in phone.state.store["notes"].values()]
+
+
+def test_a_code_that_the_app_has_answered_is_not_typed_again(tmp_path):
+    device = People()
+    device.editing = "Ada"
+    device.after_action = lambda action: vars(device).update(draft="", message="Two tries left")
+    assert (replay(device, flow_file(tmp_path, "{type: 1234, into: Note}")).status, len(device.sent)) == ("failed", 1)
+
+
+def test_a_swipe_and_a_slider_go_by_their_control_and_not_by_the_screen(tmp_path):
+    class Mixer(People):
+        def observe(self):
+            left, top = (0, 300) if self.layout == "list" else (200, 900)
+            slider = pages.view("SeekBar", (left, top, 1000, top + 100), description="Volume", clickable=True)
+            said = pages.label(["Quiet", "Loud", "Gone"][len(self.sent)], 1500)
+            return pages.page(pages.label("Mixer"), slider, pages.button("Track", top + 200), said)
+
+        def act(self, action):
+            self.sent.append(action)
+
+    run, device = record(tmp_path, Mixer(), Tap(750, 350), Swipe(900, 550, 100, 550)), Mixer(layout="flat")
+    assert replay(device, run).status == "passed"
+    assert [point_of(action) for action in device.sent] == [(799, 950), (899, 1150)]
+
+
+def test_an_optional_step_is_skipped_only_if_its_control_is_absent(tmp_path):
+    flow, device = flow_file(tmp_path, "{tap: Turn on, optional: true}", "tap: Bob"), People()
+    assert replay(device, flow).steps[0].remark.startswith("skipped")
+    device = People()
+    device.dialog = ("Reminders?", "Turn on", "Not now")
+    assert (replay(device, flow).status, device.sent[0].target.label) == ("passed", "Turn on")
 
 
 def test_a_pop_up_of_the_run_is_not_expected_again(tmp_path):
@@ -158,6 +201,25 @@ def test_a_shell_line_needs_an_adb_device_and_leave(tmp_path):
     device.kind = "android"
     with pytest.raises(InputError, match="--irreversible allow"):
         replay(device, flow)
+
+
+def test_shell_lines_run_on_an_adb_device_and_an_undo_does_not_vouch_for_them(tmp_path, monkeypatch):
+    flow = flow_file(tmp_path, "shell: 'true'", "{shell: echo 7:30, prints: 7:30}", "{shell: echo 1, prints: 2}")
+    with ServedPhone(Phone(0, RealClock())) as served:
+        monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", str(served.port))
+        with connect(served.serial) as device:
+            result = replay(device, flow, irreversible="allow", undo="on_failure")
+    assert [step.status for step in result.steps] == ["passed", "passed", "failed"]
+    assert (result.undone.status, result.undone.remaining) == ("unknown", ("`true` was not undone",))
+
+
+def test_a_replays_own_log_can_be_taken_back_and_replayed(tmp_path):
+    phone, other = Phone(0), Phone(0)
+    stored, device = phone.stored(), DirectDevice(phone)
+    flow = flow_file(tmp_path, "restart: Settings", "tap: Display", "tap: Dark theme")
+    log = replay(device, flow, out=tmp_path / "log").run_dir
+    assert (replay(DirectDevice(other), log).status, other.stored()) == ("passed", phone.stored())
+    assert (undo_run(device, log).status, phone.stored()) == ("restored", stored)
 
 
 def test_a_secret_is_typed_and_kept_nowhere(tmp_path, monkeypatch):

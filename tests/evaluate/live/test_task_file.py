@@ -13,6 +13,7 @@ from backtrack_agent.flows.steps import Check, Step
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.system import Phone
 from backtrack_agent.phone.wire.served import ServedPhone
+from tests.flows.people import People
 
 SAMPLE = Path(__file__).parents[3] / "data" / "tasks.yaml"
 TO_DISPLAY = ['tap "Settings"', 'tap "Display']
@@ -73,6 +74,14 @@ def test_steps_scroll_to_their_control_and_type():
     assert unmet(Check(lacks="Name"), device, None)
     assert unmet(Check(answer="42"), device, "It is 42.") is None
     assert unmet(Check(answer="42"), device, "It is 421.")
+
+
+def test_a_task_file_takes_the_steps_and_checks_of_a_flow():
+    device = People()
+    carry_out([Step(turn_on="Star", row="Bob"), Step(tap="Delete", row="Cy")], device)
+    assert (list(device.people), device.having("starred")) == (["Ada", "Bob"], {"Bob": True})
+    assert [unmet(check, device, None) for check in (Check(page="People"), Check(contains="Bo"))] == [None, None]
+    assert unmet(Check(shows="Star", state="on", row="Ada"), device, None) == '"Star" is "on" in the row "Ada"'
 
 
 def test_values_stay_as_they_were_typed(tmp_path):
