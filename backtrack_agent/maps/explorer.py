@@ -1,43 +1,25 @@
 """One device's part in exploring an app: try the nearest untried control, undo it, and go on."""
 
-from dataclasses import dataclass
 from itertools import count
 
 from backtrack_agent.errors import DeviceError, InputError
 from backtrack_agent.maps.crew import Crew, MeteredDevice
-from backtrack_agent.maps.frontier import Promise, Work, namesake_of, untried
+from backtrack_agent.maps.frontier import Work, namesake_of
 from backtrack_agent.maps.model import Control, Screen
+from backtrack_agent.maps.planning import Plan, Stop, plan_from
 from backtrack_agent.maps.records import Leftover, SettledLine, TryLine
-from backtrack_agent.maps.routes import Route, actions_for, routes_from
 from backtrack_agent.maps.store import MOST_TRIES
 from backtrack_agent.maps.travel import act_and_learn, aim_at, travel
 from backtrack_agent.recovery.finding import drag, upright_list
-from backtrack_agent.recovery.frames import LASTING, Place
+from backtrack_agent.recovery.frames import LASTING
 from backtrack_agent.recovery.outcome import Recovery
 from backtrack_agent.recovery.words import words
 from backtrack_agent.screen.actions import DeviceAction, describe, quote
-from backtrack_agent.session.results import Checkpoint
 from backtrack_agent.session.session import Session
 
 _MOST_IDLE_RESTARTS = 3
 # A long text goes on with no controls in it.
 _MOST_EMPTY_DRAGS = 4
-
-
-@dataclass(frozen=True)
-class _Stop:
-    """A screen that was left by a hop that only navigated. Undoing that hop is put off until there is a need."""
-
-    screen: Screen
-    place: Place
-    mark: Checkpoint
-
-
-@dataclass(frozen=True)
-class _Plan:
-    work: Work
-    back_to: _Stop | None
-    way: Route
 
 
 class _Lost(Exception):
@@ -48,7 +30,7 @@ class Explorer:
     def __init__(self, device: MeteredDevice, crew: Crew) -> None:
         self._device, self._crew = device, crew
         self._writer, self._map = crew.writer, crew.writer.stored.app_map
-        self._trail: list[_Stop] = []
+        self._trail: list[Stop] = []
         self._session: Session
         self._log = ""
 
@@ -65,6 +47,7 @@ class Explorer:
                         self._go_back(self._trail[0])
                     return
                 except _Lost:
+                    self._list_unchecked_hops()
                     idle = idle + 1 if len(self._map.transitions) == known else 0
                 finally:
                     self._crew.claims.pop(self, None)
@@ -89,7 +72,7 @@ class Explorer:
             "Open the app by hand, answer what it asks, and run the command again."
         )
 
-    def _wait_for_plan(self) -> _Plan | None:
+    def _wait_for_plan(self) -> Plan | None:
         """With nothing to do, wait while another device may still find something."""
         crew = self._crew
         while (plan := self._plan()) is None and crew.may_go_on:
@@ -102,36 +85,12 @@ class Explorer:
             crew.claims[self] = plan.work
         return plan if crew.may_go_on else None
 
-    def _plan(self) -> _Plan | None:
-        """The nearest of the most promising work, from here or from a screen on the way here."""
-        here, crew = self._here(), self._crew
-        avoid = {c for c in self._map.controls() if c.element is None or c.held or crew.failures[c] >= MOST_TRIES}
-        shown: dict[Work, int] = {c: at for at, c in enumerate(self._map.shown(here, self._session.page))}
-        drags_here = self._map.drags_on(here, self._session.page)
-        depth = len(self._session.stack.tracker.place.key)
-        # A link to a screen on the way here would be taken for a step back, and its undo would go wrong.
-        behind = {stop.screen for stop in self._trail if len(stop.place.key) < depth}
-        avoid |= {control for control in self._map.controls() if control.leads_to in behind}
-        nearest: dict[Screen, tuple[int, _Stop | None, Route]] = {}
-        for stop in (None, *reversed(self._trail)):
-            back = max(1, depth - len(stop.place.key)) if stop else 0
-            for screen, way in routes_from(stop.screen if stop else here, avoid=avoid).items():
-                if screen not in nearest or back + actions_for(way) < nearest[screen][0]:
-                    nearest[screen] = back + actions_for(way), stop, way
-
-        def rank(option: tuple[Work, Promise]) -> tuple[int, int, int]:
-            work, promise = option
-            screen = _screen_of(work)
-            drags = work.drags if isinstance(work, Control) else screen.drags + 1
-            if screen is here:
-                drags = 0 if work in shown else abs(drags - drags_here) + 1
-            # A screen is finished before its neighbours, or the way to it would be paid for twice.
-            return promise, nearest[screen][0] * 4 + drags, shown.get(work, len(shown))
-
-        best = min(
-            (option for option in untried(self._map, nearest) if self._is_free(option[0])), key=rank, default=None
-        )
-        return best and _Plan(best[0], *nearest[_screen_of(best[0])][1:])
+    def _plan(self) -> Plan | None:
+        session, page = self._session, self._session.page
+        if not self._map.covers(page):
+            raise _Lost
+        broken = {work for work, times in self._crew.failures.items() if times >= MOST_TRIES}
+        return plan_from(self._map, page, session.stack.tracker.place, self._trail, self._is_free, broken)
 
     def _is_free(self, work: Work) -> bool:
         crew = self._crew
@@ -140,7 +99,7 @@ class Explorer:
         most = MOST_TRIES if isinstance(work, Control) else _MOST_EMPTY_DRAGS
         return crew.failures[work] < most and all(w is not work or by is self for by, w in crew.claims.items())
 
-    def _follow(self, plan: _Plan) -> None:
+    def _follow(self, plan: Plan) -> None:
         """Take a plan's first step. The next plan starts from whatever that showed."""
         if plan.back_to:
             self._go_back(plan.back_to)
@@ -167,7 +126,7 @@ class Explorer:
             self._try(control, trip.action)
 
     def _objection(self, control: Control) -> str | None:
-        """What can be told without going there. The session's guard has the last word, on the live page."""
+        """What can be told without scrolling to it. The session's guard has the last word, on the live page."""
         element = control.element
         if element and element.role == "button" and element.name in words().save:
             return "it would store a form, and a new record could only be taken back by deleting it"
@@ -185,7 +144,7 @@ class Explorer:
     def _try(self, work: Work, action: DeviceAction) -> None:
         """Act, and undo at once anything but a plain way to another of the app's screens."""
         session, here = self._session, self._here()
-        stop = _Stop(here, session.stack.tracker.place, session.checkpoint())
+        stop = Stop(here, session.stack.tracker.place, session.checkpoint())
         is_new = isinstance(work, Control) and work.effect is None
         name = work.id if is_new else ""
         self._writer.write(
@@ -213,13 +172,13 @@ class Explorer:
             self._go_back(stop)
         self._writer.write(SettledLine(log=self._log))
 
-    def _extend_trail(self, stop: _Stop) -> None:
+    def _extend_trail(self, stop: Stop) -> None:
         """A hop that went back, or round in a circle, leaves the later stops behind."""
         place, here = self._session.stack.tracker.place, self._here()
         behind = (s for s in (*self._trail, stop) if s.place.leads_to(place) or s.place.app != place.app)
         self._trail = [s for s in behind if s.screen is not here or s.place.key != place.key]
 
-    def _go_back(self, stop: _Stop, work: Work | None = None) -> None:
+    def _go_back(self, stop: Stop, work: Work | None = None) -> None:
         session = self._session
         if stop.mark.depth not in session.stack.frames:
             raise _Lost
@@ -244,21 +203,23 @@ class Explorer:
                 self._writer.hold(other, f"it is like {quote(control.label)}, which could not be undone")
 
     def _list_leftovers(self, recovery: Recovery, where: Screen) -> None:
-        listed = {(left.words, left.log) for left in self._writer.stored.left_behind}
-        certain = recovery.status == "diverged"
-        for line in dict.fromkeys(recovery.lasting):
-            if (line, self._log) not in listed:
-                device = self._device.name
-                self._writer.write(
-                    Leftover(words=line, where=where.name, certain=certain, device=device, log=self._log)
-                )
+        for line in recovery.lasting:
+            self._list(line, where, certain=recovery.status == "diverged")
+
+    def _list_unchecked_hops(self) -> None:
+        """A hop whose label suggests more than navigation is cleared only by its undo, which now will not come."""
+        for frame in self._session.stack.frames.values():
+            if frame.provisional and (where := self._map.recognise(frame.move.before)):
+                self._list(f"{describe(frame.move.action)} may have stored something", where, certain=False)
+
+    def _list(self, line: str, where: Screen, certain: bool) -> None:
+        left = Leftover(words=line, where=where.name, certain=certain, device=self._device.name, log=self._log)
+        # An undo repeats what the undos since its checkpoint left.
+        if (line, self._log) not in {(known.words, known.log) for known in self._writer.stored.left_behind}:
+            self._writer.write(left)
 
     def _here(self) -> Screen:
         page = self._session.page
         if not self._map.covers(page):
             raise _Lost
         return self._map.see(page).screen
-
-
-def _screen_of(work: Work) -> Screen:
-    return work.screen if isinstance(work, Control) else work

@@ -13,6 +13,7 @@ from backtrack_agent.devices.protocol import App, Device
 from backtrack_agent.errors import ActionRefused, BacktrackError, InputError
 from backtrack_agent.maps.crew import Crew, MeteredDevice
 from backtrack_agent.maps.explorer import Explorer
+from backtrack_agent.maps.records import SecretLine
 from backtrack_agent.maps.resuming import settle
 from backtrack_agent.maps.store import MapWriter
 from backtrack_agent.maps.summary import Summary, summary_of
@@ -59,6 +60,10 @@ def explore(
         raise InputError(f"{app!r} is {found.package} on one device and {other.package} on another. Give the package.")
     config = config or SessionConfig()
     with MapWriter(Path(out), found.package, found.name, config.screenshots) as writer:
+        if forgotten := next((name for name in writer.stored.secrets if name not in masks.names), None):
+            raise InputError(f"The map in {out} masks the secret {forgotten}. Give it again, as --secret {forgotten}.")
+        for name in (name for name in masks.names if name not in writer.stored.secrets):
+            writer.write(SecretLine(name=name))
         crew = Crew(writer, _for_exploring(config), masks, max_actions, len(devices), on_progress)
         errors = _run_all([MeteredDevice(device, crew) for device in devices], crew, secrets)
         if errors and not writer.stored.app_map.samples:

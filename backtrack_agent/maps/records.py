@@ -49,6 +49,13 @@ class HeldLine(Record):
     reason: str
 
 
+class SecretLine(Record):
+    """The name of a secret that is masked in the map, and so has to be in all that is added."""
+
+    type: Literal["secret"] = "secret"
+    name: str
+
+
 class SentLine(Record):
     """One action of the budget."""
 
@@ -90,4 +97,4 @@ class Leftover(Record):
     log: str
 
 
-MapLine = MapHeader | SampleLine | TransitionLine | HeldLine | SentLine | TryLine | SettledLine | Leftover
+MapLine = MapHeader | SampleLine | TransitionLine | HeldLine | SecretLine | SentLine | TryLine | SettledLine | Leftover

@@ -27,6 +27,7 @@ class StoredMap:
 
     app_map: AppMap
     actions: int = 0
+    secrets: list[str] = field(default_factory=list)
     left_behind: list[records.Leftover] = field(default_factory=list)
     tries: Counter[str] = field(default_factory=Counter)
     """By the id of the control."""
@@ -35,6 +36,8 @@ class StoredMap:
 
     def note(self, line: records.MapLine) -> None:
         match line:
+            case records.SecretLine():
+                self.secrets.append(line.name)
             case records.SentLine():
                 self.actions += 1
             case records.TryLine() if line.control:

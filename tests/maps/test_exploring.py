@@ -183,6 +183,8 @@ def test_a_secret_is_in_no_file(tmp_path):
     files = [path for path in tmp_path.rglob("*") if path.is_file()]
     assert len(files) > 8 and not [path for path in files if b"hunter2000" in path.read_bytes()]
     assert "Profile of {{NICK}}" in names_in(tmp_path)
+    with pytest.raises(InputError, match="--secret NICK"):
+        explore([device], "Sketch", tmp_path)
 
 
 def test_read_only_tries_no_switch(tmp_path):
