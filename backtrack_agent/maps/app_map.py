@@ -129,9 +129,9 @@ class AppMap:
             control.effect = max(control.effect or "none", transition.effect, key=_GRAVITY.index)
             control.leads_to = None if there is source.screen else there
             control.changes, control.leaves_to, control.missing = transition.changes, transition.leaves_to, False
-            if control.leads_to and control.leads_to.opener is None and action != BACK:
-                control.leads_to.opener = control
-                self._expect_back(control, control.leads_to)
+            if control.leads_to not in (None, self.start) and there and there.opener is None and action != BACK:
+                there.opener = control
+                self._expect_back(control, there)
         self.on_learnt(transition)
 
     def _sample(
@@ -180,7 +180,7 @@ class AppMap:
         here = opener.screen
         passes_over = (opener.element and opener.element.role == "tab") or here.page.is_dialog
         parent = here.parent if passes_over else here
-        if screen is not self.start and parent is not None and parent is not screen:
+        if parent is not None and parent is not screen:
             screen.parent = parent
             back = self._control(screen.samples[0], BACK, None)
             if back.effect is None:

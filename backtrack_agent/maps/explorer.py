@@ -150,11 +150,10 @@ class Explorer:
         self._writer.write(
             TryLine(device=self._device.name, control=name, words=describe(action), where=here.name, log=self._log)
         )
-        screens = len(self._map.screens)
         outcome = act_and_learn(session, self._map, action)
         page = session.page
-        if len(self._map.screens) > screens and outcome.undone is None:
-            self._crew.on_progress(f"Found {self._here().name}, by {describe(action)} on {quote(here.name)}")
+        if is_new and isinstance(work, Control) and work.leads_to and work.leads_to.opener is work:
+            self._crew.on_progress(f"Found {work.leads_to.name}, by {describe(action)} on {quote(here.name)}")
         if outcome.undone:
             self._list_leftovers(outcome.undone, here)
         if outcome.guard and not outcome.guard.approved and isinstance(work, Control):

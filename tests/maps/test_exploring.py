@@ -168,7 +168,9 @@ def test_devices_share_the_work_and_one_may_fail(tmp_path):
 
     step = Barrier(2)
     devices = [InStep(), InStep(), Failing()]
-    result = explore(devices, "Sketch", tmp_path)
+    found = []
+    result = explore(devices, "Sketch", tmp_path, on_progress=found.append)
+    assert len(found) == result.summary.screens - 1
     assert names_in(tmp_path) - set(PEOPLE) == ALL_SCREENS - {"Ada"}
     assert list(map(str, result.errors)) == ["The cable came out."]
     assert all(len(device.tapped) > 5 for device in devices[:2])
