@@ -138,7 +138,7 @@ class Tools:
         state = self._session.begun and self._session.begun.state
         if state and (state.unanswered or state.undoing):
             cause += " An action may have run. Call `observe` before you send it again."
-        return Reply(_lines("Error", [cause], 2000)[0], failed=True)
+        return Reply(f"Error: {clip(cause, 2000)}", failed=True)
 
     @cached_property
     def _agent(self) -> Agent:

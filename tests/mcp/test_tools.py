@@ -6,7 +6,7 @@ import io
 import pytest
 from PIL import Image
 
-from backtrack_agent import App, ScriptedModel, Traits, undo_run
+from backtrack_agent import App, ScriptedModel, Traits, replay, undo_run
 from backtrack_agent.phone.system import Phone
 from backtrack_agent.phone.wire.served import ServedPhone
 from backtrack_agent.runs.log import read_events
@@ -145,8 +145,11 @@ async def test_a_task_is_part_of_the_session_and_of_its_log(toy, tmp_path, scrip
         # The limits count afresh for each task, and the script runs out in the second.
         assert (await call("run_task", task="Mute")).startswith("model_error") and call.result.is_error
         await call("act", action='type "Bo" into "Name"')
+        await call("act", action='tap "Account"')
     report = write_report(tmp_path).read_text("utf-8")
     assert all(words in report for words in ("a task begins", "Sign", "Proposed by the generator", "by the caller"))
+    other = Toy()
+    assert replay(other, tmp_path).status == "passed" and other.state == toy.state != before
     assert undo_run(toy, tmp_path).status == "restored" and toy.state == before
 
 
