@@ -11,10 +11,11 @@ from backtrack_agent.maps.records import Leftover, SettledLine, TryLine
 from backtrack_agent.maps.store import MOST_TRIES
 from backtrack_agent.maps.travel import act_and_learn, aim_at, travel
 from backtrack_agent.recovery.finding import drag, upright_list
-from backtrack_agent.recovery.frames import LASTING
+from backtrack_agent.recovery.frames import LASTING, Effect
 from backtrack_agent.recovery.outcome import Recovery
 from backtrack_agent.recovery.words import words
 from backtrack_agent.screen.actions import DeviceAction, describe, quote
+from backtrack_agent.screen.compare import compare
 from backtrack_agent.session.session import Session
 
 _MOST_IDLE_RESTARTS = 3
@@ -151,6 +152,8 @@ class Explorer:
             TryLine(device=self._device.name, control=name, words=describe(action), where=here.name, log=self._log)
         )
         outcome = act_and_learn(session, self._map, action)
+        if outcome.effect in LASTING and not outcome.changes and outcome.undone is None:
+            self._look_for_late_answer(action, outcome.effect)
         page = session.page
         if is_new and isinstance(work, Control) and work.leads_to and work.leads_to.opener is work:
             self._crew.on_progress(f"Found {work.leads_to.name}, by {describe(action)} on {quote(here.name)}")
@@ -170,6 +173,12 @@ class Explorer:
         elif isinstance(work, Control) and outcome.effect != "none":
             self._go_back(stop)
         self._writer.write(SettledLine(log=self._log))
+
+    def _look_for_late_answer(self, action: DeviceAction, effect: Effect) -> None:
+        """A page that comes after the device has stopped waiting would take the tap that is meant for this one."""
+        before = self._session.page
+        if not compare(before, after := self._session.observe()).same_screen:
+            self._map.learn(before, action, after, effect)
 
     def _extend_trail(self, stop: Stop) -> None:
         """A hop that went back, or round in a circle, leaves the later stops behind."""

@@ -80,6 +80,25 @@ def test_it_comes_back_from_another_app_and_keeps_none_of_its_pages(tmp_path):
     assert names_in(tmp_path) == {"Home", "Network"}
 
 
+def test_a_page_that_comes_late_does_not_take_the_next_tap(tmp_path):
+    class Slow(Sketch):
+        stale = None
+
+        def _tap(self, name):
+            self.stale = self.observe() if name == "Display" else None
+            super()._tap(name)
+
+        def observe(self):
+            stale, self.stale = self.stale, None
+            return stale or super().observe()
+
+    device = Slow()
+    device.screens["Home"] = (["Display", "Network"], [])
+    explore([device], "Sketch", tmp_path)
+    app_map = read_map(tmp_path).app_map
+    assert [control(app_map, "Home", name).leads_to.name for name in ("Display", "Network")] == ["Display", "Network"]
+
+
 def test_what_cannot_be_put_back_is_listed_and_those_like_it_are_held(tmp_path):
     class Sticky(Sketch):
         def _tap(self, name):
