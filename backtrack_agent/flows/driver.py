@@ -17,7 +17,7 @@ from backtrack_agent.session.sender import PAGE_MOVED
 from backtrack_agent.session.session import Session
 
 T = TypeVar("T")
-_MOST_POPUPS = 4
+_MOST_POPUPS = 8
 # The least time that a watch of the page takes.
 _WATCH_SECONDS = 1.2
 
@@ -72,12 +72,15 @@ class Driver:
 
     def get_past_popups(self, unless: Callable[[Page], object] = lambda page: None) -> bool:
         """Close pop-ups without agreeing to anything, and say whether one went."""
-        closed = 0
-        while closed < _MOST_POPUPS and self.is_interrupted and could_be_popup(self.page) and not unless(self.page):
+        closed = stayed = 0
+        while self.is_interrupted and could_be_popup(self.page) and not unless(self.page):
             popup, action = self.page, way_past(self.page)
-            outcome = self.session.act(action)
-            if not outcome.ran or same_place(popup, self.page):
+            if closed == _MOST_POPUPS or stayed == 2 or not self.session.act(action).ran:
                 break
+            if same_place(popup, self.page):
+                # The tap may have been lost, or the same pop-up have come again.
+                stayed += 1
+                continue
             self.notes.append(f"closed the dialog {quote(popup.title or popup.question)} with {describe(action)}")
             self.since_action.append(self.page)
             closed += 1

@@ -25,6 +25,7 @@ from backtrack_agent.screen.actions import (
 from backtrack_agent.screen.candidates import control_at, scrolls_sideways
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.elements import Element
+from backtrack_agent.screen.labels import first_text
 from backtrack_agent.session.rules import objection_after
 
 # A replay scrolls for a control by itself, but only so far.
@@ -140,9 +141,12 @@ def is_left_to_the_search(hops: Sequence[Hop], at: int) -> bool:
     before, after = ([*takewhile(_is_a_scroll, side)] for side in (reversed(hops[:at]), hops[at:]))
     if len(before) + len(after) > _MOST_SCROLLS_LEFT_OUT:
         return False
-    # Look-alikes are counted among those in view.
+    # A control with no words of its own or its row's is known only among those in view.
     following = at + len(after)
-    return following == len(hops) or "nth" not in (step_for(hops, following) or {})
+    control = hops[following].control if following < len(hops) else None
+    written = (step_for(hops, following) or {}) if control else {}
+    is_cut_off = control is not None and control.scroller is not None and not first_text(control.node)
+    return "nth" not in written and not (is_cut_off and "row" not in written)
 
 
 def opens_an_app(hop: Hop) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
-from itertools import takewhile
+from itertools import count, takewhile
 
 from backtrack_agent.errors import ActionRefused
 from backtrack_agent.flows.driver import Driver, Misfit, Missing, Moved
@@ -232,21 +232,27 @@ class Player:
         return outcome
 
     def _type(self, step: FlowStep, action: TypeText, field: Element, later: Sequence[Item]) -> None:
-        """If the field has not taken the text and the app has not answered it, it is typed once more."""
+        """Text that a pop-up or a lost key kept from the field is typed again, unless the app has answered it."""
         driver, before = self.driver, self.driver.page
 
         def has_taken_it(page: Page) -> bool:
             now = _same_control(field, before, page)
             return reads_back(action, now) if now else _has_moved_on(before, page, later)
 
-        # A code can submit itself, and a second try would then count against its owner.
-        for is_last in (step.append or step.irreversible or field.node.password, True):
+        for tries in count(1):
             problem = self._send(step, action, later).problem
-            if not step.verify or driver.find(has_taken_it, scrolls=False, waits=is_last):
+            was_interrupted = driver.get_past_popups(unless=has_taken_it)
+            # One password looks like another, so after a pop-up the field may still hold its old one.
+            is_unsure = was_interrupted and field.node.password and same_place(before, driver.page)
+            if not step.verify or (has_taken_it(driver.page) and not is_unsure):
                 return
+            # A code can submit itself, and a second try would then count against its owner.
             diff = compare(before, driver.page)
-            if is_last or not diff.same_screen or diff.of_kind("appeared", "text"):
-                raise Misfit(problem or f"{quote(field.label)} did not take the text")
+            is_safe = diff.same_screen and not (diff.of_kind("appeared", "text") or step.append or step.irreversible)
+            if not is_safe or tries > (_TRIES if was_interrupted else 0 if field.node.password else 1):
+                if not is_unsure and driver.find(has_taken_it, scrolls=False):
+                    return
+                raise Misfit(problem or f"{quote(field.label)} was not seen to take the text")
             again = action_for(step, self._reach(step), driver.page)
             assert isinstance(again, TypeText)
             action = again
@@ -302,7 +308,8 @@ def _same_control(control: Element, before: Page, page: Page) -> Element | None:
 def _has_moved_on(before: Page, page: Page, later: Sequence[Item]) -> bool:
     """For a control that is gone after its action: whether its row moved, or the page that the flow expects came."""
     if page.is_dialog and not same_place(before, page):
-        return bool(later) and fits(later[0], page)
+        # A pop-up can have the very OK that the next step wants from the dialog under it.
+        return bool(later) and (isinstance(later[0], Check) or not before.is_dialog) and fits(later[0], page)
     return not is_waiting(page)
 
 

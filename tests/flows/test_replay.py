@@ -77,6 +77,20 @@ def test_back_leaves_the_page_even_if_the_keyboard_is_up_this_time(tmp_path):
     assert "Milk" in [note["title"] for note in phone.state.store["notes"].values()]
 
 
+def test_a_password_that_a_pop_up_kept_out_is_typed_again(tmp_path):
+    class Interrupted(DirectDevice):
+        rates = iter([1.0])
+
+        def act(self, action):
+            phone.faults.popup_rate = next(self.rates, 0.0) if action.kind == "type" else 0.0
+            super().act(action)
+
+    phone, way = Phone(0), ("open: Settings", "tap: Network & internet", "tap: Hotspot", "tap: Hotspot password")
+    result = replay(Interrupted(phone), flow_file(tmp_path, *way, "{type: maple123, into: Password}", "tap: OK"))
+    assert (result.status, settings_of(phone)["password"]) == ("passed", "maple123")
+    assert "closed the dialog" in result.steps[4].remark
+
+
 def test_a_code_that_the_app_has_answered_is_not_typed_again(tmp_path):
     device = People()
     device.editing = "Ada"
