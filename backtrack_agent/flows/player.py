@@ -105,6 +105,8 @@ class Player:
                 driver.send(Wait(seconds))
         elif step.press == "back":
             self._go_back(step, later)
+        elif step.press == "home" and driver.page.is_home and not driver.session.stack.depth:
+            return _ALREADY
         else:
             driver.get_past_popups()
             if action := action_for(step, None, driver.page):

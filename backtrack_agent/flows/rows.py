@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from backtrack_agent.recovery.signs import is_worded
 from backtrack_agent.screen.elements import Element
+from backtrack_agent.screen.geometry import Rect
 from backtrack_agent.screen.page import Page
 from backtrack_agent.screen.stacking import Position, is_inside
 
@@ -58,9 +59,13 @@ def _groups_around(element: Element, page: Page) -> Iterator[list[Element]]:
         holder = element.position[:depth]
         group = [e for e in page.elements if is_inside(e.position, holder)]
         has_twin = any((e.role, e.name) == (element.role, element.name) and not _is_related(e, element) for e in group)
-        if has_twin or len(group) == len(page.elements) or any(e.role == "list" and e.node.scrollable for e in group):
+        if has_twin or any(e.role == "list" and (e.node.scrollable or not element.row) for e in group):
             return
         if element.row and not all(e.row_bounds == element.row_bounds for e in group):
+            return
+        # Outside a list, a view that large is the page itself.
+        is_large = Rect.around(e.bounds for e in group).area * 2 > page.bounds.area or len(group) == len(page.elements)
+        if is_large and not element.row and not _has_like_neighbour(holder, page):
             return
         yield group
         if _captions(element, group, page) and _has_like_neighbour(holder, page):
