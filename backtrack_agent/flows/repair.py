@@ -21,7 +21,7 @@ from backtrack_agent.models.dialects.arguments import OPPOSITE
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.recovery.frames import LASTING
 from backtrack_agent.recovery.places import BACK
-from backtrack_agent.recovery.words import plain
+from backtrack_agent.recovery.words import Phrases, plain, words
 from backtrack_agent.screen.actions import Action, Finish, Swipe, describe, quote
 from backtrack_agent.screen.candidates import element_of
 from backtrack_agent.screen.elements import Element
@@ -103,7 +103,9 @@ class Mender:
             raise Misfit("it is aimed at no control that has a name")
         if step.row and "row" in names and not _is_in(step.row, names, control, page):
             raise Misfit("it belongs to another row")
-        only_opens = control.role in ("button", "tab") and not proposal.sensitive and not self._session.concern(action)
+        # A row's own button can act on its record at once, so it is never just tried out.
+        is_of_any_row = "row" in names and not step.row and _is_listed(control, page)
+        only_opens = control.role in ("button", "tab") and not is_of_any_row and not self._is_grave(proposal)
         if only_opens and not can_take(step, control):
             self._lead_on(FlowStep.model_validate(names), _doubt(control, page, [step.label]))
             return self._carry_out_if_there(action)
@@ -126,8 +128,10 @@ class Mender:
         is_named = plain(control.name) in map(plain, named) or any(check.shows == step.label for check in checks)
         following = next((item for item in self._later if isinstance(item, FlowStep)), None)
         doubt = "" if is_named or step.row else _doubt(control, page, [following.label] if following else [])
+        if self._is_grave(proposal) and not (step.irreversible or words().irreversible.found_in(step.label)):
+            doubt = f"the model chose {quote(control.name)}, which looks irreversible, for a step that did not"
         if not (only_opens and step.tap):
-            self._settle(proposal.action, changes, doubt, asks_guard=control.role in ("switch", "radio"))
+            self._settle(proposal.action, changes, doubt, asks_guard=control.role == "switch" and "row" not in names)
             self._player.play(
                 renamed.model_copy(update={"irreversible": step.irreversible or proposal.sensitive}), self._later
             )
@@ -142,6 +146,9 @@ class Mender:
         if only_opens and step.tap:
             self._settle(proposal.action, changes, doubt)
         return changes
+
+    def _is_grave(self, proposal: Proposal) -> bool:
+        return proposal.sensitive or self._session.concern(proposal.action) is not None
 
     def _on(self, control: Element, page: Page, step: FlowStep) -> FlowStep:
         """A step with the control's names in place of its own."""
@@ -188,16 +195,19 @@ def _is_in(row: str, names: dict[str, str], control: Element, page: Page) -> boo
     return any(found is control for found in controls_for(FlowStep(tap=label, row=row, role=control.role), page))
 
 
+def _is_listed(control: Element, page: Page) -> bool:
+    """Whether a control may be a record, or one record's. A dialog's buttons and a menu's entries are not."""
+    if control.role in ("field", "tab") or (page.is_dialog and (control.is_push_button or not page.title)):
+        return False
+    return control.scroller is not None or is_whole_row(control, page) or "row" in naming("tap", control, page, True)
+
+
 def _doubt(control: Element, page: Page, awaited: Sequence[str]) -> str:
     """Why a control may be some other record's. A row is not, if its summary alone names what the flow wants next."""
-    is_listed = (
-        control.scroller is not None or is_whole_row(control, page) or "row" in naming("tap", control, page, True)
-    )
-    if not is_listed or page.is_dialog or control.role in ("field", "tab"):
+    wanted = Phrases(awaited)
+    announcing = [e.key for e in page.elements if e.tappable and wanted.found_in(e.label.removeprefix(e.name))]
+    if announcing == [control.key] or not _is_listed(control, page):
         return ""
-    for label in filter(None, map(plain, awaited)):
-        if [e.key for e in page.elements if e.tappable and label in plain(e.label)] == [control.key]:
-            return ""
     return f"the model chose {quote(control.name)}, and nothing shows that it is not some other record"
 
 

@@ -41,6 +41,16 @@ def test_another_record_does_not_stand_in_for_a_missing_one(tmp_path, reply):
     assert (result.status, device.people, device.editing) == ("failed", People(("Ada", "Cy")).people, None)
 
 
+def test_another_rows_button_is_not_even_tried(tmp_path):
+    run, device = record(tmp_path, People(), *EDIT_BOB), People(("Ada", "Cy"), words={"Delete": "Wave"})
+    assert (replay(device, run, generator=saying('tap "Wave of Ada"')).status, device.sent) == ("failed", [])
+
+
+def test_a_harmless_step_is_not_made_an_irreversible_one(tmp_path):
+    device, flow = People(words={"Save": "Send"}), flow_file(tmp_path, "tap: Bob", "tap: Preview")
+    assert (replay(device, flow, generator=saying('tap "Send"')).status, len(device.sent)) == ("failed", 1)
+
+
 def test_a_row_that_may_only_be_renamed_is_offered_and_needs_a_person(tmp_path):
     run, device = record(tmp_path, People(), *EDIT_BOB), People(("Robert",))
     result = replay(device, run, generator=saying('tap "Robert"'))
