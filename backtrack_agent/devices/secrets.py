@@ -1,13 +1,12 @@
 """Secrets that a task names as `{{NAME}}`: filling them in, and masking them in text."""
 
-import html
 import os
 import re
 from collections.abc import Mapping, Sequence
 from typing import Self
-from urllib.parse import quote, quote_plus
 
 from backtrack_agent.devices.echoes import Echo, echoes_across, echoes_in
+from backtrack_agent.devices.escapes import has_escapes, unescaped
 from backtrack_agent.errors import ActionRefused, InputError
 from backtrack_agent.textfiles import from_system
 
@@ -63,18 +62,19 @@ class Secrets:
         for name, value in self._values.items():
             for at, text in enumerate(texts):
                 found[at] += echoes_in(text, name, value, typed[at])
-                if "%" in text or "&" in text:
-                    found[at] += _escaped_in(text, name, value)
+                if has_escapes(text):
+                    found[at] += _escaped_in(text, name, value, typed[at])
             for at, echo in echoes_across(texts, name, value):
                 found[at].append(echo)
         return list(map(_replaced, texts, found))
 
 
-def _escaped_in(text: str, name: str, value: str) -> list[Echo]:
-    """Where a value stands as an address or a page's source writes it."""
-    spellings = {quote(value, safe=""), quote(value), quote_plus(value), html.escape(value)} - {value}
-    matches = (match for spelling in spellings for match in re.finditer(re.escape(spelling), text, re.IGNORECASE))
-    return [Echo(start=match.start(), end=match.end(), name=name, whole=True) for match in matches]
+def _escaped_in(text: str, name: str, value: str, typed: bool) -> list[Echo]:
+    """The value is unescaped too, since a piece of it can look like an escape."""
+    plain, places = unescaped(text)
+    wanted = unescaped(value).text
+    echoes = echoes_in(plain, name, wanted, typed) if wanted.strip() else ()
+    return [echo._replace(start=places[echo.start], end=places[echo.end]) for echo in echoes]
 
 
 def _replaced(text: str, echoes: list[Echo]) -> str:
