@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from backtrack_agent.agent.roles import Proposal, Reflection
 from backtrack_agent.errors import ModelError, UnreadableReply
-from backtrack_agent.models.dialects.base import split_reasoning
+from backtrack_agent.models.answers import bare_answer
+from backtrack_agent.models.dialects.base import Reading, split_reasoning
 from backtrack_agent.models.protocol import Model, Prompt, optional_attributes
 from backtrack_agent.models.situation import Situation
 from backtrack_agent.models.wording import clip, said, what_went_wrong
@@ -59,7 +60,8 @@ class WritingProposer:
         """The action that the model writes, or None if it keeps giving one that was rejected."""
 
         def read(reply: str) -> Proposal:
-            reading = self.prompter.dialect.read(reply, situation.page)
+            answer = bare_answer(split_reasoning(reply)[1]) if situation.answer_format else None
+            reading = Reading(Finish(answer)) if answer else self.prompter.dialect.read(reply, situation.page)
             if rejected(situation, reading.action):
                 raise _Repeated(f"It gave {said(reading.action)}, which was rejected here. Give a different action.")
             return Proposal(reading.action, thought=reading.thought, sensitive=reading.sensitive, reply=reply)

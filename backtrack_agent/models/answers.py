@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -13,6 +14,7 @@ from backtrack_agent.models.wording import clip
 from backtrack_agent.textfiles import read_text, read_yaml
 
 Schema = Mapping[str, Any] | type[BaseModel]
+_ANNOTATIONS = frozenset(("$schema", "title", "description"))
 _NO_JSON = object()
 _FENCE = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.DOTALL)
 
@@ -43,6 +45,11 @@ class AnswerFormat:
             raise InputError(f"The schema refers to {error.ref}, which is not in it. Put that under $defs.") from error
         except (TypeError, ValueError, AttributeError, RecursionError, PydanticUserError) as error:
             raise InputError(f"The schema cannot be used: {clip(str(error), 200)}") from error
+        if self.schema.keys() - _ANNOTATIONS and not self.schema.keys() & kind.VALIDATORS:
+            raise InputError(
+                f"The schema has no JSON Schema keyword, only {clip(', '.join(self.schema), 80)}, so any answer would "
+                'fit. Write one such as {"type": "object", "properties": {"name": {"type": "string"}}}.'
+            )
         self._validator = kind(self.schema, registry=Registry())
 
     @property
@@ -81,6 +88,16 @@ class AnswerFormat:
         except ValueError as error:
             return str(error)
         return None
+
+
+def bare_answer(reply: str) -> str | None:
+    """The reply's text, if all of it is a JSON list, or an object that is no call."""
+    text = fenced[1] if (fenced := _FENCE.fullmatch(reply)) else reply
+    with suppress(ValueError, RecursionError):
+        value = json.loads(text)
+        if isinstance(value, list) or (isinstance(value, dict) and not {"action", "arguments"} & set(value)):
+            return text
+    return None
 
 
 def read_schema(path: Path) -> Mapping[str, Any]:

@@ -1,6 +1,7 @@
 """Reading yes or no from what a model wrote."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from backtrack_agent.models.dialects.base import split_reasoning
@@ -11,12 +12,14 @@ REASONING_TOKENS = 2048
 
 _SURE = 0.95
 # "No idea" and "Yes or no" are not answers, so the word must be set off by punctuation or stand alone.
-_WORD = rf"({'|'.join(sorted(WORDS, key=len, reverse=True))}) ?(?:[^\w /]|$)"
-_OPENS_WITH_WORD = re.compile(rf"\W*(?:answer\W+)?{_WORD}", re.IGNORECASE)
-_ENDS_WITH_WORD = re.compile(rf"(?:\n|\banswer(?: is|[:：]))\W{{0,5}}{_WORD}\W*(?:/?\w+>)?$", re.IGNORECASE)
+_WORD = rf"({'|'.join(sorted(WORDS, key=len, reverse=True))})(?!-[a-z]) ?(?:[^\w /]|$)"
+_LABEL = "answer|verdict|conclusion|action|答案|回答|结论"
+_OPENS_WITH_WORD = re.compile(rf"\W*(?:(?:{_LABEL})\W+)?{_WORD}", re.IGNORECASE)
+_ENDS_WITH_WORD = re.compile(rf"(?:\n|\b(?:{_LABEL})(?: is|\**:)|, so\b)\W{{0,5}}{_WORD}\W*(?:/?\w+>)?$", re.IGNORECASE)
 # A model tuned to act puts the word in its dialect's call for answering.
 _IN_A_CALL = re.compile(
-    rf"""(?:\banswer\W+(?:parameter\W+)*text\W+|\b(?:finish|finished|answer)\(\s*\w+\s*=\W+|\bfinish ["']){_WORD}""",
+    r"(?:\banswer\W+(?:parameter\W+)*text\W+|\btext\W+(?=\w+\W+action\W+answer\b)"
+    rf"""|\b(?:finish|finished|answer)\(\s*\w+\s*=\W+|\bfinish[ (]?["'“‘「]){_WORD}""",
     re.IGNORECASE,
 )
 
@@ -34,7 +37,7 @@ class Verdict(NamedTuple):
 
 def read_verdict(reply: str, truncated: bool) -> Verdict | None:
     """None if the reply is neither yes nor no."""
-    reasoning, answer = split_reasoning(reply)
+    reasoning, answer = (unicodedata.normalize("NFKC", part) for part in split_reasoning(reply))
     if not answer and not truncated:
         # A server can file a whole reply under reasoning. Its end then counts, since its start may be overturned.
         answer = f"\n{reasoning}"

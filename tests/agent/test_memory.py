@@ -72,12 +72,27 @@ def test_a_misfit_is_rejected_with_the_reason_even_with_no_checks_and_the_schema
 
 @pytest.mark.parametrize(
     ("schema", "words"),
-    [({"type": "list"}, r"wrong at \$.type"), ({"$ref": "other.json"}, "not in it"), (int, "no JSON Schema")],
+    [
+        ({"type": "list"}, r"wrong at \$.type"),
+        ({"$ref": "other.json"}, "not in it"),
+        (int, "no JSON Schema"),
+        ({"name": "string", "phone": "string"}, "any answer would fit"),
+        ({"name": "people", "schema": NAMES}, "only name, schema"),
+    ],
 )
 def test_a_bad_schema_is_refused_before_the_run(tmp_path, schema, words):
     with pytest.raises(InputError, match=words):
         Agent(DirectDevice(Phone(0)), ScriptedModel(), CONFIG).run("Name them", tmp_path / "run", schema=schema)
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize("dialect", ["native", "gui-owl-1.5"])
+def test_a_reply_that_is_only_json_is_the_answer_where_a_schema_asks_for_one(tmp_path, dialect):
+    model = ScriptedModel(['{"action": "dance"}', "[1]", '```json\n["Ann"]\n```'], dialect=dialect)
+    config = CONFIG.updated({"reflector": {"enabled": False}})
+    result = Agent(DirectDevice(Phone(0)), model, config).run("Name them", tmp_path, schema=NAMES)
+    assert result.data == ["Ann"]
+    assert any("1 is not of type" in prompt.text for prompt in model.prompts)
 
 
 def test_a_model_that_ranks_is_not_given_a_schema(tmp_path):

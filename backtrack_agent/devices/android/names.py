@@ -1,6 +1,7 @@
 """What people call apps, and which app a name means."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
@@ -20,6 +21,13 @@ _MAKERS = frozenset((
     "google", "samsung", "xiaomi", "huawei", "honor", "oppo", "vivo", "oneplus", "motorola", "sony", "microsoft",
     "meta", "amazon", "adobe", "mozilla", "tencent", "android",
 ))  # fmt: skip
+_MAKERS_IN_CHINESE = {
+    "谷歌": "google", "三星": "samsung", "小米": "xiaomi", "华为": "huawei", "微软": "microsoft", "腾讯": "tencent",
+}  # fmt: skip
+# Words that say no more than that it is an app of this phone.
+_PADDING = re.compile(
+    "^(?:the)?(?:my|phone|device|default|stock|builtin|系统|手机)?|(?:application|app|应用程序|应用|软件|客户端)$"
+)
 
 # Other names for an app than its label, which also serve where the label cannot be read.
 _NAMES = {
@@ -40,6 +48,9 @@ _NAMES = {
     "calculator2": ("Calculator", "计算器"),
     "popupcalculator": ("Calculator", "计算器"),
     "sbrowser": ("Samsung Internet", "Internet"),
+    "com.android.chrome": ("Chrome", "Chrome Browser", "Chrome浏览器", "谷歌浏览器"),
+    "org.mozilla.firefox": ("Firefox", "Firefox Browser", "火狐浏览器"),
+    "com.whatsapp": ("Whatsapp", "WhatsApp Messenger"),
     "com.android.vending": ("Play Store", "Google Play"),
     "com.google.android.gm": ("Gmail",),
     "com.google.android.apps.docs": ("Drive",),
@@ -81,7 +92,7 @@ def find_package(wanted: str, packages: Sequence[str], labels: Mapping[str, Sequ
     known = {app: (labels or {}).get(app, ()) for app in packages}
     offered, exact = unique_names(known), wanted.strip().casefold()
     itself = [app for app in packages if exact in (app.casefold(), offered[app].casefold())]
-    for matches in chain([itself], _matches(wanted, known), _matches(_JOINT.sub(" ", wanted), known)):
+    for matches in chain([itself], *(_matches(spelling, known) for spelling in _spellings(wanted))):
         if len(matches) > 1:
             choices = ", ".join(offered[app] for app in matches[:10])
             raise ActionRefused(f"Several apps match {wanted!r}: {choices}. Give one of these.")
@@ -89,6 +100,15 @@ def find_package(wanted: str, packages: Sequence[str], labels: Mapping[str, Sequ
             return matches[0]
     choices = ", ".join(sorted(offered.values())[:40])
     raise ActionRefused(f"No app is called {wanted!r}. Give its package, tap its icon, or open one of: {choices}.")
+
+
+def _spellings(wanted: str) -> list[str]:
+    """The name, and then what else it may stand for."""
+    bare = _PADDING.sub("", _plain(wanted))
+    translated = [
+        maker + bare.removeprefix(word) for word, maker in _MAKERS_IN_CHINESE.items() if bare.startswith(word)
+    ]
+    return [wanted, _JOINT.sub(" ", wanted), bare, *translated, *([f"{bare}s"] if len(bare) > 3 else [])]
 
 
 def _matches(wanted: str, labels: Mapping[str, Sequence[str]]) -> Iterator[list[str]]:
@@ -137,4 +157,4 @@ def _words(app: str) -> list[str]:
 
 
 def _plain(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold()))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))

@@ -44,9 +44,9 @@ class Arguments:
         return text
 
     def answer(self, name: str) -> str:
-        """Text that must not be blank, or a list or an object as JSON."""
+        """Text that must not be blank, or a list, an object or a truth value as JSON."""
         value = self._first((name,))
-        return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else self.words(name)
+        return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict | bool) else self.words(name)
 
     def remark(self, *names: str) -> str | None:
         """Text that may be left out."""

@@ -40,7 +40,7 @@ do(action="Wait", duration="2 seconds")
 do(action="Take_over", message="what the user must do, such as logging in")
 finish(message="the answer, if the task is a question")"""
 # The model often leaves out the answer tags, and runs its reasoning straight into the call.
-_MARKER = re.compile(r"(?=\bdo\(\s*action\s*=|\bfinish\(\s*message\s*=)", re.ASCII)
+_MARKER = re.compile(r"(?=\bdo[(（]\s*action\s*=|\bfinish[(（]\s*message\s*=)", re.ASCII)
 # It does not escape what it types: all up to the last quote is text.
 _TYPE = re.compile(r'do\(action="Type(?:_Name)?",\s*text="(.*)"\)', re.DOTALL)
 _TYPE_END = re.compile(r'(?<="\))(?:\s*</answer>| *\n\s*(?:do|finish)\()')

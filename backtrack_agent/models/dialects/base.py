@@ -13,6 +13,7 @@ from backtrack_agent.screen.candidates import aim
 from backtrack_agent.screen.page import Page
 
 MAX_REPLY_CHARS = 100_000
+ACTION_MARK = r"(?:\bAction|动作)\** ?[:：]"
 _THOUGHT_CHARS = 2000
 _REASONING_OPENS = re.compile(r"\s*<think(?:ing)?>")
 _REASONING_CLOSES = re.compile(r"</think(?:ing)?>")

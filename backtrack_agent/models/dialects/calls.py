@@ -9,10 +9,10 @@ _OPENING = re.compile(r"[\s`*]*(?:(?:python|text)\n\s*)?([A-Za-z_]\w*)[(（]\s*"
 _NAME = re.compile(r"(\w+)\s*=\s*")
 _ENDS = r"(?=\s*(?:[,，]\s*\w+\s*=|,\s*\)|[)）]))"
 _VALUE = re.compile(
-    rf"""(?P<text>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"){_ENDS}"""
+    rf"""(?P<text>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|“.*?”|‘.*?’){_ENDS}"""
     # Models often leave a quote inside a string unescaped.
-    r"""|(?P<loose>(?P<quote>['"]).*?(?P=quote))(?=\s*(?:,\s*\w+\s*=|\)[ `]*(?:</|\n|$)))"""
-    r"|(?P<bare>\[[^\]]*\]|\([^)]*\)|-?[\w.]+)",
+    r"""|(?P<loose>(?P<quote>['"]).*?(?P=quote))(?=\s*(?:[,，]\s*\w+\s*=|[)）][ `.。\r]*(?:</|\n|$)))"""
+    r"|(?P<bare>\[[^\]]*\]|[(（][^)）]*[)）]|<point>[^<]*</point>|-?[\w.]+)",
     re.DOTALL,
 )
 _SEPARATOR = re.compile(r"\s*[,，]?\s*")

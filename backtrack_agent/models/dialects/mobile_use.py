@@ -105,7 +105,7 @@ def _action(call: Arguments) -> Action:
             status = call.text("status").lower()
             if status not in ("success", "failure", "fail", "failed"):
                 raise UnreadableReply("status must say success or failure.")
-            return Finish(gave_up=status != "success")
+            return Finish(call.answer("text") if call.values.get("text") else None, gave_up=status != "success")
     raise call.unavailable()
 
 

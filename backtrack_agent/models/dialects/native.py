@@ -3,14 +3,14 @@
 import json
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
 from backtrack_agent.errors import UnreadableReply
 from backtrack_agent.models.dialects.arguments import MAX_WAIT_SECONDS, OPPOSITE
-from backtrack_agent.models.dialects.base import Dialect, Reading
+from backtrack_agent.models.dialects.base import ACTION_MARK, Dialect, Reading
 from backtrack_agent.models.dialects.frames import CoordinateFrame, Point
 from backtrack_agent.models.wording import clip, quoted
 from backtrack_agent.screen.actions import (
@@ -58,29 +58,42 @@ You can press back, home or enter. For what the list lacks, give points from 0 t
 tap at (500, 500)
 swipe from (500, 800) to (500, 300)"""
 
-_STRING = r'"(?:[^"\\]|\\.)*"'
+_QUOTES = ('""', "''", "“”", "‘’", "「」")
+# A single quote between two letters is an apostrophe.
+_STRING = (
+    r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.|(?<=\w)'(?=\w))*'"""
+    r"|“(?:[^“”]|“[^“”]*”)*”|‘(?:[^‘’]|(?<=\w)’(?=\w))*’|「[^「」]*」)"
+)
 _POINT = r"[(\[（] ?-?\d{1,6}(?:\.\d+)?[,，] ?-?\d{1,6}(?:\.\d+)? ?[)\]）]"
 _STATE = rf'(?: \((?P<state>{_STRING}|[^()"]*)\))?'
 _PLACE = rf"(?:(?P<label>{_STRING}){_STATE}|(?:at )?(?P<point>{_POINT}))"
 _NESTED = r'"[^"]*(?:"[^"\s](?:[^"]*[^"\s])?"[^"]*){1,20}?"'
 _NTH = r"(?: #(?P<nth>[1-9]\d{0,3}))?"
+_SECONDS = r"(?: (?:for )?(?P<seconds>\d{1,3}(?:\.\d+)?) ?s(?:econds?)?)?"
+_GAP = r"[ :：\t\u00a0\u3000]{0,4}"
+_INTO = rf"(?:{_GAP}in(?:to)?{_GAP}{_PLACE})?{_NTH}(?P<submit> and press enter)?"
 _FORMS = (
-    rf"(?P<verb>(?:double[ _])?(?:tap|click)) (?:on )?{_PLACE}{_NTH}",
-    rf"(?P<verb>long[ _]press) (?:on )?{_PLACE}{_NTH}(?: for (?P<seconds>\d{{1,3}}(?:\.\d+)?) ?s(?:econds?)?)?",
-    rf"(?P<verb>type) (?P<text>{_STRING})(?: in(?:to)? {_PLACE})?{_NTH}(?P<submit> and press enter)?",
+    rf"(?P<verb>(?:double[ _])?(?:tap|click)){_GAP}(?:on )?{_PLACE}{_NTH}",
+    rf"(?P<verb>long[ _]press){_GAP}(?:on )?{_PLACE}{_NTH}{_SECONDS}",
+    rf"(?P<verb>type){_GAP}(?P<text>{_STRING}){_INTO}",
     rf"(?P<verb>scroll) (?P<way>up|down|left|right)(?: in (?P<label>{_STRING}))?{_NTH}",
     rf"(?P<verb>swipe) from (?P<point>{_POINT}) to (?P<end>{_POINT})",
     r"(?P<verb>press) (?P<key>back|home|enter)",
-    rf"(?P<verb>open|ask) (?P<text>{_STRING})",
-    rf"(?P<verb>finish|give up)(?: (?P<text>{_STRING}))?",
-    r"(?P<verb>wait)",
+    rf"(?P<verb>open|ask){_GAP}(?P<text>{_STRING})",
+    rf"(?P<verb>finish|give up)(?:{_GAP}(?P<text>{_STRING}))?",
+    rf"(?P<verb>wait){_SECONDS}",
     # Models often leave the quotes inside a text unescaped. Each pair of them must enclose words.
-    rf"(?P<verb>type) (?P<text>{_NESTED})(?: in(?:to)? {_PLACE})?{_NTH}(?P<submit> and press enter)?",
-    r'(?P<verb>finish|give up|ask) (?P<text>".*")',
+    rf"(?P<verb>type){_GAP}(?P<text>{_NESTED}){_INTO}",
+    rf"""(?P<verb>finish|give up|ask){_GAP}(?P<text>".*"|'.*')""",
 )
-_MARK = re.compile(r"\baction\**[:：]\**", re.IGNORECASE)
+_MARK = re.compile(ACTION_MARK + r"\**", re.IGNORECASE | re.ASCII)
 _THOUGHT_MARK = re.compile(r"^\W*thought\**[:：]\**", re.IGNORECASE)
-_JSON_ANSWER = re.compile(r"(?:(?<=finish )|(?<=finish\n))(?:```(?:json)?\s*)?(?=[\[{])")
+_TAKES_TEXT = re.compile(r"[\s`*-]*(?:finish|give up|ask|type)\b", re.IGNORECASE)
+_ANSWER = re.compile(
+    r"[\s`*-]*finish[\s:：(]*(?P<named>\**answer\**[:：][\s*]*)?(?:```(?:json)?\s*)?(?P<answer>\S.*)",
+    re.IGNORECASE | re.DOTALL,
+)
+_AS_A_CALL = re.compile(r"""(\w+)[(（](["'“‘「].*)[)）]""", re.DOTALL)
 _BOX_TOKEN = re.compile(r"<\|box_(?:start|end)\|>")
 # Typography that a model does not copy: curly quotes, dashes, and invisible marks of direction and hyphenation.
 _KEYBOARD_FORMS = str.maketrans(
@@ -89,46 +102,66 @@ _KEYBOARD_FORMS = str.maketrans(
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
     | dict.fromkeys("\u00ad\u2060\u2066\u2067\u2068\u2069\u202a\u202b\u202c", "")
 )
-_TRAILING_TAGS = re.compile(r"(?:</\w{1,20}> ?){1,4}$")
+_OUTER_TAGS = re.compile(r"^<(?:answer|action)>|(?:(?:</\w{1,20}>|<\|\w{1,20}\|>)\s?){1,4}$")
 
 
 def parse(reply: str, page: Page) -> Reading:
-    reply = _with_json_quoted(reply)
-    lines = [line.strip() for line in reply.split("\n") if line.strip() and not line.strip().startswith("```")]
-    marked = next((at for at, line in enumerate(lines) if _MARK.match(line.lstrip("*"))), None)
-    # Once a line is marked as the action, no other line may stand in for it.
-    for at in range(len(lines)) if marked is None else (marked,):
-        mark = _MARK.search(lines[at])
-        rest = (lines[at][mark.end() :] or "".join(lines[at + 1 : at + 2])) if mark else ""
-        if match := _match(lines[at]) or _match(rest):
+    lines = [line for line in re.split(r"\r?\n", reply) if not line.strip().startswith("```")]
+    for at, text in _possible_actions(lines):
+        if match := _match(text):
             return Reading(_action(match, page), _THOUGHT_MARK.sub("", " ".join(lines[:at])))
     raise UnreadableReply('No line held an action in one of the given forms, such as: Action: tap "label"')
 
 
-def _with_json_quoted(reply: str) -> str:
-    """The reply with a list or an object after `finish`, which may span lines, made into a quoted answer."""
-    if found := _JSON_ANSWER.search(reply):
-        with suppress(ValueError, RecursionError):
-            value, _ = json.JSONDecoder().raw_decode(reply, found.end())
-            return f"{reply[: found.start() - 1]} {quote(json.dumps(value, ensure_ascii=False))}"
-    return reply
+def _possible_actions(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Each with its line. The first action that takes a text may run to the reply's end."""
+    marked = next((at for at, line in enumerate(lines) if _MARK.match(line.strip().lstrip("*"))), None)
+    may_span = True
+    # Once a line is marked as the action, no other line may stand in for it.
+    for at in [at for at, line in enumerate(lines) if line.strip()] if marked is None else (marked,):
+        mark = None if _TAKES_TEXT.match(lines[at]) else _MARK.search(lines[at])
+        text, last = lines[at][mark.end() if mark else 0 :], at
+        while mark and not text.strip() and last + 1 < len(lines):
+            last += 1
+            text = lines[last]
+        if may_span and _TAKES_TEXT.match(text):
+            may_span, whole = False, "\n".join((text, *lines[last + 1 :]))
+            yield from ((at, one) for one in (_with_answer_quoted(whole), text, whole))
+        else:
+            yield from ((at, one) for one in (lines[at], text))
 
 
-def _match(line: str) -> re.Match[str] | None:
-    line = _TRAILING_TAGS.sub("", _BOX_TOKEN.sub("", line)).strip(" `*.").removeprefix("- ")
-    return next(filter(None, (re.fullmatch(form, line, re.IGNORECASE | re.ASCII) for form in _FORMS)), None)
+def _with_answer_quoted(text: str) -> str:
+    """A `finish` in its usual form, if JSON or a line "Answer: ..." follows the word. Otherwise nothing."""
+    if (found := _ANSWER.match(text)) is None:
+        return ""
+    answer = found["answer"].strip()
+    with suppress(ValueError, RecursionError):
+        if answer.startswith(("[", "{")):
+            return f"finish {quote(json.dumps(json.JSONDecoder().raw_decode(answer)[0], ensure_ascii=False))}"
+    if re.fullmatch(_STRING, answer):
+        return f"finish {answer}"
+    return f"finish {quote(answer)}" if found["named"] or re.fullmatch(r"-?\d+(\.\d+)?", answer) else ""
+
+
+def _match(text: str) -> re.Match[str] | None:
+    text = _OUTER_TAGS.sub("", _BOX_TOKEN.sub("", text).strip()).strip().strip(" `*.。").removeprefix("- ")
+    if call := _AS_A_CALL.fullmatch(text):
+        text = " ".join(call.groups())
+    return next(filter(None, (re.fullmatch(form, text, re.IGNORECASE | re.ASCII | re.DOTALL) for form in _FORMS)), None)
 
 
 def _action(match: re.Match[str], page: Page) -> Action:
     found = match.groupdict()
     verb, text = found["verb"].lower().replace("_", " "), _unquote(found.get("text") or '""')
+    seconds = min(float(found.get("seconds") or 0), MAX_WAIT_SECONDS) or None
     match verb:
         case "tap" | "click" | "double tap" | "double click":
             point, target = _place(match, page, Tap)
             return Tap(*point, target, double=verb.startswith("double"))
         case "long press":
             point, target = _place(match, page, LongPress)
-            return LongPress(*point, target, seconds=min(float(found["seconds"] or 0), MAX_WAIT_SECONDS) or None)
+            return LongPress(*point, target, seconds=seconds)
         case "type":
             field, target = _place(match, page, TypeText) if found["label"] or found["point"] else (None, None)
             return TypeText(text, field, target, submit=bool(found["submit"]))
@@ -143,7 +176,7 @@ def _action(match: re.Match[str], page: Page) -> Action:
         case "finish" | "give up":
             return Finish(text or None, gave_up=verb == "give up")
         case "wait":
-            return Wait()
+            return Wait(seconds) if seconds else Wait()
     raise UnreadableReply(f"{quoted(match.string, 60)} is not complete.")
 
 
@@ -191,11 +224,13 @@ def _point(text: str, page: Page) -> Point:
 
 
 def _unquote(text: str) -> str:
+    if text[:1] + text[1:][-1:] not in _QUOTES:
+        return text
     try:
-        return str(json.loads(text, strict=False)) if text.startswith('"') else text
+        return str(json.loads(f'"{text[1:-1]}"', strict=False))
     except ValueError:
-        # A backslash that escapes nothing, as in a Windows path.
-        return text[1:-1].replace('\\"', '"')
+        # An unescaped quote, or a backslash that escapes nothing, as in a Windows path.
+        return text[1:-1].replace(f"\\{text[-1]}", text[-1])
 
 
 def _plain(label: str) -> str:

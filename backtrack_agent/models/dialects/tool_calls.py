@@ -6,23 +6,36 @@ from collections.abc import Mapping
 
 from backtrack_agent.errors import UnreadableReply
 
-_START = re.compile(r"""\{\s*["']?(?:name|arguments|action)["']?\s*[:：]|<function=""")
-_TAGGED = re.compile(r"<function=([^>]*)>(.*?)</function>", re.DOTALL)
-_PARAMETER = re.compile(r"<parameter=(\w+)>\n?(.*?)\n?</parameter>", re.DOTALL)
+_QUOTE = "[\"'“”‘’]"
+_START = re.compile(rf"\{{\s*{_QUOTE}?(?:name|arguments|action){_QUOTE}?\s*[:：]|<function=")
+_TAGGED = re.compile(r"<function=([^>]*)>(.*?)(?:</function>|(?<=</parameter>)\s*</tool_call>)", re.DOTALL)
+_PARAMETER = re.compile(r"<parameter=(\w+)>(?:\r?\n)?(.*?)(?:\r?\n)?</parameter>", re.DOTALL)
 _KEYS = r"name|arguments|action|text|time|duration|button|status|direction|(?:start_|end_)?coordinate2?"
-_NEXT = rf"""[,，]\s*["']?(?:{_KEYS})["']?\s*[:：]"""
-_END = r"""[,，]?\s*\}(?:\s*\})?(?=\s*(?:</|```|\Z)|[ \t]*\n)"""
+_NEXT = rf"[,，]\s*{_QUOTE}?(?:{_KEYS}){_QUOTE}?\s*[:：]"
+_END = r"""[,，]?\s*\}(?:\s*\})?(?=\s*(?:</|```|\Z)|[ \t\r]*\n)"""
 # A string ends at the quote before the next key or the call's end, so the quotes inside it need no escapes.
 _FIELD = re.compile(
-    rf"""[\s{{,，]*["']?(?P<key>{_KEYS})["']?\s*[:：]\s*(?:(?=\{{)"""
+    rf"""[\s{{,，]*{_QUOTE}?(?P<key>\w+){_QUOTE}?\s*[:：]\s*(?:(?=\{{)"""
     # An answer may hold JSON with keys such as "name", so it runs to the call's end.
     rf"""|(?P<outer>["'])(?P<json>[\[{{].*?[\]}}])(?P=outer)(?=\s*{_END})"""
-    rf"""|(?P<quote>["'])(?P<text>(?:[^\\]|\\.)*?)(?P=quote)(?=\s*(?:{_NEXT}|{_END}))"""
-    r"""|(?P<bare>\[[^\]]*\]|\([^)]*\)|-?[\d.]+))""",
+    # A key of the model's own invention can end only a string with no stray quote in it.
+    rf"""|(?P<tidy>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|“[^“”]*”)(?=\s*[,，]\s*{_QUOTE}\w+{_QUOTE}\s*[:：])"""
+    rf"""|(?:(?P<quote>["'])|[“”‘])(?P<text>(?:[^\\]|\\.)*?)(?(quote)(?P=quote)|[“”’])(?=\s*(?:{_NEXT}|{_END}))"""
+    r"""|(?P<bare>\[[^\]]*\]|[(（][^)）]*[)）]|-?[\d.]+|[Tt]rue|[Ff]alse)|(?P<nothing>None|null))""",
     re.DOTALL,
 )
 _CLOSES = re.compile(rf"\s*{_END}")
 _ESCAPE = re.compile(r"""(?:\\u[0-9a-fA-F]{4})+|\\[nt\\"'/]""")
+
+
+class _Decimal(float):
+    """It prints as it was written, since an amount of 12.50 is not typed as 12.5."""
+
+    def __init__(self, written: str) -> None:
+        self._written = written
+
+    def __str__(self) -> str:
+        return self._written
 
 
 def read_tool_call(reply: str) -> tuple[str, Mapping[str, object]]:
@@ -45,8 +58,8 @@ def _tagged(text: str) -> tuple[object, object]:
 
 def _json(text: str) -> tuple[object, object]:
     try:
-        call = json.JSONDecoder(strict=False).raw_decode(text)[0]
-        values = call.get("arguments", call)
+        call = json.JSONDecoder(strict=False, parse_float=_Decimal).raw_decode(text)[0]
+        values = call.get("arguments", call.get("parameters", call))
         return call.get("name", "mobile_use"), json.loads(values) if isinstance(values, str) else values
     except (ValueError, RecursionError):
         fields = _near_json(text)
@@ -61,7 +74,9 @@ def _near_json(text: str) -> dict[str, str]:
         field = _FIELD.match(text, at)
         if field is None or field["key"] in fields:
             raise UnreadableReply("The tool call is not valid JSON.")
-        fields[field["key"]] = field["bare"] or _ESCAPE.sub(_unescaped, field["json"] or field["text"] or "")
+        string = field["json"] or field["text"] or (field["tidy"] or "")[1:-1]
+        if not field["nothing"]:
+            fields[field["key"]] = field["bare"] or _ESCAPE.sub(_unescaped, string)
         at = field.end()
     return fields
 

@@ -3,7 +3,7 @@
 import re
 
 from backtrack_agent.models.dialects.arguments import DRAG_SECONDS, OPPOSITE, Arguments
-from backtrack_agent.models.dialects.base import Dialect, Reading, no_call_for
+from backtrack_agent.models.dialects.base import ACTION_MARK, Dialect, Reading, no_call_for
 from backtrack_agent.models.dialects.calls import after_marker, literal, read_call
 from backtrack_agent.models.dialects.frames import CoordinateFrame
 from backtrack_agent.screen.actions import (
@@ -39,7 +39,7 @@ wait()
 call_user()
 finished(content='the answer, if the task is a question')
 Scrolling down shows what lies below; up, left and right also work. End typed content with \n to press Enter."""
-_MARKER = re.compile(r"\bAction\**[:：](?=[\s`*]*(?:python\n)?\w+[(（])", re.ASCII)
+_MARKER = re.compile(ACTION_MARK + r"(?=[\s`*]*(?:python\n)?\w+[(（])", re.ASCII)
 _LABEL = re.compile(r"^\W*Thought\**[:：]")
 _START = ("point", "start_point", "start_box")
 _END = ("end_point", "end_box")
@@ -52,7 +52,7 @@ def parse(reply: str, page: Page) -> Reading:
 
 
 def _action(call: Arguments) -> Action:
-    match call.verb:
+    match call.verb.lower():
         case "click" | "left_single":
             return Tap(*call.point(*_START))
         case "left_double" | "double_click":

@@ -23,6 +23,8 @@ _LONGEST_PAUSE = 30.0
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 # Shorter keys are stand-ins such as "EMPTY", which may well occur in a reply.
 _SHORTEST_SECRET = 8
+# Some keys, such as Groq's and Hugging Face's, would pass for a variable's name, which is printed and logged.
+_LIKE_A_KEY = re.compile(r"\w*?(?=[A-Z0-9]*[a-z])[A-Za-z0-9]{20}\w*")
 
 
 class Refused(ModelError):
@@ -47,7 +49,8 @@ class Server:
     def __init__(self, base_url: str, api_key_env: str, timeout: float, retries: int, pause: float) -> None:
         if not timeout > 0 or retries < 0:
             raise InputError("A server's timeout must be above 0 and its retries at least 0. Change them.")
-        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", api_key_env):
+        is_key = api_key_env not in os.environ and _LIKE_A_KEY.fullmatch(api_key_env)
+        if is_key or not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", api_key_env):
             raise InputError("api_key_env is not a variable's name. Put the key in a variable, and give its name.")
         self.url = checked_url(base_url)
         self._key_env, self._key = api_key_env, os.environ.get(api_key_env, "").strip()
@@ -123,7 +126,8 @@ class Server:
         if status in (408, 429) or status >= 500:
             fix = "Check your quota, or try later." if status == 429 else "Check the server's log."
             return _Passing(answered, fix, error.response.headers.get("retry-after", ""))
-        if status in (401, 403):
+        # Google answers a wrong key with 400.
+        if status in (401, 403) or (status == 400 and "api key" in detail.lower()):
             # Its words are left out, since some servers quote a part of the key.
             what = (
                 f"refused the key in {self._key_env}" if self._key else f"needs a key, and {self._key_env} is not set"

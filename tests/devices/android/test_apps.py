@@ -38,6 +38,14 @@ PACKAGES = [
         ("Samsung Calendar", "com.samsung.android.calendar"),
         ("Google Chrome", "com.android.chrome"),
         ("Meta WhatsApp", "com.whatsapp"),
+        ("Clock application", "com.google.android.deskclock"),
+        ("Ｃｌｏｃｋ", "com.google.android.deskclock"),
+        ("Phone Settings", "com.android.settings"),
+        ("Setting", "com.android.settings"),
+        ("系统设置", "com.android.settings"),
+        ("微信App", "com.tencent.mm"),
+        ("三星日历", "com.samsung.android.calendar"),
+        ("Chrome browser", "com.android.chrome"),
         ("googlemaps", "com.google.android.apps.maps"),
         ("Samsung-Calendar", "com.samsung.android.calendar"),
         ("AndroidSystemSettings", "com.android.settings"),
@@ -85,7 +93,7 @@ def test_a_store_name_or_a_short_name_finds_the_label(name, label):
     assert LABELS[find_package(name, list(LABELS), LABELS)] == [label]
 
 
-@pytest.mark.parametrize("name", ["Bank", "Proton Calendar", "Simple Gallery Pro", "行", "for"])
+@pytest.mark.parametrize("name", ["Bank", "Proton Calendar", "Simple Gallery Pro", "行", "for", "my app", "QQ浏览器"])
 def test_a_scrap_of_a_label_finds_nothing(name):
     with pytest.raises(ActionRefused, match="No app"):
         find_package(name, list(LABELS), LABELS)

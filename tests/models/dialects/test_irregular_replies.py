@@ -4,7 +4,7 @@ import pytest
 
 from backtrack_agent.errors import UnreadableReply
 from backtrack_agent.models.dialects.names import dialect_named
-from backtrack_agent.screen.actions import Finish, Key, LongPress, OpenApp, Tap, TypeText
+from backtrack_agent.screen.actions import Finish, Key, LongPress, OpenApp, Tap, TypeText, Wait
 from tests.models.dialects.test_replies import BLANK, CLICK, MIDDLE, call
 
 
@@ -64,8 +64,39 @@ READABLE = [
     ("ui-venus-2", "<action>DoubleClick(point=(500, 500))</action>", DOUBLE),
     ("ui-tars-1.5", "Action: left_double(start_box='(336,742)')", DOUBLE),
     ("native", "double tap at (500, 500)", DOUBLE),
+    ("native", "Action: open “Maps”。", OpenApp("Maps")),
+    ("native", "思考：好\n动作：open「地图」", OpenApp("地图")),
+    ("native", "Action : open('Maps')<|im_end|>", OpenApp("Maps")),
+    ("native", "<answer>type 'Bo's \"car\"' and press enter</answer>", TypeText('Bo\'s "car"', submit=True)),
+    ("native", "Action: type “他说“好”了”", TypeText("他说“好”了")),
+    ("native", 'Action: type "milk\r\n\r\n  eggs"\r\n', TypeText("milk\n\n  eggs")),
+    ("native", 'type "Action: finish [1]"', TypeText("Action: finish [1]")),
+    ("native", "Action: wait 3 seconds", Wait(3)),
+    ("native", 'Action: finish "They are:\n- Ann\n- Bo"', Finish("They are:\n- Ann\n- Bo")),
+    ("native", 'Action: finish "[\n{"a": 1}\n]"', Finish('[\n{"a": 1}\n]')),
+    ("native", 'Thought: I finish [now]\nAction:\n\nFinish:\n\n```json\n["a"]\n```', Finish('["a"]')),
+    ("native", "Action: finish\nAnswer: half past two", Finish("half past two")),
+    ("native", 'Action: finish\n"42"', Finish("42")),
+    ("native", "Action: finish 42", Finish("42")),
+    ("native", "Action: finish\nThat was all.", Finish()),
+    ("ui-tars-1.5", "Thought：好\n动作：type(content=“茶（热）”)", TypeText("茶（热）")),
+    ("ui-tars-1.5", "Action: type（content='it's ok'）。", TypeText("it's ok")),
+    ("ui-tars-1.5", "Action : Click(point=<point>336 742</point>)", MIDDLE),
+    ("autoglm", "好的 do（action=“Tap”，element=[500，500]）", MIDDLE),
+    ("ui-venus-2", "<action>Click(point=（500，500）)</action>", MIDDLE),
+    ("qwen3-vl", "{“name”: “mobile_use”, “arguments”: {“action”: “type”, “text”: “a “b” c”}}", TypeText("a “b” c")),
+    ("gui-owl-1.5", CLICK.replace("arguments", "parameters"), MIDDLE),
+    ("qwen3-vl", "{'action': 'type', 'text': 'hi', 'why': 'to greet', 'clear': True, 'time': None}", TypeText("hi")),
+    ("qwen3-vl", call('"action": "answer", "text": "So: {"a": "b", "c": "d"}"'), Finish('So: {"a": "b", "c": "d"}')),
+    ("qwen3-vl", call('"action": "type", "text": 12.50'), TypeText("12.50")),
+    ("qwen3-vl", call('"action": "answer", "text": true'), Finish("true")),
+    ("qwen3-vl", call('"action": "terminate", "status": "success", "text": "42"'), Finish("42")),
+    ("qwen3-vl", tagged(action="type", text="hi").replace("\n", "\r\n"), TypeText("hi")),
+    ("qwen3-vl", tagged(action="type", text="hi").replace("</function>", ""), TypeText("hi")),
 ]
 UNREADABLE = [
+    ("native", "Action: type 'a' into the 'b'"),
+    ("native", 'Action: type "cut\noff'),
     ("gui-owl-1.5", f"<think>Perhaps {CLICK}, but let me look again</think>"),
     ("gui-owl-1.5", f"<think>Either {CLICK} or {CLICK.replace('500', '9')}</think>"),
     ("gui-owl-1.5", "{'name': 'mobile_use', 'arguments': {'action': 'type', 'text': 'cut of"),

@@ -76,6 +76,12 @@ def test_null_content_is_asked_again_and_never_becomes_a_finish(served, server):
             0.6,
         ),
         (says("Yes."), 0.95),
+        (says("**Verdict:** No"), 0.05),
+        (says("页面已打开。答案：是"), 0.95),
+        (says("ＹＥＳ"), 0.95),
+        (says("No-one asked for Sound, but it leads there, so yes."), 0.95),
+        (says("Action: finish “no”"), 0.05),
+        (says('{"text": "no", "action": "answer"}'), 0.05),
         (says(None, reasoning_content="yes"), 0.95),
         (says("<|begin_of_box|>No<|end_of_box|>"), 0.05),
         (

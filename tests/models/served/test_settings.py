@@ -5,10 +5,11 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from backtrack_agent import InputError, load_model
+from backtrack_agent import InputError, ModelError, load_model
 from backtrack_agent.cli.main import app
+from backtrack_agent.models.protocol import Prompt
 from backtrack_agent.runs.report.writer import write_report
-from tests.models.served.conftest import says
+from tests.models.served.conftest import fails, says
 
 ANSWER = '<tool_call>{"name": "mobile_use", "arguments": {"action": "answer", "text": "[1]"}}</tool_call>'
 
@@ -48,3 +49,16 @@ def test_settings_that_cannot_work_are_refused(server):
         load_model("vlm", base_url=server.url, extra_body={"stream": True})
     with pytest.raises(InputError, match="Only a served model"):
         load_model(temperature=0.5)
+
+
+@pytest.mark.parametrize("key", ["gsk_" + "aB3x" * 10, "hf_" + "aBcD" * 8, "f00d" * 8])
+def test_a_key_in_place_of_its_variable_is_refused_and_not_repeated(server, key):
+    with pytest.raises(InputError, match="give its name") as refusal:
+        load_model("vlm", base_url=server.url, api_key_env=key)
+    assert key not in str(refusal.value)
+
+
+def test_a_400_about_the_key_names_its_variable(server):
+    server.answers.append(fails(400, "API key not valid. Please pass a valid API key."))
+    with pytest.raises(ModelError, match="my_own_gemini_api_key_2 is not set"):
+        load_model("vlm", base_url=server.url, api_key_env="my_own_gemini_api_key_2").write(Prompt("judger", ("?",)), 8)
