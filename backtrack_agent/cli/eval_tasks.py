@@ -31,6 +31,7 @@ def eval_tasks(
         ),
     ] = None,
     tasks: Annotated[Path | None, typer.Option(metavar="FILE", help="Goals and checks in YAML, or `sample`.")] = None,
+    goals: Annotated[Path | None, typer.Option(metavar="FILE", help="What `backtrack data goals` wrote.")] = None,
     split: Annotated[
         str | None,
         typer.Option(
@@ -96,7 +97,11 @@ def eval_tasks(
     arms = arm_names(ablation or ())
     if summary:
         chosen = (device, tasks, split, bench, app, language, no_tree, seed, limit, max_actions, workers, irreversible)
-        if out is None or any((*chosen, model, base_url, dialect, config, blind_judger)) or snapshots is not None:
+        if (
+            out is None
+            or any((*chosen, goals, model, base_url, dialect, config, blind_judger))
+            or snapshots is not None
+        ):
             raise InputError("--summary reads a folder. Give --out DIR, and besides only --ablation or --against.")
         found = summarize(out, arms if ablation else (), against=against)
     else:
@@ -113,6 +118,7 @@ def eval_tasks(
             limit,
             settings,
             tasks=tasks,
+            goals=goals,
             split=split,
             bench=bench,
             apps=apps,

@@ -19,6 +19,7 @@ from backtrack_agent.cli.eval_tasks import eval_tasks
 from backtrack_agent.cli.examples import examples
 from backtrack_agent.cli.explore import explore
 from backtrack_agent.cli.export import export
+from backtrack_agent.cli.goals import goals
 from backtrack_agent.cli.inspect import inspect
 from backtrack_agent.cli.mcp import mcp
 from backtrack_agent.cli.output import progress, say
@@ -72,6 +73,7 @@ app.command()(devices)
 app.command()(doctor)
 app.command()(examples)
 phone.command()(serve)
+data.command()(goals)
 data.command()(build)
 data.command()(inspect)
 evaluate.command("mobile3m")(mobile3m)

@@ -17,6 +17,7 @@ from backtrack_agent.datasets.readers import (
     droidbot,
     droidtask,
     explored,
+    goals,
     jsonl,
     mobile3m,
     runs,
@@ -131,6 +132,10 @@ def open_source(where: str | Path, formats: Sequence[str] | None = None, tasks: 
     known = [kind for kind in FORMATS if formats is None or kind.name in formats]
     if missing := next((path for path in (root, *tasks) if not path.exists()), None):
         raise InputError(f"{missing} does not exist. Check the path.")
+    # Only when it is named. Beside its maps, their drawn tasks would train on its held-out targets.
+    if formats is None and goals.holds(root):
+        episodes = goals.read(root)
+        return Source((SourcePart(goals.NAME, root.name, lambda problems: iter(episodes)),))
 
     def format_of(path: Path) -> Format | None:
         return next((kind for kind in known if kind.holds(path)), None)

@@ -17,6 +17,7 @@ class SuiteRequest:
     held: ExitStack = field(default_factory=ExitStack)
     """Closed when the evaluation ends. It is for what the workers share."""
     tasks: Path | None = None
+    goals: Path | None = None
     split: str | None = None
     bench: Path | None = None
     apps: tuple[str, ...] = ()
@@ -42,6 +43,7 @@ class SuiteRequest:
     def optional_flags(self) -> dict[str, object]:
         """The flags that only some suites read."""
         return {
+            "--goals": self.goals,
             "--split": self.split,
             "--bench": self.bench,
             "--app": self.apps,

@@ -1,14 +1,16 @@
 """The table of suites: what `eval tasks` and `eval recovery` run on each kind of device. A new suite is a row here."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from backtrack_agent.errors import InputError
 from backtrack_agent.evaluate.live.cases import TaskSuite
+from backtrack_agent.evaluate.live.map_goals import goals_suite
 from backtrack_agent.evaluate.live.recorded import recorded_suite
 from backtrack_agent.evaluate.live.user_tasks import user_suite
 from backtrack_agent.evaluate.live.virtual import virtual_suite
+from backtrack_agent.evaluate.mobilegym.goals import mobilegym_goals_suite
 from backtrack_agent.evaluate.mobilegym.recovery_suite import mobilegym_recovery
 from backtrack_agent.evaluate.mobilegym.tasks import mobilegym_suite
 from backtrack_agent.evaluate.recovery.evaluation import RecoverySuite
@@ -42,11 +44,18 @@ RECOVERY_SUITES: tuple[SuiteEntry[RecoverySuite], ...] = (
     ),
 )
 _USER_TASKS = SuiteEntry("--tasks FILE", user_suite)
+_GOALS = SuiteEntry("--goals FILE", goals_suite, ("--goals", "--split"))
+_MOBILEGYM_GOALS = replace(_GOALS, open=mobilegym_goals_suite)
 
 
 def open_task_suite(request: SuiteRequest) -> TaskSuite:
     if request.tasks:
         return _open(_USER_TASKS, request)
+    if request.goals:
+        on_mobilegym = {device.startswith("mobilegym:") for device in request.devices}
+        if len(on_mobilegym) > 1:
+            raise InputError("MobileGym has a judge of its own. Evaluate it apart from the other devices.")
+        return _open(_MOBILEGYM_GOALS if True in on_mobilegym else _GOALS, request)
     advice = "For any other device, list your tasks in a file and give --tasks FILE. The seed goes in --seed N."
     entry = _find(TASK_SUITES, request.devices[0], advice)
     if len(set(request.devices)) > 1:

@@ -65,12 +65,21 @@ def graph_of_map(app_map: AppMap) -> MergedGraph:
 
 
 def _implied(app_map: AppMap, transition: Transition) -> Iterator[Edge]:
-    """A list scrolls back, a switch flips back, and a link opens its page from any view of the same data."""
+    """A list scrolls back, a switch flips back, and a link or a scroll works from any view of the same data."""
     source, action, outcome = transition.source, transition.action, transition.outcome
     assert outcome is not None
     control = app_map.control_for(source.screen, action, source.page)
     if is_scroll(action) and action.kind == "swipe" and outcome is not source:
         yield Edge(str(outcome.number), replace(action, y1=action.y2, y2=action.y1), str(source.number))
+        screen, in_view = source.screen, app_map.shown(source.screen, source.page)
+        for other in screen.samples:
+            if (
+                other.typical
+                and source.typical
+                and other is not outcome
+                and app_map.shown(screen, other.page) == in_view
+            ):
+                yield Edge(str(other.number), action, str(outcome.number))
     if control is None or not isinstance(action, Tap):
         return
     if outcome.screen is source.screen:

@@ -11,9 +11,10 @@ from backtrack_agent.datasets.build.records import BuildSettings, Split
 from backtrack_agent.datasets.build.splits import Splitter
 from backtrack_agent.datasets.episodes import Episode
 from backtrack_agent.datasets.problems import Problems
+from backtrack_agent.datasets.readers import goals
 from backtrack_agent.datasets.sources import open_source
 from backtrack_agent.devices.graph import does_the_same, lands_in, matching_edges, shortest_paths
-from backtrack_agent.errors import PageError
+from backtrack_agent.errors import InputError, PageError
 from backtrack_agent.recovery.guard import Guard
 from backtrack_agent.screen.actions import Action, DeviceAction, Finish, Key, LongPress, Swipe, Tap, TypeText, point_of
 from backtrack_agent.screen.candidates import aim
@@ -27,9 +28,11 @@ _MOST_PAGES = 300
 
 def recorded_episodes(settings: BuildSettings, problems: Problems) -> Iterator[EpisodeToBuild]:
     """The source is read twice: once for its apps and goals, which decide the splits, and once for its pages."""
-    splitter = Splitter(open_source(settings.source).episodes(), settings)
-    source = replace(open_source(settings.source), problems=problems)
-    return _in_splits(source.episodes(), splitter, settings, problems)
+    source = open_source(settings.source)
+    if goals.NAME in source.formats and (settings.split_by != "auto" or settings.test_apps):
+        raise InputError("Another split would train on the file's test targets. Leave out --split-by and --test-app.")
+    splitter = Splitter(source.episodes(), settings)
+    return _in_splits(replace(source, problems=problems).episodes(), splitter, settings, problems)
 
 
 def _in_splits(
@@ -160,8 +163,8 @@ class RecordedTask:
         if graph is None or not page_id:
             return None
         if page_id not in self._distances:
-            goals = {graph.canonical(goal) for goal in (*self._episode.goal_pages, steps[-1].page_id) if goal}
+            ends = {graph.canonical(goal) for goal in (*self._episode.goal_pages, steps[-1].page_id) if goal}
             paths = islice(shortest_paths(graph, page_id, len(steps)), _MOST_PAGES)
-            lengths = (len(path) for path in paths if graph.canonical(path[-1].outcome) in goals)
-            self._distances[page_id] = 0 if graph.canonical(page_id) in goals else next(lengths, None)
+            lengths = (len(path) for path in paths if graph.canonical(path[-1].outcome) in ends)
+            self._distances[page_id] = 0 if graph.canonical(page_id) in ends else next(lengths, None)
         return self._distances[page_id]

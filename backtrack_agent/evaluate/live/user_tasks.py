@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from backtrack_agent import bundled
@@ -23,7 +23,6 @@ Opener = Callable[[str], AbstractContextManager[Device]]
 
 
 def user_suite(request: SuiteRequest) -> TaskSuite:
-    """The devices are connected now. Those that keep their state stay locked until the evaluation ends."""
     assert request.tasks is not None
     is_sample = str(request.tasks) == "sample" and not request.tasks.is_file()
     tasks, names = read_tasks(bundled.ROOT / "data/tasks.yaml" if is_sample else request.tasks), request.devices
@@ -31,6 +30,14 @@ def user_suite(request: SuiteRequest) -> TaskSuite:
         secrets_of(task.goal)
         if task.uses_shell and not all(map(is_adb_device, names)):
             raise InputError(f"Task {task.id!r} uses the shell, which needs an adb device. Give --device SERIAL.")
+    content = hashlib.sha256(repr([task.model_dump(exclude_defaults=True) for task in tasks]).encode()).hexdigest()
+    identity = {"name": request.tasks.name, "content": content[:16], "seed": request.seed}
+    return on_devices(TaskSuite([UserCase(task) for task in tasks[: request.limit]], identity), request)
+
+
+def on_devices(suite: TaskSuite, request: SuiteRequest) -> TaskSuite:
+    """Connects now, and gives each worker an `Opener`. A device that keeps its state stays locked until the end."""
+    names = request.devices
     connected: dict[str, tuple[Opener, Traits]] = {}
     for name in dict.fromkeys(names):
         _, traits = connected[name] = _connected(name, request)
@@ -38,15 +45,14 @@ def user_suite(request: SuiteRequest) -> TaskSuite:
             raise InputError(
                 f"{name} is named twice or has several workers, but runs one task at a time. Name it once."
             )
-    content = hashlib.sha256(repr([task.model_dump(exclude_defaults=True) for task in tasks]).encode()).hexdigest()
     # Real devices can be swapped on resuming. Simulated ones decide the result.
     simulated = [name for name, (_, traits) in connected.items() if not traits.consequential]
     devices = sorted(
         {name.partition(":")[0] if is_browser_device(name) else name.rpartition("/")[2] for name in simulated}
     )
-    return TaskSuite(
-        [UserCase(task) for task in tasks[: request.limit]],
-        {"name": request.tasks.name, "content": content[:16], "devices": devices, "seed": request.seed},
+    return replace(
+        suite,
+        identity={**suite.identity, "devices": devices},
         open_worker=lambda number: nullcontext(connected[names[number]][0]),
         consequential=len(simulated) < len(connected),
     )

@@ -1,12 +1,12 @@
 """MobileGym's own tasks as a suite of `eval tasks`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from backtrack_agent.devices.browser.chromium import require_playwright
-from backtrack_agent.devices.browser.settings import BrowserSettings
 from backtrack_agent.errors import DeviceError, InputError
 from backtrack_agent.evaluate.live.cases import Stage, TaskSuite, in_turns
 from backtrack_agent.evaluate.mobilegym.bench_checkout import Checkout, imported_checkout
@@ -16,12 +16,16 @@ from backtrack_agent.evaluate.request import SuiteRequest
 if TYPE_CHECKING:
     from backtrack_agent.devices.browser.mobilegym import MobileGymDevice
 
+Phone = TypeVar("Phone", bound="MobileGymDevice")
+
 
 def mobilegym_suite(request: SuiteRequest) -> TaskSuite:
     """The first tab is opened now, so that a missing server is noticed before a model is loaded."""
     if request.bench is None:
         raise InputError("MobileGym's tasks are in its checkout. Give --bench DIR, or your own tasks in --tasks FILE.")
     require_playwright()
+    from backtrack_agent.devices.browser.mobilegym import MobileGymDevice
+
     checkout = request.held.enter_context(imported_checkout(request.bench))
     apps = sorted({app.casefold() for app in request.apps})
     split, language = request.split or (ALL if apps else "test"), request.language or "zh"
@@ -31,7 +35,8 @@ def mobilegym_suite(request: SuiteRequest) -> TaskSuite:
     ]
     configured = request.config.browser
     browser = configured.model_copy(update={"language": language, "tree": configured.tree and not request.no_tree})
-    tabs = [request.held.enter_context(closing(WorkerTab(request.argument, browser))) for _ in request.devices]
+    connect = partial(MobileGymDevice, request.argument, browser)
+    tabs = [request.held.enter_context(closing(WorkerTab(connect))) for _ in request.devices]
     tabs[0].device()
     choice = {"split": split, "apps": apps, "language": language, "seed": request.seed}
     return TaskSuite(
@@ -45,17 +50,15 @@ def mobilegym_suite(request: SuiteRequest) -> TaskSuite:
     )
 
 
-class WorkerTab:
+class WorkerTab(Generic[Phone]):
     """Opened when it is first needed, and again after it has been closed."""
 
-    def __init__(self, url: str, settings: BrowserSettings) -> None:
-        self._url, self._settings = url, settings
-        self._device: MobileGymDevice | None = None
+    def __init__(self, connect: Callable[[], Phone]) -> None:
+        self._connect = connect
+        self._device: Phone | None = None
 
-    def device(self) -> "MobileGymDevice":
-        from backtrack_agent.devices.browser.mobilegym import MobileGymDevice
-
-        self._device = self._device or MobileGymDevice(self._url, self._settings)
+    def device(self) -> Phone:
+        self._device = self._device or self._connect()
         return self._device
 
     def close(self) -> None:
@@ -74,7 +77,7 @@ class MobileGymCase:
     language: str
 
     @contextmanager
-    def staged(self, worker: WorkerTab) -> Iterator[Stage]:
+    def staged(self, worker: "WorkerTab[MobileGymDevice]") -> Iterator[Stage]:
         from backtrack_agent.evaluate.mobilegym.tasks_phone import ANSWER_MODE, TaskOnPhone
 
         # A set-up uses up the task's random numbers, so each run needs a new instance.

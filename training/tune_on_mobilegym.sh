@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Usage: tune_on_mobilegym.sh URL [START]
+# Tunes an agent on four of MobileGym's development apps and tests it there, under work/. START is the trained folder to
+# go on from, by default the shipped one. Run it again to resume. docs/tuning.md has the stages and what each costs.
+set -euo pipefail
+
+device=mobilegym:${1:?Give the address at which MobileGym is served.}
+start=${2:-$(python -c 'from backtrack_agent.models.local.files import SHIPPED; print(SHIPPED)')}
+: "${EXPLORE_ACTIONS:=500}" "${TEST_GOALS:=200}" "${ABLATION_GOALS:=$TEST_GOALS}" "${WORKERS:=1}"
+mkdir -p work
+
+if [[ ! -e work/app-goals.yaml ]]; then
+    for app in settings wechat spotify tencent_meeting; do
+        backtrack explore "$app" --device "$device" --out "work/maps/${app//_/}" --max-actions "$EXPLORE_ACTIONS"
+    done
+    # The spare test goals stand in for those whose route turns out not to work.
+    backtrack data goals work/maps --out work/app-goals.yaml --min-steps 3 \
+        --test-targets $((TEST_GOALS * 11 / 10)) --validation-targets 20
+fi
+
+# build NAME OPTION...
+build() { backtrack data build work/app-goals.yaml --out "work/$1" --test-episodes 0 --picture-side 128 "${@:2}"; }
+
+build app-data-1 --held-out-episodes 10
+backtrack train all --config app --model "$start"
+
+build app-data-2 --model work/app-generator --seed 1 --episodes 300 --detours 0.05
+backtrack train critic --config app-critic
+backtrack train critic --config app-blind
+
+# Calibrating changes a model's folder, after which an evaluation of it could not be resumed.
+if [[ ! -e work/app-validation.done ]]; then
+    backtrack eval modules --data work/app-data-2 --split validation --model work/app-agent \
+        --blind-judger work/app-blind --out work/app-validation
+    touch work/app-validation.done
+fi
+if [[ ! -e work/app-calibration.done ]]; then
+    backtrack calibrate work/app-agent --results work/app-validation
+    backtrack calibrate work/app-blind --results work/app-validation
+    touch work/app-calibration.done
+fi
+
+# evaluate GOALS OPTION...
+evaluate() {
+    backtrack eval tasks --goals work/app-goals.yaml --device "$device" --model work/app-agent --max-actions 20 \
+        --blind-judger work/app-blind --workers "$WORKERS" --out work/app-test --limit "$@"
+}
+
+evaluate "$TEST_GOALS" --ablation={generator,full}
+if ((ABLATION_GOALS)); then
+    evaluate "$ABLATION_GOALS" --ablation={generator,verifier,judger,reflector,full}
+fi
