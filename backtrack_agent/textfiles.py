@@ -58,6 +58,25 @@ class _StrictLoader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
+class _JsonLoader(_StrictLoader):
+    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
+
+
+for _tag, _pattern in {
+    "null": "null|~|",
+    "bool": "[Tt]rue|[Ff]alse",
+    "int": "-?(?:0|[1-9][0-9]*)",
+    "float": r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?",
+    "merge": "<<",
+}.items():
+    _JsonLoader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(rf"(?:{_pattern})\Z"), None)
+
+
+def read_yaml_as_json(path: Path) -> Any:
+    """Only JSON's own spellings are numbers and truth values: `on`, `no`, `12:30`, `007` and a date stay text."""
+    return _parsed(read_text(path), path, lambda text: yaml.load(text, Loader=_JsonLoader))
+
+
 def read_yaml(path: Path) -> Any:
     """Parse a YAML file into plain values."""
     return _parsed(read_text(path), path, lambda text: yaml.load(text, Loader=_StrictLoader))

@@ -11,7 +11,7 @@ from pydantic import BaseModel, PydanticUserError, ValidationError
 
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.wording import clip
-from backtrack_agent.textfiles import read_text, read_yaml
+from backtrack_agent.textfiles import read_text, read_yaml_as_json
 
 Schema = Mapping[str, Any] | type[BaseModel]
 _ANNOTATIONS = frozenset(("$schema", "title", "description"))
@@ -103,7 +103,7 @@ def bare_answer(reply: str) -> str | None:
 def read_schema(path: Path) -> Mapping[str, Any]:
     """A JSON or YAML file."""
     try:
-        schema = read_yaml(path) if path.suffix.lower() in (".yaml", ".yml") else json.loads(read_text(path))
+        schema = read_yaml_as_json(path) if path.suffix.lower() in (".yaml", ".yml") else json.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON: {clip(str(error), 200)}. Correct it.") from error
     if not isinstance(schema, dict):

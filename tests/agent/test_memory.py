@@ -7,7 +7,7 @@ import pytest
 from pydantic import BaseModel, RootModel
 
 from backtrack_agent import Agent, AgentConfig, InputError, ScriptedModel
-from backtrack_agent.models.answers import AnswerFormat
+from backtrack_agent.models.answers import AnswerFormat, read_schema
 from backtrack_agent.models.recall import MOST_READ_CHARS, with_page
 from backtrack_agent.phone.direct import DirectDevice
 from backtrack_agent.phone.system import Phone
@@ -98,6 +98,11 @@ def test_a_reply_that_is_only_json_is_the_answer_where_a_schema_asks_for_one(tmp
 def test_a_model_that_ranks_is_not_given_a_schema(tmp_path):
     with pytest.raises(InputError, match="cannot write JSON"):
         Agent(DirectDevice(Phone(0)), ScriptedModel(ranks=True), CONFIG).run("Name them", tmp_path, schema=NAMES)
+
+
+def test_a_schema_in_yaml_means_what_it_would_in_json(tmp_path):
+    (path := tmp_path / "s.yaml").write_text("enum: [on, no, 12:30, 007, 2026-03-01, true, null, -3, 1e3, 0.5]")
+    assert read_schema(path) == {"enum": ["on", "no", "12:30", "007", "2026-03-01", True, None, -3, 1000, 0.5]}
 
 
 def test_an_answer_may_be_fenced_or_a_bare_string_but_not_nan():

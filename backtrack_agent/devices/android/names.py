@@ -26,7 +26,8 @@ _MAKERS_IN_CHINESE = {
 }  # fmt: skip
 # Words that say no more than that it is an app of this phone.
 _PADDING = re.compile(
-    "^(?:the)?(?:my|phone|device|default|stock|builtin|系统|手机)?|(?:application|app|应用程序|应用|软件|客户端)$"
+    "^(?:the )?(?:(?:my|phone|device|default|stock|built-in) |系统|手机)?"
+    "|(?:(?<![a-z])app(?:lication)?|应用程序|应用|软件|客户端)$"
 )
 
 # Other names for an app than its label, which also serve where the label cannot be read.
@@ -104,11 +105,11 @@ def find_package(wanted: str, packages: Sequence[str], labels: Mapping[str, Sequ
 
 def _spellings(wanted: str) -> list[str]:
     """The name, and then what else it may stand for."""
-    bare = _PADDING.sub("", _plain(wanted))
+    bare = _plain(_PADDING.sub("", wanted.strip().casefold()))
     translated = [
         maker + bare.removeprefix(word) for word, maker in _MAKERS_IN_CHINESE.items() if bare.startswith(word)
     ]
-    return [wanted, _JOINT.sub(" ", wanted), bare, *translated, *([f"{bare}s"] if len(bare) > 3 else [])]
+    return [wanted, _JOINT.sub(" ", wanted), bare, *translated, *([f"{wanted.strip()}s"] if len(bare) > 3 else [])]
 
 
 def _matches(wanted: str, labels: Mapping[str, Sequence[str]]) -> Iterator[list[str]]:

@@ -93,7 +93,9 @@ def test_a_store_name_or_a_short_name_finds_the_label(name, label):
     assert LABELS[find_package(name, list(LABELS), LABELS)] == [label]
 
 
-@pytest.mark.parametrize("name", ["Bank", "Proton Calendar", "Simple Gallery Pro", "行", "for", "my app", "QQ浏览器"])
+@pytest.mark.parametrize(
+    "name", ["Bank", "Proton Calendar", "Simple Gallery Pro", "行", "for", "my app", "QQ浏览器", "MyMail", "Stockmail"]
+)
 def test_a_scrap_of_a_label_finds_nothing(name):
     with pytest.raises(ActionRefused, match="No app"):
         find_package(name, list(LABELS), LABELS)
