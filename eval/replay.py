@@ -1,6 +1,6 @@
 """Replays on the virtual phone: on other phones, and on phones where they must not pass.
 
-    python eval/replay.py [--runs 200] [--hopeless 100] [--seed 0] [--json]
+    python eval/replay.py [--runs 200] [--hopeless 100] [--seed 2] [--json]
 
 Each run is the agent's, with a model scripted from the task's expert that makes a wrong tap now and then, which is
 undone. It is exported, and the flow replayed on a phone with the same data and another screen size, theme, launcher
@@ -246,7 +246,7 @@ def cases_of(flaw: Flaw, recorded: list[Recorded]) -> Iterator[Case]:
 def main(
     runs: Annotated[int, typer.Option(min=1, help="Successful runs to replay on another phone.")] = 200,
     hopeless: Annotated[int, typer.Option(min=0, help="Replays on a phone where they cannot succeed.")] = 100,
-    seed: Annotated[int, typer.Option(min=0, help="Chooses the tasks and the phones.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, help="Chooses the tasks and the phones.")] = 2,
     as_json: JsonFlag = False,
 ) -> None:
     recorded = list(islice(successful_runs(seed), runs))

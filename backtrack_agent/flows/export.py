@@ -57,6 +57,8 @@ def _notes(events: Sequence[ev.Event], hops: Sequence[Hop]) -> Iterator[str]:
     was_helped = any(isinstance(event, ev.Asked) and event.reply is not None for event in events)
     if was_helped or any(isinstance(event, ev.Resumed) and event.changed for event in events):
         yield "Somebody else may have used the device during the run. What they did is not in its flow."
+    if hidden := next((hop for hop in hops if hop.is_hidden), None):
+        yield f"A dialog hid the outcome of {describe(hidden.action)}, so the flow has no check for it. Add one."
     passwords = (hop.action for hop in hops if hop.control and hop.control.node.password)
     if any(isinstance(typed, TypeText) and typed.text and not placeholders_in(typed.text) for typed in passwords):
         yield "The flow holds a password. Before you share it, move that name from `parameters` to `secrets`."
@@ -94,7 +96,7 @@ def _steps(hops: Sequence[Hop], task: str, folder: Path) -> Iterator[Item]:
             continue
         # The system asks for a permission only once.
         is_optional = hop.control is not None and _is_systems_question(hop.before)
-        checks = [] if _is_systems_question(hop.after) else _checks(hops, at, written, task)
+        checks = [] if hop.is_hidden or _is_systems_question(hop.after) else _checks(hops, at, written, task)
         marks = {"irreversible": hop.guarded, "optional": is_optional, "quiet": _has_no_witness(hop, checks)}
         yield FlowStep.model_validate({**written, **{key: True for key, is_so in marks.items() if is_so}})
         yield from checks
@@ -114,6 +116,8 @@ def _checks(hops: Sequence[Hop], at: int, written: Written, task: str) -> list[C
 def _has_no_witness(hop: Hop, checks: Sequence[Check]) -> bool:
     """Whether a hop stored something, and neither a check nor a word of the app's shows that."""
     is_unseen = hop.effect in ("commit", "irreversible") and all(check.page for check in checks)
+    if hop.is_hidden:
+        return hop.control is None or hop.control.role == "button"
     return is_unseen and not passing_text(hop.after) and not hop.after.is_dialog
 
 

@@ -32,7 +32,7 @@ class FlowStep(Step):
     irreversible: bool = False
     """Put it to the guard, whatever the rules make of it."""
     quiet: bool = False
-    """No check can show that it worked, so any message or notice that follows it counts as a refusal."""
+    """No check can show that it worked, so a message or a notice after it is a refusal, unless it tells of success."""
     verify: bool = True
     """False if the page need not answer it, or the field need not hold just what was typed."""
 

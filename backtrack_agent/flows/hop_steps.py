@@ -67,7 +67,7 @@ def _touch(action: Tap | LongPress, control: Element, hops: Sequence[Hop], at: i
     key = "long_press" if isinstance(action, LongPress) else "double_tap" if action.double else "tap"
     now = find(control, hop.after) if hop.stays else None
     # A ticked row can move to another tab. A row that holds a switch can also just open a page.
-    has_turned = now.checked != control.checked if now else hop.stays or confirmation(hops, at)
+    has_turned = now.checked != control.checked if now else hop.stays or hop.is_hidden or confirmation(hops, at)
     if key == "tap" and control.role == "switch" and has_turned:
         key = "turn_off" if control.checked else "turn_on"
     if not (names := _names(key, control, hops, at)):

@@ -9,10 +9,10 @@ from backtrack_agent.flows.lookup import legible
 from backtrack_agent.flows.popups import could_be_popup, is_receipt
 from backtrack_agent.recovery.frames import LASTING, Effect, Move
 from backtrack_agent.recovery.guard import Guard
-from backtrack_agent.recovery.places import BACK, is_dismissal, same_place
+from backtrack_agent.recovery.places import BACK, HOME, is_dismissal, same_place
 from backtrack_agent.recovery.signs import is_waiting, lasting_changes
 from backtrack_agent.runs import events as ev
-from backtrack_agent.screen.actions import Action, Tap, TypeText, Wait, point_of, same_action
+from backtrack_agent.screen.actions import Action, OpenApp, Tap, TypeText, Wait, point_of, same_action
 from backtrack_agent.screen.candidates import element_of
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.elements import Element
@@ -34,6 +34,8 @@ class Hop:
     effect: Effect
     guarded: bool
     """It needs the guard, and the rules alone may not say so on another phone."""
+    is_hidden: bool = False
+    """A pop-up that the run never closed hides its outcome."""
 
     @property
     def stays(self) -> bool:
@@ -68,7 +70,13 @@ def kept_path(folder: Path, events: Sequence[ev.Event]) -> list[Hop]:
                 hops[-1] = replace(hops[-1], after=hop.after)
         else:
             hops.append(hop)
-    return [hop for hop, later in zip(hops, [*hops[1:], None], strict=False) if not _is_needless(hop, later)]
+    pairs = zip(hops, [*hops[1:], None], strict=False)
+    return [replace(hop, is_hidden=_is_hidden(hop, later)) for hop, later in pairs if not _is_needless(hop, later)]
+
+
+def _is_hidden(hop: Hop, later: Hop | None) -> bool:
+    is_left_open = later is None or later.action == HOME or isinstance(later.action, OpenApp)
+    return is_left_open and could_be_popup(hop.after) and not hop.stays and not is_receipt(hop.after)
 
 
 def _unsealing(event: ev.Event) -> ev.Event:

@@ -10,7 +10,7 @@ from backtrack_agent.flows.flow import FlowStep, Item
 from backtrack_agent.flows.gestures import action_for
 from backtrack_agent.flows.lookup import can_take, controls_for, in_front, witnesses
 from backtrack_agent.flows.naming import fuller_names
-from backtrack_agent.flows.popups import tells_of_failure
+from backtrack_agent.flows.popups import tells_of_failure, tells_of_success
 from backtrack_agent.flows.shell import misprint, run_line
 from backtrack_agent.flows.steps import Check
 from backtrack_agent.recovery.finding import find
@@ -229,7 +229,8 @@ class Player:
         is_expected = any(seen.passing for check in checks_first_in(later) for seen in witnesses(check, driver.page))
         if step.quiet and only_informs(driver.page) and driver.is_interrupted:
             said = driver.page.question
-        if said and (step.quiet or tells_of_failure(said)) and not is_expected:
+        is_refusal = not tells_of_success(said) if step.quiet else tells_of_failure(said)
+        if said and is_refusal and not is_expected:
             raise Misfit(f"the app says {quote(said)}")
         return outcome
 

@@ -15,10 +15,15 @@ _FAILURE = Phrases([
     "unsuccessful", "失败", "失敗", "错误", "錯誤", "出错", "不足", "エラー", "실패", "오류", "fehler",
     "fehlgeschlagen", "erreur", "échec", "falló", "erro", "falha", "errore", "ошибка", "не удалось",
 ])  # fmt: skip
+_SUCCESS = Phrases(["saved", "added", "created", "updated", "archived", "moved", "renamed", "done", "已保存", "已添加"])
 
 
 def tells_of_failure(text: str) -> bool:
     return bool(_FAILURE.found_in(text))
+
+
+def tells_of_success(text: str) -> bool:
+    return bool(cues().done.found_in(text) or _SUCCESS.found_in(text)) and not tells_of_failure(text)
 
 
 def is_receipt(page: Page) -> bool:

@@ -122,6 +122,17 @@ def test_an_optional_step_is_skipped_only_if_its_control_is_absent(tmp_path):
     assert (replay(device, flow).status, device.sent[0].target.label) == ("passed", "Turn on")
 
 
+def test_a_pop_up_that_a_run_ended_on_is_not_expected_again(tmp_path):
+    def interrupted(label):
+        return after(People(), label, dialog=("Enjoying it?", "Rate us", "Not now"))
+
+    flow = load_flow(record(tmp_path / "saving", interrupted("Save"), *EDIT_BOB))
+    assert "hid the outcome" in flow.notes[0]
+    messages = ("", "Note saved", "No room left")
+    assert [replay(after(People(), "Save", message=it), flow).passed for it in messages] == [True, True, False]
+    assert "turn_on: Star" in load_flow(record(tmp_path / "star", interrupted("Star"), FIRST_STAR)).text
+
+
 def test_a_pop_up_of_the_run_is_not_expected_again(tmp_path):
     device = after(People(), "Bob", dialog=("Enjoying it?", "Rate us", "Not now"))
     run = record(tmp_path, device, EDIT_BOB[0], 'tap "Not now"', *EDIT_BOB[1:])
