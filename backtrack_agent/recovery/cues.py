@@ -19,6 +19,8 @@ class Cues:
     clear: Phrases
     erase: Phrases
     take_back: Phrases
+    negation: Phrases
+    sure: Phrases
     in_force: Phrases
     counted: Phrases
     done: Phrases

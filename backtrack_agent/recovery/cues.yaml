@@ -5,7 +5,8 @@
 toggle: [
   like, unlike, liked, dislike, love, heart, thumb, thumbs, vote, upvote, downvote, favorite, favourite, favorites,
   favourites, star, bookmark, follow, following, helpful, useful, kudos, recommend, interested, react, mute, shuffle,
-  repeat, toggle, pin, wishlist,
+  repeat, toggle, pin, wishlist, subscribe, subscribed, 订阅, 訂閱, 구독, abonnieren, abonniert, "s'abonner", abonné,
+  suscribirse, suscrito, inscrever-se, inscrito, iscriviti, iscritto, подписаться, подписаны,
   赞, 讚, 喜欢, 喜歡, 收藏, 关注, 關注, 投票, 顶, 踩, 静音, 有用, いいね, お気に入り, 高評価, 좋아요, 추천, 즐겨찾기,
   gefällt, favorit, merken, hilfreich, stimme, hochwählen, "j'aime", favori, favoris, voter, utile, me gusta, favorito,
   votar, voto, útil, curtir, gostei, mi piace, preferiti, preferito, vota, vind ik leuk, lubię, beğen, suka, thích,
@@ -48,7 +49,22 @@ take_back: [
 ]
 
 # Begins the name that a button takes once its thing is in a list.
-in_force: [added, saved, joined, following, in, "on", listed, watching, "✓", "✔", 已, 追加済み, hinzugefügt, gespeichert, ajouté, añadido]
+in_force: [
+  added, saved, joined, following, requested, pending, in, "on", listed, watching, "✓", "✔", 已, 追加済み, hinzugefügt,
+  gespeichert, ajouté, añadido,
+]
+
+# In the name that a menu's entry takes after it was chosen, says that it now does the reverse.
+negation: [
+  stop, no longer, remove, 取消, 不再, 移出, 解除, 해제, 취소, aufheben, nicht mehr, entfernen, ne plus, retirer, désactiver,
+  réactiver, dejar de, quitar, desactivar, deixar de, remover, desativar, rimuovi, disattiva, убрать, отменить,
+]
+
+# A question that only asks whether to go on.
+sure: [
+  sure, really, certain, want to continue, wish to continue, proceed, 确定, 確定, 确认, 確認, 是否继续, よろしい, 本当に, 정말,
+  계속하시, sicher, wirklich, fortfahren, sûr, vraiment, seguro, certeza, sicuro, zeker, pewno, emin, yakin, chắc, уверены,
+]
 
 # A list that counts its things, so that a second tap on Add adds a second one.
 counted: [cart, basket, bag, order, 购物车, 購物車, 订单, カート, 장바구니, warenkorb, panier, carrito, cesta, carrinho, carrello, корзину]

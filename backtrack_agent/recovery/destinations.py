@@ -7,6 +7,7 @@ import re
 
 from backtrack_agent.recovery.concerns.labels import command_in, says_yes
 from backtrack_agent.recovery.concerns.lexicon import found
+from backtrack_agent.recovery.cues import cues
 from backtrack_agent.recovery.frames import Move
 from backtrack_agent.recovery.receipts import QUESTION_MARKS, is_price, new_prose, says_done
 from backtrack_agent.recovery.signs import (
@@ -119,14 +120,20 @@ def _heads_with_a_sum(move: Move, guarded: bool) -> bool:
 def _names_the_act(move: Move) -> bool:
     """Whether a dialog's buttons, question or warning are about an act that is still to come."""
     page = move.after
-    asked = [text for text in re.split(r"[.!。！]", page.question) if any(mark in text for mark in QUESTION_MARKS)]
-    texts = [*asked, *(control.name for control in controls(page) if control.is_push_button)]
+    texts = [*_questions(page), *(control.name for control in controls(page) if control.is_push_button)]
     is_repeated = move.element is not None and any(plain(move.element.name) in plain(text) for text in texts)
     return is_repeated or any(map(command_in, texts)) or bool(found(lambda language: language.warnings, page.question))
 
 
+def _questions(page: Page) -> list[str]:
+    return [text for text in re.split(r"[.!。！]", page.question) if any(mark in text for mark in QUESTION_MARKS)]
+
+
 def _wants_a_yes(page: Page) -> bool:
-    return any(says_yes(control.name) for control in controls(page))
+    """Whether a dialog asks for assent and nothing else. "Would you like a receipt?" wants a yes too."""
+    asked = [text.strip("".join(QUESTION_MARKS) + "¿ ") for text in _questions(page)]
+    is_bare = all(cues().sure.found_in(text) or says_yes(text) for text in asked)
+    return is_bare and any(says_yes(control.name) for control in controls(page))
 
 
 def _awaits_a_decision(page: Page) -> bool:

@@ -2,7 +2,15 @@
 
 import re
 
-from backtrack_agent.recovery.signs import is_restamp, is_wheel, lasting_changes, passing_text
+from backtrack_agent.recovery.signs import (
+    controls,
+    is_named_a_toggle,
+    is_passing,
+    is_restamp,
+    is_wheel,
+    lasting_changes,
+    passing_text,
+)
 from backtrack_agent.screen.changes import Change
 from backtrack_agent.screen.compare import changed_cells, compare
 from backtrack_agent.screen.geometry import Rect
@@ -16,8 +24,24 @@ def repainted(before: Page, after: Page) -> frozenset[Rect]:
     cells = changed_cells(before, after, [after.bounds]) - (before.motion | after.motion).cells
     moving = (before.motion | after.motion).slots
     elements = (*before.elements, *after.elements) if moving or passing_text(before) or passing_text(after) else ()
-    skipped = [element.bounds for element in elements if element.passing or element.slot in moving]
+    skipped = [element.bounds for element in elements if element.slot in moving]
+    skipped += [_band(element.bounds, after) for element in elements if element.passing]
     return frozenset(cell for cell in cells if not any(area.clip(cell).area for area in skipped))
+
+
+def _band(words: Rect, page: Page) -> Rect:
+    """What a passing message may cover: its background is larger than its words."""
+    return page.bounds._replace(top=words.top - words.height, bottom=words.bottom + words.height)
+
+
+def only_repainted(before: Page, after: Page) -> frozenset[Rect]:
+    """Where the picture changed, if the tree did not. Beside a passing message, only a toggle's look is trusted."""
+    diff = compare(before, after)
+    cells = repainted(before, after) if all(map(is_passing, diff.details)) else frozenset()
+    if diff.same:
+        return cells
+    toggles = [control.bounds for control in controls(before) if is_named_a_toggle(control)] if cells else []
+    return frozenset(cell for cell in cells if any(toggle.contains(*cell.center) for toggle in toggles))
 
 
 def remaining(before: Page, after: Page, now: Page) -> list[Change]:
@@ -29,8 +53,10 @@ def remaining(before: Page, after: Page, now: Page) -> list[Change]:
             return turned
     if any(scroll.shift is None for scroll in diff.of_kind("scroll")):
         return made
-    if not made and before is not after and compare(before, after).same:
-        cells = repainted(before, after) & repainted(before, now)
+    if not made and before is not after and all(map(is_passing, compare(before, after).details)):
+        # Its whole line counts, since a try at one star or chip can change the others.
+        lines = {cell.top for cell in only_repainted(before, after)}
+        cells = {cell for cell in repainted(before, now) if cell.top in lines}
         return [Change("pixels", f"the picture changed around {Rect.around(cells).center}")] if cells else []
     touched = {mark for c in made for e in (c.before, c.after) if e for mark in (e.key, e.slot)}
     left = [change for change in lasting_changes(diff) if not is_restamp(change, now)]

@@ -13,19 +13,22 @@ The guard's suspicion makes any of them `irreversible`, unless the pages refute 
 
 from typing import NamedTuple
 
+from backtrack_agent.recovery.choices import in_the_place_of
+from backtrack_agent.recovery.cues import cues
 from backtrack_agent.recovery.destinations import is_receipt, sign_of_destination
-from backtrack_agent.recovery.distance import repainted
+from backtrack_agent.recovery.distance import only_repainted
 from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import Effect, Move, Place, StackFrame
 from backtrack_agent.recovery.likeness import is_picture_only
 from backtrack_agent.recovery.picture_effects import effect_in_picture
 from backtrack_agent.recovery.places import is_dismissal
-from backtrack_agent.recovery.receipts import posted_draft
+from backtrack_agent.recovery.receipts import is_price, posted_draft
 from backtrack_agent.recovery.signs import (
     acknowledgement,
     complains,
     emptied_field,
     has_field,
+    is_named_a_toggle,
     is_row,
     is_search,
     is_waiting,
@@ -97,10 +100,10 @@ def _in_place(move: Move, guarded: bool, known: Effect | None) -> _Reading:
     if lasting_changes(diff) or lost_a_row or (isinstance(action, TypeText) and element and element.node.password):
         return _Reading("edit")
     if _could_store(move) and not complains(move.after) and not (known == "navigation" and diff.same):
+        if only_repainted(move.before, move.after):
+            return _Reading("edit", "only the picture changed")
         if said := acknowledgement(move):
             return _Reading("commit", f"the app answered {quote(said)}")
-        if diff.same and repainted(move.before, move.after):
-            return _Reading("edit", "only the picture changed")
         if stores(move) or saves(move) or all(change.kind == "moved" for change in diff.details):
             return _Reading("commit", "the page gave no answer")
     return _Reading("none" if diff.same else "view")
@@ -143,11 +146,24 @@ def _refuted_in_place(move: Move) -> bool:
     if move.action == Key("enter"):
         others = [change for change in move.diff.details if change.kind not in ("keyboard", "focus", "scroll")]
         return all(c.before and c.after and c.after.value == c.before.value + "\n" for c in others)
-    if any(field.role == "field" and field.value for field in move.before.elements) or acknowledgement(move):
+    if any(field.role == "field" and field.value for field in move.before.elements):
+        return False
+    if _became_its_other_state(move):
+        return True
+    if acknowledgement(move):
         return False
     asks_for_text = move.after.focused_field is not None and bool(move.after.keyboard) and not move.before.keyboard
     sends = element is not None and words().send.begin(element.name)
     return asks_for_text or (sends and not changes and has_field(move.before))
+
+
+def _became_its_other_state(move: Move) -> bool:
+    """Whether Subscribe became Subscribed, with no price in sight."""
+    if move.element is None or move.element.name not in cues().toggle:
+        return False
+    now = in_the_place_of(move.element, move.after)
+    is_free = not any(is_price(e.label) for page in (move.before, move.after) for e in page.elements)
+    return is_free and now is not None and now.name != move.element.name and is_named_a_toggle(now)
 
 
 def _onward(move: Move, here: Place, there: Place, guarded: bool) -> _Reading:

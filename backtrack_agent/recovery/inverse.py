@@ -19,6 +19,9 @@ from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
 
+# A word's forms share about this many letters.
+_STEM = 6
+
 
 def restore_values(actor: UndoActor, wanted: Page) -> None:
     """Set each visible control that differs from `wanted`. Stops if that leaves the place."""
@@ -100,7 +103,8 @@ def press(actor: UndoActor, element: Element, confirm: bool, said: Collection[st
             actor.tap(done, "inverse")
         return False
     agree = next((e for e in actor.page.elements if e.agrees), None)
-    if confirm and (agree := agree or button(actor.page, words().confirm)):
+    repeats = next((row for row in rows if row.role == "button" and row.name == control.name), None)
+    if confirm and (agree := agree or button(actor.page, words().confirm) or repeats):
         actor.tap(agree, "inverse")
     else:
         dismiss(actor)
@@ -164,8 +168,18 @@ def are_opposites(one: str, other: str) -> bool:
 
 
 def negates(one: str, other: str) -> bool:
+    """Whether two names are one act and its reverse or its result: "Pin to top" and "Unpin", Join and Joined."""
     shorter, longer = sorted((plain(one), plain(other)), key=len)
-    return longer in (f"un{shorter}", f"取消{shorter}", f"已{shorter}", f"{shorter}ed", f"{shorter}d", f"{shorter}ing")
+    if longer in (f"已{shorter}", f"{shorter}ed", f"{shorter}d", f"{shorter}ing"):
+        return True
+    return _reverses(shorter, longer) or _reverses(longer, shorter)
+
+
+def _reverses(name: str, act: str) -> bool:
+    if any(f"un{word}" in name.split() for word in act.split()):
+        return True
+    is_negated = cues().negation.found_in(name) and not cues().negation.found_in(act)
+    return bool(is_negated) and any(word[:_STEM] in name for word in act.split() if len(word) > 3 or not word.isascii())
 
 
 def _flipped(now: Element, then: Element) -> bool:

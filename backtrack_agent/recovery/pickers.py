@@ -1,5 +1,8 @@
 """Undoing a choice that closed its picker: open it again and choose the old row."""
 
+from backtrack_agent.recovery.choices import former_choices
+from backtrack_agent.recovery.distance import remaining
+from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import StackFrame
 from backtrack_agent.recovery.navigation import go_to
 from backtrack_agent.recovery.residue import witness_of
@@ -18,13 +21,30 @@ def choose_again(actor: UndoActor, frame: StackFrame) -> bool:
         return False
     marked = [e for e in controls(frame.move.before) if e.state and e.role == chosen.role and e is not chosen]
     old_values = _replaced_texts(frame, chosen) or [plain(row.name) for row in marked[:1]]
-    if not old_values or not go_to(actor, frame.here):
+    if not old_values or not _reopen(actor, frame):
         return False
-    restore_view(actor, frame.move.before)
     fitting = [e for e in controls(actor.page) if _fit(e, chosen, old_values)]
     best = max(fitting, key=lambda row: _fit(row, chosen, old_values), default=None)
     row = best or search(actor, lambda element: _fit(element, chosen, old_values) >= 1)
     return row is not None and not actor.would_be_held(row) and actor.tap(row, "inverse") is not None
+
+
+def choose_by_mark(actor: UndoActor, frame: StackFrame) -> bool:
+    """Open the picker, and choose the row that has lost its mark. Returns whether the mark was then seen back."""
+    chosen, before = frame.move.element, frame.move.before
+    if chosen is None or frame.there.key == frame.here.key or not _reopen(actor, frame):
+        return False
+    formers = former_choices(before, chosen, marked_anew := actor.page)
+    row = find(formers[0], actor.page) if formers else None
+    if row is None or actor.would_be_held(row) or not actor.tap(row, "inverse") or not _reopen(actor, frame):
+        return False
+    return compare(before, actor.page).same and not remaining(before, marked_anew, actor.page)
+
+
+def _reopen(actor: UndoActor, frame: StackFrame) -> bool:
+    if go_to(actor, frame.here):
+        restore_view(actor, frame.move.before)
+    return actor.place.key == frame.here.key
 
 
 def _replaced_texts(frame: StackFrame, chosen: Element) -> list[str]:

@@ -125,7 +125,7 @@ def _was_absent(row: Element, before: Page, now: Page) -> bool:
 
 
 class _Removal:
-    """Looks for the row's Delete: on the row, in the menu of a long press, or on its page."""
+    """Looks for the row's Delete: on the row or in its menu, in that of a long press, or on its page."""
 
     def __init__(self, actor: UndoActor, place: Place, row: Element) -> None:
         self._actor, self._place, self._row = actor, place, row
@@ -145,7 +145,11 @@ class _Removal:
         return self._has_tried
 
     def _on_the_row(self, row: Element) -> None:
-        self._delete([e for e in controls(self._actor.page) if e is not row and row.row_bounds.holds(e.bounds)])
+        actor, listed = self._actor, self._actor.page
+        own = [e for e in controls(listed) if e is not row and row.row_bounds.holds(e.bounds)]
+        self._delete(own)
+        if not self._has_tried and (menu := _named(own, cues().menu)) and actor.tap(menu, "inverse"):
+            self._delete([control for control in controls(actor.page) if find(control, listed) is None])
 
     def _by_long_press(self, row: Element) -> None:
         actor, listed = self._actor, self._actor.page

@@ -24,15 +24,17 @@ from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import Place, StackFrame
 from backtrack_agent.recovery.inverse import bring_back_row, counterpart, restore_values, set_text, take_offered_undo
 from backtrack_agent.recovery.navigation import go_to, is_lost, reenter, repeat
-from backtrack_agent.recovery.pickers import choose_again
+from backtrack_agent.recovery.pickers import choose_again, choose_by_mark
 from backtrack_agent.recovery.places import is_dismissal
 from backtrack_agent.recovery.receipts import only_answers, opens_a_panel, reports_in_place
 from backtrack_agent.recovery.records import new_row, remove_record
 from backtrack_agent.recovery.residue import Residue, check, irreversible, out_of_sight, unreachable, witness_of
 from backtrack_agent.recovery.signs import (
+    acknowledgement,
     has_field,
     last_view,
     lasting_changes,
+    passing_text,
     saves,
     sets_a_value,
     stores,
@@ -176,19 +178,40 @@ def _revert_button(actor: UndoActor, frame: StackFrame) -> Residue | None:
             restore_values(actor, wanted)
         if check(actor, frame, place, wanted) is None:
             return None
-        if choose_again(actor, frame) or _press_opposite(actor, frame):
-            return check(actor, frame, place, wanted)
     elif take_one_out(actor, frame):
         return None
-    elif choose_again(actor, frame) or _press_opposite(actor, frame):
+    if any(way(actor, frame) for way in (choose_again, choose_by_mark, _press_opposite, _save_again)):
         return check(actor, frame, place, wanted)
     return check(actor, frame, place, wanted) or out_of_sight(frame)
 
 
 def _press_opposite(actor: UndoActor, frame: StackFrame) -> bool:
+    """Returns whether the pressed control was then offered again, or the rows that it moved were back in order."""
+    move, pressed = frame.move, frame.move.element
     opposite = counterpart(frame, actor.page) if go_to(actor, frame.here) else None
-    is_offered_instead = opposite and frame.move.element and find(frame.move.element, actor.page) is None
-    return bool(opposite and is_offered_instead and actor.tap(opposite, "inverse"))
+    if opposite is None or pressed is None:
+        return False
+    if frame.there.key == frame.here.key and move.diff.of_kind("moved"):
+        return actor.tap(opposite, "inverse") is not None and compare(move.before, actor.page).same
+    if find(pressed, actor.page) or not actor.tap(opposite, "inverse"):
+        return False
+    return go_to(actor, frame.here) and find(pressed, actor.page) is not None
+
+
+def _save_again(actor: UndoActor, frame: StackFrame) -> bool:
+    """For a form that stays open: put the old values in, save, and expect the same answer.
+
+    A form that was blank may make a record with each Save, and after an earlier Save the stored values are not known.
+    """
+    form, said = frame.here, acknowledgement(frame.move)
+    if not (said and saves(frame.move) and form.edits) or frame.there.key != form.key or frame.known:
+        return False
+    if not all(edit.move.element and edit.move.element.state for edit in form.edits):
+        return False
+    if any(revert(actor, edit) for edit in reversed(form.edits)) or not (done := repeat(actor, frame.move)):
+        return False
+    actor.intended(done)
+    return " ".join(passing_text(actor.page)) == said
 
 
 def _revert_form(actor: UndoActor, frame: StackFrame, form: Place) -> Residue | None:

@@ -93,6 +93,10 @@ def is_worded(element: Element) -> bool:
     return any(part.text for part in element.node.walk())
 
 
+def is_named_a_toggle(control: Element) -> bool:
+    return cues().toggle.found_in(f"{control.name} {control.id_words}") is not None
+
+
 def is_command(control: Element) -> bool:
     """A button with words on it tells the app to do something, where a row or an icon more often leads somewhere."""
     return not is_row(control) and is_worded(control)

@@ -5,7 +5,9 @@ back if it leads further away.
 """
 
 from collections.abc import Callable
+from functools import partial
 
+from backtrack_agent.recovery.choices import across_the_number, former_choices, in_the_place_of
 from backtrack_agent.recovery.cues import cues
 from backtrack_agent.recovery.distance import distance, remaining, repainted, step_of
 from backtrack_agent.recovery.finding import find
@@ -15,7 +17,7 @@ from backtrack_agent.recovery.keypads import erase_key, is_keystroke
 from backtrack_agent.recovery.likeness import gap_between
 from backtrack_agent.recovery.navigation import go_to
 from backtrack_agent.recovery.receipts import reports_in_place
-from backtrack_agent.recovery.signs import controls, is_worded, lasting_changes
+from backtrack_agent.recovery.signs import controls, is_named_a_toggle, is_worded, lasting_changes
 from backtrack_agent.recovery.undo_actor import UndoActor
 from backtrack_agent.recovery.views import wait_for_messages
 from backtrack_agent.recovery.words import words
@@ -37,7 +39,7 @@ def try_inverses(actor: UndoActor, frame: StackFrame) -> bool:
         return False
     trial = _Trial(actor, frame, move.element)
     # The opposite of a vote is another vote, so a toggle is first tapped again.
-    ways = (trial.again, trial.opposite) if _is_named_a_toggle(move.element) else (trial.opposite, trial.again)
+    ways = (trial.again, trial.opposite) if is_named_a_toggle(move.element) else (trial.opposite, trial.again)
     for way in (trial.erase,) if is_keystroke(move) else (trial.what_answered, trial.former_choice, *ways):
         if not go_to(actor, frame.here) or not trial.gap():
             return False
@@ -51,14 +53,16 @@ class _Trial:
     def __init__(self, actor: UndoActor, frame: StackFrame, tapped: Element) -> None:
         self._actor, self._frame, self._move, self._tapped = actor, frame, frame.move, tapped
         self._at_first = self.gap()
+        self._unanswered: set[object] = set()
 
     def gap(self) -> float:
         return distance(self._move.before, self._move.after, self._actor.page)
 
     def former_choice(self) -> None:
         """Tap the one like control that lost its mark when this one gained it."""
-        if former := _former_choice(self._move, self._tapped):
-            self._attempt(lambda page: find(former, page) or _in_the_place_of(former, page), self._same_control)
+        for former in former_choices(self._move.before, self._tapped, self._move.after):
+            if self.gap():
+                self._attempt(partial(_found_or_in_its_place, former), self._same_control)
 
     def erase(self) -> None:
         """Take back a key of the app's own keypad."""
@@ -72,11 +76,11 @@ class _Trial:
     def opposite(self) -> None:
         # If a second tap on a vote changed nothing, nothing says that the other vote takes it back.
         if (
-            not _is_named_a_toggle(self._tapped)
+            not is_named_a_toggle(self._tapped)
             or self.gap() < self._at_first
             or not self._same_control(self._actor.page)
         ):
-            self._attempt(lambda page: counterpart(self._frame, page), self._same_control)
+            self._attempt(self._counterpart, self._same_control)
 
     def what_answered(self) -> None:
         """Tap another control that changed to its opposite, as Play does to Pause when a song is chosen."""
@@ -98,13 +102,12 @@ class _Trial:
                 return
             if _counts(previous, actor.page) and self.gap() < before:
                 return
-            if (
-                _counts(previous, actor.page)
-                and self.gap() > before
-                and not _changed_its_look(self._move, self._tapped)
+            last = Move(previous, self._move.action, actor.page, compare(previous, actor.page))
+            if _piles_up(last) or (
+                _counts(previous, actor.page) and self.gap() > before and not _changed_its_look(last, self._tapped)
             ):
                 # It is a counter after all, and another tap would only add more.
-                self._tap(lambda page: counterpart(self._frame, page))
+                self._tap(self._counterpart)
                 break
         self._own_up(start)
 
@@ -119,15 +122,25 @@ class _Trial:
         # A second try is for a pop-up that swallowed the first, or for a question such as "Unfollow?".
         for confirm in (False, True):
             start, control = actor.page, pick(actor.page)
-            if control is None or actor.would_be_held(control):
+            if control is None or control.key in self._unanswered or actor.would_be_held(control):
                 return False
             interrupted = press(actor, control, confirm, said)
             if not go_to(actor, self._frame.here):
                 return False
+            if not interrupted and _look_alike(start, actor.page) and not is_named_a_toggle(self._tapped):
+                # It may have acted out of sight, and would do so again.
+                self._unanswered.add(control.key)
             if not interrupted or not _look_alike(start, actor.page):
                 break
         wait_for_messages(actor, lambda: remaining(self._move.before, self._move.after, actor.page))
         return True
+
+    def _counterpart(self, page: Page) -> Element | None:
+        move, tapped = self._move, self._tapped
+        # Votes stand around their count too, but the one that is cast changes its look.
+        may_step = not is_named_a_toggle(tapped) and not _changed_its_look(move, tapped)
+        other = across_the_number(move, tapped) if may_step else None
+        return counterpart(self._frame, page) or (other and find(other, page))
 
     def _same_control(self, page: Page) -> Element | None:
         tapped = self._tapped
@@ -143,13 +156,19 @@ def _look_alike(one: Page, other: Page) -> bool:
     return not remaining(one, other, other)
 
 
+def _found_or_in_its_place(control: Element, page: Page) -> Element | None:
+    return find(control, page) or in_the_place_of(control, page)
+
+
+def _piles_up(move: Move) -> bool:
+    """Whether a tap only added entries to a list."""
+    changes = lasting_changes(move.diff)
+    return bool(changes) and all(c.kind == "appeared" and c.after and c.after.scroller is not None for c in changes)
+
+
 def _counts(one: Page, other: Page) -> bool:
     changes = lasting_changes(compare(one, other))
     return bool(changes) and all(step_of(change) for change in changes)
-
-
-def _is_named_a_toggle(control: Element) -> bool:
-    return cues().toggle.found_in(f"{control.name} {control.id_words}") is not None
 
 
 def _is_same_button(old: Element, new: Element, before: Page) -> bool:
@@ -161,11 +180,11 @@ def _is_same_button(old: Element, new: Element, before: Page) -> bool:
         return (old.row, old.label.removeprefix(old.name)) == (new.row, new.label.removeprefix(new.name))
     if find(new, before):
         return False
-    is_listed = cues().additive.begin(old.name) and cues().in_force.begin(new.name)
+    is_listed = (cues().additive.begin(old.name) or is_named_a_toggle(old)) and cues().in_force.begin(new.name)
     if cues().take_back.begin(new.name) or (is_listed and not cues().counted.found_in(old.name)):
         return True
     commands = (words().store, words().save, words().confirm)
-    return _is_named_a_toggle(new) or not any(phrases.begin(e.name) for phrases in commands for e in (old, new))
+    return is_named_a_toggle(new) or not any(phrases.begin(e.name) for phrases in commands for e in (old, new))
 
 
 def _comes_round(move: Move, tapped: Element) -> bool:
@@ -174,9 +193,13 @@ def _comes_round(move: Move, tapped: Element) -> bool:
     if twins_now < twins and len(controls(move.after)) < len(controls(move.before)) and twins_now:
         # Its row has gone, and a second tap would hit the next row's.
         return False
-    if _is_named_a_toggle(tapped) or "discloses" in tapped.marks:
+    if is_named_a_toggle(tapped) or "discloses" in tapped.marks:
         return True
-    if reports_in_place(move) or (cues().additive.found_in(tapped.name) and find(tapped, move.after)):
+    if (
+        _is_echoed(move, tapped)
+        or reports_in_place(move)
+        or (cues().additive.found_in(tapped.name) and find(tapped, move.after))
+    ):
         return False
     if _changed_its_look(move, tapped):
         return True
@@ -188,7 +211,17 @@ def _comes_round(move: Move, tapped: Element) -> bool:
     step, shown = step_of(changes[0]), changes[0].after
     if step is None:
         return shown is not None and not any(map(str.isdigit, shown.name))
-    return abs(step) == 1 and not is_worded(tapped) and shown is not None and shown.name.isdigit()
+    if (cells := repainted(move.before, move.after)) and not any(tapped.bounds.clip(cell).area for cell in cells):
+        # The picture shows the count go up, and nothing fill.
+        return False
+    is_an_icon = not is_worded(tapped) or (tapped.name.isdigit() and tapped.scroller is not None)
+    return abs(step) == 1 and is_an_icon and shown is not None and shown.name.isdigit()
+
+
+def _is_echoed(move: Move, tapped: Element) -> bool:
+    """Whether the control's words came up as a new text, as those of a quick reply do in its thread."""
+    came = (change.after for change in move.diff.of_kind("appeared") if change.after)
+    return any(element.role == "text" and element.name == tapped.name for element in came)
 
 
 def _changed_its_look(move: Move, tapped: Element) -> bool:
@@ -205,26 +238,3 @@ def _changed_its_look(move: Move, tapped: Element) -> bool:
         return False
     cells = (cell for cell in repainted(move.before, move.after) if tapped.bounds.clip(cell).area * 2 >= cell.area)
     return any(not any(number.clip(cell).area for number in numbers) for cell in cells)
-
-
-def _in_the_place_of(control: Element, page: Page) -> Element | None:
-    return next((other for other in controls(page) if other.bounds == control.bounds), None)
-
-
-def _former_choice(move: Move, tapped: Element) -> Element | None:
-    peers = [
-        other
-        for other in controls(move.before)
-        if other is not tapped and other.node.class_name == tapped.node.class_name and other.owner == tapped.owner
-        if abs(other.bounds.area - tapped.bounds.area) <= tapped.bounds.area / 2
-    ]
-    selected = [other for other in peers if other.state == "selected"]
-    if len(selected) == 1 and (chosen := _in_the_place_of(tapped, move.after)) and chosen.state and not tapped.state:
-        # A choice can be worded otherwise while it is in force.
-        return selected[0]
-    alike = [e for e in peers if (now := find(e, move.after)) and (now.bounds, now.label) == (e.bounds, e.label)]
-    if not alike or not _changed_its_look(move, tapped):
-        return None
-    cells = [cell for cell in repainted(move.before, move.after) if not tapped.bounds.clip(cell).area]
-    marked = [other for other in alike if any(other.bounds.contains(*cell.center) for cell in cells)]
-    return marked[0] if len(marked) == 1 else None
