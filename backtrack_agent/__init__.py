@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from backtrack_agent.agent.config import AgentConfig, load_config
     from backtrack_agent.agent.result import RunResult
     from backtrack_agent.connection import connect
+    from backtrack_agent.datasets.app_maps import load_atlas
     from backtrack_agent.devices.protocol import App, Device, Traits
     from backtrack_agent.errors import BacktrackError, DeviceError, InputError, ModelError
     from backtrack_agent.flows.replay import load_flow, replay
@@ -47,6 +48,7 @@ __all__ = [
     "Wait",
     "compare",
     "connect",
+    "load_atlas",
     "load_config",
     "load_flow",
     "load_model",
@@ -59,6 +61,7 @@ _HOMES = {
     "agent.config": ("AgentConfig", "load_config"),
     "agent.result": ("RunResult",),
     "connection": ("connect",),
+    "datasets.app_maps": ("load_atlas",),
     "devices.protocol": ("App", "Device", "Traits"),
     "errors": ("BacktrackError", "DeviceError", "InputError", "ModelError"),
     "flows.replay": ("load_flow", "replay"),

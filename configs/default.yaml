@@ -52,6 +52,9 @@ rewind:
 guard:
   irreversible: null  # ask on a real device, allow elsewhere
   words: []
+map:
+  path: null  # what explore wrote, a recorded app, or a folder of those
+  encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 
 limits:
   steps: 30

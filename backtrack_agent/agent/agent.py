@@ -11,6 +11,8 @@ from typing import Any
 
 from backtrack_agent.agent.assignment import Assignment, assignment
 from backtrack_agent.agent.config import AgentConfig
+from backtrack_agent.agent.guide import Guide
+from backtrack_agent.agent.guided_judger import GuidedJudger
 from backtrack_agent.agent.loop import Asker, Ending, Loop
 from backtrack_agent.agent.overlap import overlapped
 from backtrack_agent.agent.result import Interrupted, RunResult, Stop
@@ -21,6 +23,7 @@ from backtrack_agent.agent.world import DeviceWorld
 from backtrack_agent.devices.protocol import Device
 from backtrack_agent.devices.secrets import Secrets
 from backtrack_agent.errors import BacktrackError, DeviceError, InputError, ModelError, PageError
+from backtrack_agent.maps.atlas import Atlas
 from backtrack_agent.models.answers import Schema
 from backtrack_agent.models.protocol import Model
 from backtrack_agent.recovery.guard import Approver
@@ -42,6 +45,7 @@ class Agent:
     `model` fills each role that has no model of its own in `config` and is not given here. `approve` decides on
     irreversible actions when the policy is `ask`, `ask` lets the agent turn to a person, and `on_event` sees each
     event as it is logged. `team` stands for the model and all the roles, so that many agents can share one loading.
+    `atlas`, from `load_atlas`, holds maps of apps to find the way by.
     """
 
     def __init__(
@@ -55,6 +59,7 @@ class Agent:
         judger: Judger | None = None,
         reflector: Reflector | None = None,
         team: Team | None = None,
+        atlas: Atlas | None = None,
         approve: Approver | None = None,
         ask: Asker | None = None,
         on_event: Listener | None = None,
@@ -63,6 +68,15 @@ class Agent:
         self._config = config or AgentConfig()
         # Before the models are loaded, which can take minutes.
         check_fit(device, self._config)
+        self._atlas = atlas or (team.atlas if team else None)
+        if self._atlas and self._atlas.path:
+            self._config = self._config.updated(
+                {"map": {"path": self._atlas.path, "encoder": self._atlas.encoder_name}}
+            )
+        elif self._config.map.path and not self._atlas:
+            raise InputError(
+                "The config names a map, but none was loaded. Leave it out, or in Python pass `atlas=load_atlas(...)`."
+            )
         self._team = team or build_team(
             self._config, model, generator=generator, verifier=verifier, judger=judger, reflector=reflector
         )
@@ -96,6 +110,7 @@ class Agent:
         recorder.start_afresh(lambda: self._team.usage)
         recorder.record(Noted(title="a task begins", text=asked.task))
         before = [*recorder.appliers], [*recorder.listeners], tracker.max_actions
+        hooks = session.guard.also, tracker.revise
         tracker.max_actions = min(tracker.actions + most_actions, tracker.max_actions or sys.maxsize)
         try:
             world = self._world(asked, session)
@@ -109,6 +124,7 @@ class Agent:
             ending = known
         finally:
             recorder.appliers, recorder.listeners, tracker.max_actions = before
+            session.guard.also, tracker.revise = hooks
         recorder.record(Noted(title="the task ends", text=f"{ending.status}: {ending.reason}"))
         return ending
 
@@ -165,13 +181,20 @@ class Agent:
         )
 
     def _world(self, asked: Assignment, session: Session) -> DeviceWorld:
-        config = self._config
-        return DeviceWorld(
-            asked.told, session, overlapped(self._team, config.generator.overlap), config, asked.answer_format
-        )
+        config, team = self._config, self._team
+        if self._atlas is None:
+            return DeviceWorld(
+                asked.told, session, overlapped(team, config.generator.overlap), config, asked.answer_format
+            )
+        guide = Guide(self._atlas, asked.task, session)
+        if team.judger and any(role == "judger" and model.ranks for role, model in team.models):
+            team = replace(team, judger=GuidedJudger(team.judger, guide.notes, session.concern))
+        team = overlapped(team, config.generator.overlap, guide.inform)
+        return DeviceWorld(asked.told, session, team, config, asked.answer_format, guide)
 
     def _started(self, asked: Assignment) -> Started:
         return Started(
+            version=2 if self._atlas else 1,
             task=asked.task,
             answer_schema=asked.answer_format.schema if asked.answer_format else None,
             device=self._device.name,

@@ -10,6 +10,7 @@ from pydantic import Field, JsonValue
 from backtrack_agent.bundled import bundled_yaml, file_or_bundled
 from backtrack_agent.devices.browser.settings import BrowserSettings
 from backtrack_agent.errors import InputError
+from backtrack_agent.models.encoder import DEFAULT_ENCODER
 from backtrack_agent.models.protocol import Outcome, PromptVersion
 from backtrack_agent.prompting.templates import PromptTemplate
 from backtrack_agent.session.config import Section, SessionConfig
@@ -90,6 +91,13 @@ class RewindConfig(Section):
     """Keep a summary of them."""
 
 
+class MapConfig(Section):
+    path: str | None = Field(default=None, min_length=1)
+    """What `explore` wrote, a recorded app, or a folder of those. The commands pass it to `load_atlas`."""
+    encoder: str = DEFAULT_ENCODER
+    """A hub id or a folder: the sentence encoder that looks the task up in the map."""
+
+
 class Limits(Section):
     steps: int = Field(default=30, ge=1)
     actions: int = Field(default=200, ge=1)
@@ -113,6 +121,7 @@ class AgentConfig(SessionConfig):
     execution: Literal["actual", "simulated"] = "actual"
     """Judge the real outcome page, or the action drawn on the screenshot before it runs."""
     rewind: RewindConfig = RewindConfig()
+    map: MapConfig = MapConfig()
     limits: Limits = Limits()
     browser: BrowserSettings = BrowserSettings()
     """For the commands to pass to `connect`."""

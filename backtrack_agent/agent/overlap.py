@@ -1,5 +1,6 @@
 """Asking for the next action while the last is being judged, so that the check adds little waiting."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from threading import Thread
@@ -12,30 +13,36 @@ from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.screen.actions import Action
 from backtrack_agent.screen.page import Page
 
+Informer = Callable[[Situation], Situation]
 
-def overlapped(team: Team, concurrently: bool | None) -> Team:
-    """A server is asked `concurrently`. A local model is only told, and answers both questions in one pass."""
+
+def overlapped(team: Team, concurrently: bool | None, inform: Informer = lambda situation: situation) -> Team:
+    """A server is asked `concurrently`. A local model is only told, and answers both questions in one pass.
+
+    `inform` adds to a situation what the world will have added by the next step.
+    """
     if team.judger is None:
         return team
     if concurrently is None:
         # A generator that somebody else wrote may keep state, or not bear a second thread.
         generator = team.generator
         concurrently = type(generator) is ModelGenerator and optional_attributes(generator.model).concurrent
-    both = _Overlap(team.generator, team.judger, concurrently)
+    both = _Overlap(team.generator, team.judger, concurrently, inform)
     return replace(team, generator=both, judger=both)
 
 
 class _Overlap:
     """An early answer is used only for the very situation that it was asked about, so no decision changes."""
 
-    def __init__(self, generator: Generator, judger: Judger, concurrently: bool) -> None:
-        self._generator, self._judger = generator, judger
+    def __init__(self, generator: Generator, judger: Judger, concurrently: bool, inform: Informer) -> None:
+        self._generator, self._judger, self._inform = generator, judger, inform
         self._look_ahead = self._ask_early if concurrently else self._tell_early
         self._early: tuple[Situation, Future[Proposal | None]] | None = None
 
     def judge(self, situation: Situation, attempt: Attempt) -> Judgment:
         if attempt.outcome is not None and not attempt.simulated:
-            self._look_ahead(situation.after(attempt.action, attempt.outcome, attempt.reply, attempt.thought))
+            following = situation.after(attempt.action, attempt.outcome, attempt.reply, attempt.thought)
+            self._look_ahead(self._inform(following))
         return self._judger.judge(situation, attempt)
 
     def propose(self, situation: Situation) -> Proposal | None:

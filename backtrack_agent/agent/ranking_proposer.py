@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from backtrack_agent.agent.roles import Proposal, Reflection
+from backtrack_agent.models.leads import weighed
 from backtrack_agent.models.protocol import Model, Prompt, optional_attributes
 from backtrack_agent.models.situation import Situation
 from backtrack_agent.models.wording import said
 from backtrack_agent.prompting import choices
 from backtrack_agent.prompting.choices import ReplyChoice
+from backtrack_agent.prompting.map_hints import routes_in_words
 from backtrack_agent.prompting.ranking import RankingPrompter
 from backtrack_agent.screen.actions import Action, Finish
 from backtrack_agent.screen.page import Page
@@ -28,9 +30,8 @@ class RankingProposer:
         self._offers = self.prompter.offers
 
     def propose(self, situation: Situation) -> Proposal | None:
-        return self._best(
-            situation, self._rank(self.prompter.action_prompt(situation), self._offers.action_choices(situation))
-        )
+        ranked = self._rank(self.prompter.action_prompt(situation), self._offers.action_choices(situation))
+        return self._best(situation, _with_leads(ranked, situation))
 
     def expect(self, situation: Situation) -> None:
         if expect := optional_attributes(self._model).expect:
@@ -50,11 +51,13 @@ class RankingProposer:
         ranked = self._rank(
             self.prompter.action_prompt(guided, "reflector"), self._offers.action_choices(guided, "reflector")
         )
+        ranked = _with_leads(ranked, guided)
         if any(choice == choices.KEEP and chance >= _SURE_TO_KEEP for choice, chance in ranked):
             return None
         proposal = self._best(guided, ranked)
         next_try = f"Instead, {said(proposal.action)}." if proposal else "Nothing is left to try on this page."
-        return Reflection(f"{guided.guidance} {next_try}", proposal)
+        elsewhere = [f"The map suggests {route}." for route in routes_in_words(guided)[:1]]
+        return Reflection(" ".join((guided.guidance, *elsewhere, next_try)), proposal)
 
     def _rank(self, prompt: Prompt, options: Sequence[ReplyChoice]) -> Ranked:
         """The options with their probabilities, best first."""
@@ -104,6 +107,19 @@ class RankingProposer:
             return None
         filled = choices.with_text(action, text)
         return filled if text and not self._offers.rejected(situation, filled) else None
+
+
+def _with_leads(ranked: Ranked, situation: Situation) -> Ranked:
+    """The model is never told of a map. Its probabilities are weighed against the map's afterwards."""
+    if not (leads := situation.open_leads):
+        return ranked
+    for lead in leads:
+        is_new = not any(choice.action and lead.offers(choice.action) for choice, _ in ranked)
+        if is_new and not isinstance(lead.action, Finish):
+            # The model was not asked about it, as about opening an app that the task does not name.
+            ranked = [*ranked, (ReplyChoice(said(lead.action), lead.action), 1 / max(1, len(ranked)))]
+    chances = weighed([choice.action for choice, _ in ranked], [chance for _, chance in ranked], leads)
+    return sorted(zip((choice for choice, _ in ranked), chances, strict=True), key=lambda pair: -pair[1])
 
 
 def _proposal(action: Action, chance: float, runner_up: float, rejected_share: float) -> Proposal:

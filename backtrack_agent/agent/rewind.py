@@ -13,6 +13,8 @@ _NAMED = 4
 
 def best_depth(world: DeviceWorld) -> int | None:
     """The frame most worth returning to: a doubtful action with a strong runner-up, not far back."""
+    if world.guide and (depth := world.guide.dead_end(world.situation())) is not None and can_rewind_to(world, depth):
+        return depth
     best, best_worth = None, 0.0
     for distance, kept in enumerate(reversed(world.memory.history)):
         if not can_rewind_to(world, kept.depth):

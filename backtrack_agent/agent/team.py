@@ -9,6 +9,7 @@ from backtrack_agent.agent.reflector import ModelReflector
 from backtrack_agent.agent.roles import Generator, Judger, Reflector, Verifier
 from backtrack_agent.agent.transcript import Transcript
 from backtrack_agent.agent.verifier import RuleVerifier
+from backtrack_agent.maps.atlas import Atlas
 from backtrack_agent.models.loading import load_model
 from backtrack_agent.models.protocol import Model, ModelRole, Usage
 
@@ -24,6 +25,7 @@ class Team:
     models: tuple[tuple[ModelRole, Model], ...] = ()
     transcript: Transcript = field(default_factory=Transcript)
     """It hears the models' calls if the config says `log_prompts`."""
+    atlas: Atlas | None = None
 
     @property
     def usage(self) -> Usage:

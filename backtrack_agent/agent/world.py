@@ -3,6 +3,7 @@
 from datetime import date
 
 from backtrack_agent.agent.config import AgentConfig
+from backtrack_agent.agent.guide import Guide
 from backtrack_agent.agent.progress import Progress
 from backtrack_agent.agent.repair import model_repairer
 from backtrack_agent.agent.result import Stop
@@ -18,6 +19,7 @@ from backtrack_agent.screen.actions import Action, AskUser, Finish, describe
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.page import Page
 from backtrack_agent.session.overwriting import loss_expected, loss_seen
+from backtrack_agent.session.read_only import as_held
 from backtrack_agent.session.session import Session
 
 
@@ -31,11 +33,17 @@ class Cycle(Exception):
 
 class DeviceWorld:
     def __init__(
-        self, task: str, session: Session, team: Team, config: AgentConfig, answer_format: AnswerCheck | None = None
+        self,
+        task: str,
+        session: Session,
+        team: Team,
+        config: AgentConfig,
+        answer_format: AnswerCheck | None = None,
+        guide: Guide | None = None,
     ) -> None:
         self.task, self.session, self.team, self.config = task, session, team, config
         self.stack, self.progress = session.stack, Progress(session.state, config.rewind)
-        self.memory = self.progress.memory
+        self.memory, self.guide = self.progress.memory, guide
         self.floor = 0
         """The depth at which the task began. What lies below is the session's caller's, and no rewind reaches it."""
         self._answer_format = answer_format
@@ -47,6 +55,10 @@ class DeviceWorld:
         session.recorder.listeners.append(_stop_if_nobody_can_approve)
 
     def situation(self) -> Situation:
+        situation = self._unguided()
+        return self.guide.inform(situation) if self.guide else situation
+
+    def _unguided(self) -> Situation:
         self._check_limits()
         memory, page = self.memory, self.session.page
         return Situation(
@@ -67,8 +79,11 @@ class DeviceWorld:
     def concern(self, proposal: Proposal) -> str | None:
         if found := self.session.concern(proposal.action):
             return found
+        is_read_only = self.session.config.read_only
+        if self.guide and is_read_only and (found := self.guide.notes.would_last(self.session.page, proposal.action)):
+            return as_held(found)
         judger = self.team.judger
-        is_flagged = proposal.sensitive or (judger and judger.irreversible(self.situation(), proposal.action))
+        is_flagged = proposal.sensitive or (judger and judger.irreversible(self._unguided(), proposal.action))
         return FLAGGED_BY_MODEL if is_flagged else None
 
     def approves(self, proposal: Proposal, concern: str) -> bool:
@@ -116,7 +131,7 @@ class DeviceWorld:
         """Undo the frames from `depth` up, with the generator to repair what the rules cannot."""
         repairer = model_repairer(
             self.team,
-            lambda _: self.situation(),
+            lambda _: self._unguided(),
             self._may_repair_with,
         )
         recovery = self.session.undo_to(depth, repairer)

@@ -88,12 +88,14 @@ def check_out(out: Path | None) -> None:
 def agent_at_terminal(device: "Device", config: "AgentConfig") -> "Agent":
     from backtrack_agent.agent.agent import Agent
     from backtrack_agent.cli import live
+    from backtrack_agent.datasets.app_maps import atlas_for
     from backtrack_agent.devices.protocol import traits_of
 
+    atlas = atlas_for(config)
     if traits_of(device).consequential:
         config = for_a_real_device(config)
     approve, ask = (live.approve, live.ask) if live.has_person() else (None, None)
-    return Agent(device, config=config, approve=approve, ask=ask, on_event=live.show_event)
+    return Agent(device, config=config, atlas=atlas, approve=approve, ask=ask, on_event=live.show_event)
 
 
 def for_a_real_device(config: "AgentConfig") -> "AgentConfig":

@@ -15,7 +15,7 @@ from backtrack_agent.cli.eval_options import (
     results_folder,
     show_report,
 )
-from backtrack_agent.cli.options import BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
+from backtrack_agent.cli.options import BaseUrlFlag, ConfigFlag, DialectFlag, MapFlag, ModelFlag, agent_config
 from backtrack_agent.cli.output import JsonFlag, JUnitFlag, progress, say
 from backtrack_agent.errors import DeviceError, InputError, ModelError
 
@@ -68,6 +68,7 @@ def eval_tasks(
     base_url: BaseUrlFlag = None,
     dialect: DialectFlag = None,
     config: ConfigFlag = None,
+    maps: MapFlag = None,
     blind_judger: BlindJudgerFlag = None,
     irreversible: IrreversibleFlag = None,
     snapshots: SnapshotsFlag = None,
@@ -99,13 +100,13 @@ def eval_tasks(
         chosen = (device, tasks, split, bench, app, language, no_tree, seed, limit, max_actions, workers, irreversible)
         if (
             out is None
-            or any((*chosen, goals, model, base_url, dialect, config, blind_judger))
+            or any((*chosen, goals, model, base_url, dialect, config, maps, blind_judger))
             or snapshots is not None
         ):
             raise InputError("--summary reads a folder. Give --out DIR, and besides only --ablation or --against.")
         found = summarize(out, arms if ablation else (), against=against)
     else:
-        settings = agent_config(config, model, base_url, dialect)
+        settings = agent_config(config, model, base_url, dialect, maps=maps)
         settings = agent_command.with_flags(settings, None, irreversible, None, snapshots)
         devices, apps = tuple(device or ["virtual"]), tuple(app or ())
         if len(devices) == 1:

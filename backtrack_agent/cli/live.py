@@ -56,6 +56,8 @@ def _lines(event: ev.Event) -> Iterator[Line]:
             yield event.by, verdict(event), "green" if event.accepted else "red"
         case ev.Reflected():
             yield "reflector", ("a false alarm, so it stands. " if event.keep else "") + event.guidance, "magenta"
+        case ev.Noted():
+            yield event.title, event.text, "blue"
         case ev.Rewound():
             yield "rewind", f"{event.frames} back, because {event.reason}", "bold yellow"
         case ev.Recovered():

@@ -14,6 +14,7 @@ from backtrack_agent.cli.options import (
     ConfigFlag,
     DeviceFlag,
     DialectFlag,
+    MapFlag,
     ModelFlag,
     PromptFlag,
     agent_config,
@@ -30,9 +31,7 @@ def mcp(
     secret: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A variable to type for {{NAME}} and to mask. Repeatable.")
     ] = None,
-    maps: Annotated[
-        Path | None, typer.Option("--map", metavar="DIR", help="What `explore` wrote, a recorded app, or several.")
-    ] = None,
+    maps: MapFlag = None,
     snapshots: agent_command.SnapshotsFlag = None,
     config: ConfigFlag = None,
     model: ModelFlag = None,
@@ -55,9 +54,9 @@ def mcp(
         # A client starts this with no shell, which would have expanded `~`.
         out, prompt = (out or Path("runs")).expanduser(), prompt and prompt.expanduser()
         config = config and os.path.expanduser(config)  # noqa: PTH111
-        settings = agent_config(config, model, base_url, dialect, prompt=prompt, api_key_env=api_key_env)
+        settings = agent_config(config, model, base_url, dialect, prompt=prompt, api_key_env=api_key_env, maps=maps)
         settings = agent_command.with_flags(settings, max_steps, irreversible, app, snapshots, read_only)
         secrets = checked_secrets(secrets_in_environment(secret or []))
         agent_command.check_out(out)
         named = (os.environ.get("ANDROID_SERIAL") or None) if device is None else device
-        serve(ServerSettings(named, settings, secrets, out, () if maps is None else load_maps(maps)))
+        serve(ServerSettings(named, settings, secrets, out, load_maps(settings.map.path) if settings.map.path else ()))

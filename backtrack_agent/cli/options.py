@@ -33,6 +33,9 @@ ApiKeyEnvFlag = Annotated[
     str | None, typer.Option("--api-key-env", metavar="NAME", help="The variable that holds the server's key.")
 ]
 ConfigFlag = Annotated[str | None, typer.Option("--config", metavar="FILE", help="A YAML file or a preset's name.")]
+MapFlag = Annotated[
+    Path | None, typer.Option("--map", metavar="DIR", help="What `explore` wrote, a recorded app, or several.")
+]
 AblationFlag = Annotated[
     str | None,
     typer.Option(
@@ -53,6 +56,7 @@ def agent_config(
     *,
     prompt: Path | None = None,
     api_key_env: str | None = None,
+    maps: Path | None = None,
 ) -> "AgentConfig":
     """The file's settings over `base` or the defaults, with the flags on top."""
     from backtrack_agent.agent.config import ablated, load_config
@@ -62,6 +66,8 @@ def agent_config(
     flags = {"name": model, "base_url": base_url, "dialect": dialect, "prompt": template, "api_key_env": api_key_env}
     given = {key: value for key, value in flags.items() if value is not None}
     settings = load_config(config, base).updated({"model": given}, "The flags")
+    if maps is not None:
+        settings = settings.updated({"map": {"path": str(maps)}}, "The flags")
     return ablated(settings, ablation) if ablation else settings
 
 

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from backtrack_agent.cli import agent_command
-from backtrack_agent.cli.options import ApiKeyEnvFlag, BaseUrlFlag, ConfigFlag, DialectFlag, ModelFlag, agent_config
+from backtrack_agent.cli.options import (
+    ApiKeyEnvFlag,
+    BaseUrlFlag,
+    ConfigFlag,
+    DialectFlag,
+    MapFlag,
+    ModelFlag,
+    agent_config,
+)
 from backtrack_agent.cli.output import JsonFlag, progress
 
 if TYPE_CHECKING:
@@ -22,6 +30,7 @@ def resume(
     dialect: DialectFlag = None,
     api_key_env: ApiKeyEnvFlag = None,
     config: ConfigFlag = None,
+    maps: MapFlag = None,
     max_steps: agent_command.MaxStepsFlag = None,
     irreversible: agent_command.IrreversibleFlag = None,
     app: agent_command.AppFlag = None,
@@ -39,11 +48,15 @@ def resume(
         started, _ = read_unfinished(run_dir)
         secrets_of(started.task)
         logged = _logged_config(started, run_dir)
-        settings = agent_config(config, model, base_url, dialect, base=logged, api_key_env=api_key_env)
-        # A copy of the default preset spells out no policy, words or apps, which must not lift the run's own.
+        settings = agent_config(config, model, base_url, dialect, base=logged, api_key_env=api_key_env, maps=maps)
+        # A copy of the default preset spells out no policy, words, apps or map, which must not lift the run's own.
         policy = settings.guard.irreversible or logged.guard.irreversible
         guard = {"irreversible": policy, "words": (*dict.fromkeys(logged.guard.words + settings.guard.words),)}
-        settings = settings.updated({"guard": guard, "apps": settings.apps or logged.apps})
+        kept = {
+            "apps": settings.apps or logged.apps,
+            "map": (settings if settings.map.path else logged).map.model_dump(),
+        }
+        settings = settings.updated({"guard": guard, **kept})
         settings = agent_command.with_flags(settings, max_steps, irreversible, app, snapshots, read_only)
         name = started.device if device is None else device
         with connect(name, task=started.task, browser=settings.browser) as connected:

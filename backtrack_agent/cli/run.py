@@ -14,6 +14,7 @@ from backtrack_agent.cli.options import (
     ConfigFlag,
     DeviceFlag,
     DialectFlag,
+    MapFlag,
     ModelFlag,
     PromptFlag,
     agent_config,
@@ -31,6 +32,7 @@ def run(
     api_key_env: ApiKeyEnvFlag = None,
     instructions: Annotated[str | None, typer.Option(metavar="TEXT", help="Advice that goes with the task.")] = None,
     schema: Annotated[Path | None, typer.Option(metavar="FILE", help="A JSON Schema that the answer must fit.")] = None,
+    maps: MapFlag = None,
     log_prompts: Annotated[bool, typer.Option("--log-prompts", help="Keep the prompts, for the report.")] = False,
     config: ConfigFlag = None,
     ablation: AblationFlag = None,
@@ -51,7 +53,9 @@ def run(
         from backtrack_agent.models.answers import read_schema
         from backtrack_agent.textfiles import from_system
 
-        settings = agent_config(config, model, base_url, dialect, ablation, prompt=prompt, api_key_env=api_key_env)
+        settings = agent_config(
+            config, model, base_url, dialect, ablation, prompt=prompt, api_key_env=api_key_env, maps=maps
+        )
         instructions = settings.instructions if instructions is None else from_system(instructions, "--instructions")
         settings = settings.updated({"instructions": instructions, "log_prompts": log_prompts or settings.log_prompts})
         wanted = None if schema is None else read_schema(schema)

@@ -3,12 +3,15 @@
 import os
 from pathlib import Path
 
+from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.datasets.files import find
 from backtrack_agent.datasets.recordings import is_recorded_app, open_recording
 from backtrack_agent.errors import InputError
 from backtrack_agent.maps.app_map import AppMap
+from backtrack_agent.maps.atlas import Atlas
 from backtrack_agent.maps.graphs import map_of_graph
 from backtrack_agent.maps.store import MAP_FILE, is_map, read_map
+from backtrack_agent.models.encoder import DEFAULT_ENCODER, load_encoder
 
 _DEEPEST = 3
 
@@ -26,6 +29,19 @@ def load_maps(where: str | os.PathLike[str]) -> list[AppMap]:
             "DroidTask or Mobile3M), or a folder of those."
         )
     return maps
+
+
+def load_atlas(where: str | os.PathLike[str], encoder: str | os.PathLike[str] = DEFAULT_ENCODER) -> Atlas:
+    """Maps for `Agent`, with the sentence encoder that looks tasks up in them: a hub id or a folder."""
+    maps, name = load_maps(where), os.fspath(encoder)
+    loaded, folder = load_encoder(name), Path(name).expanduser()
+    return Atlas(
+        maps, loaded, str(Path(where).expanduser().resolve()), str(folder.resolve()) if folder.is_dir() else name
+    )
+
+
+def atlas_for(config: AgentConfig) -> Atlas | None:
+    return load_atlas(config.map.path, config.map.encoder) if config.map.path else None
 
 
 def _load(folder: Path) -> AppMap:

@@ -61,6 +61,7 @@ def public_config(config: AgentConfig) -> dict[str, Any]:
     """A config with no folders, and no server address, which can hold a password."""
     settings = config.model_dump(mode="json")
     settings["browser"]["origins"] = ["(an origin)"] * len(config.browser.origins)
+    settings["map"] = {key: name and public_name(name) for key, name in settings["map"].items()}
     for model in filter(
         None, (section.get("model") for section in (settings, *settings.values()) if isinstance(section, dict))
     ):

@@ -15,7 +15,7 @@ from backtrack_agent.recovery.effects import frame_for
 from backtrack_agent.recovery.frames import LASTING, Move
 from backtrack_agent.recovery.guard import Guard
 from backtrack_agent.recovery.places import BACK, Position
-from backtrack_agent.screen.actions import OpenApp, Tap
+from backtrack_agent.screen.actions import OpenApp, Tap, describe
 from backtrack_agent.screen.candidates import element_of
 from backtrack_agent.screen.compare import compare
 
@@ -24,10 +24,13 @@ MOST_PAGES = 2000
 
 
 def map_of_graph(graph: PageGraph, name: str = "") -> AppMap:
-    """Effects are judged from the recorded pages, as a session would have judged them. Damaged pages are left out."""
+    """Effects are judged from the recorded pages, as a session would have judged them. Damaged pages are left out.
+
+    The order of recording counts for nothing, since it can spell out a task's solution.
+    """
     app_map, guard = AppMap(graph.package, name), Guard("deny")
     positions: dict[str, Position] = {}
-    for first in (graph.canonical(graph.start), *map(graph.canonical, graph.page_ids())):
+    for first in (graph.canonical(graph.start), *sorted(map(graph.canonical, graph.page_ids()))):
         pending = deque([first] if first not in positions and len(positions) < MOST_PAGES else [])
         while pending:
             page_id = pending.popleft()
@@ -37,7 +40,7 @@ def map_of_graph(graph: PageGraph, name: str = "") -> AppMap:
                 if not app_map.covers(page):
                     continue
                 screen = app_map.see(page).screen
-                for edge in graph.edges(page_id):
+                for edge in sorted(graph.edges(page_id), key=lambda edge: (describe(edge.action), edge.outcome)):
                     outcome = graph.canonical(edge.outcome)
                     if isinstance(edge.action, OpenApp) or (outcome not in positions and len(positions) >= MOST_PAGES):
                         continue

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from backtrack_agent.agent.agent import Agent
 from backtrack_agent.agent.result import Stop
+from backtrack_agent.datasets.app_maps import atlas_for
 from backtrack_agent.devices.android.server import AdbServer
 from backtrack_agent.errors import BacktrackError, InputError
 from backtrack_agent.maps.travel import travel
@@ -143,7 +144,7 @@ class Tools:
     @cached_property
     def _agent(self) -> Agent:
         """Loading a model can take minutes, so that waits for the first task."""
-        return Agent(self._session.connect(), config=self.settings.config)
+        return Agent(self._session.connect(), config=self.settings.config, atlas=atlas_for(self.settings.config))
 
     def _with_start_marked(self) -> Session:
         """Checkpoint 0 is the page as it was last seen before anything was done."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Protocol
 
+from backtrack_agent.models.leads import Lead
 from backtrack_agent.models.recall import PastStep, Sighting, with_few_pages, with_note, with_page
 from backtrack_agent.models.spans import remember
 from backtrack_agent.screen.actions import Action, Swipe, same_action
@@ -74,6 +75,8 @@ class Situation:
     today: date | None = None
     """None for a recording."""
     answer_format: AnswerCheck | None = None
+    leads: tuple[Lead, ...] = ()
+    """What a map suggests on this page, best first."""
 
     def after(self, action: Action, page: Page, reply: str = "", thought: str = "") -> "Situation":
         """The next decision, once an action stands and has led to `page`."""
@@ -83,11 +86,17 @@ class Situation:
             history=(*self.history, action),
             attempts=(),
             guidance="",
+            leads=(),
             seen=remember(self.seen, self.page),
             past=with_few_pages((*self.past, PastStep(self.page, self.page.package, reply, thought))),
             notes=with_note(self.notes, thought),
             read=with_page(self.read, self.page, scrolled=bool(self.history) and isinstance(self.history[-1], Swipe)),
         )
+
+    @property
+    def open_leads(self) -> tuple[Lead, ...]:
+        """The leads that have not been rejected here."""
+        return tuple(lead for lead in self.leads if not self.bars(lead.action))
 
     def bars(self, action: Action) -> bool:
         """Whether an action may not be proposed again. One that seems to have been lost gets a second try."""

@@ -17,6 +17,7 @@ from backtrack_agent.models.protocol import ModelRole, Outcome, Parts, Prompt, W
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.wording import TASK_CHARS, clip, effect, quoted, said, what_went_wrong, within
 from backtrack_agent.prompting.choices import page_choices
+from backtrack_agent.prompting.map_hints import map_hints
 from backtrack_agent.screen.actions import Action, Finish, LongPress, Tap, TypeText, target_of
 from backtrack_agent.screen.page import Page
 
@@ -138,6 +139,7 @@ class WritingPrompter:
         lines = [f"Note: {clip(lesson, 400)}" for lesson in situation.lessons[-8:]]
         if seen := within((quoted(text, 200) for text in reversed(situation.seen)), 800):
             lines.append(f"Seen on earlier screens: {', '.join(seen)}")
+        lines += map_hints(situation)
         if situation.attempts:
             lines.append("These tries on this screen were rejected. Do not repeat them:")
             for attempt in situation.attempts[-8:]:

@@ -84,9 +84,15 @@ class Guard:
         self._approver = approver
         self._known = Vocabulary(extra_words)
         self._on_decision = on_decision
+        self.also: Callable[[Page, Action], str | None] = lambda page, action: None
+        """A further source of concerns, such as a map."""
 
     def concern(self, page: Page, action: Action, place: Place | None = None) -> str | None:
-        """Why the rules take an action for irreversible. They go by what it would hit, not by what it claims to."""
+        """Why an action is taken for irreversible."""
+        return self._by_rule(page, action, place) or self.also(page, action)
+
+    def _by_rule(self, page: Page, action: Action, place: Place | None) -> str | None:
+        """The rules go by what an action would hit, not by what it claims to."""
         if (action == Key("enter") or isinstance(action, TypeText)) and (found := self._of_keys(page, action)):
             return found
         if (point := point_of(action)) is None:

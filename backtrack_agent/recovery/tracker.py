@@ -1,5 +1,6 @@
 """The one way by which actions reach the device: counted, observed, and placed."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from backtrack_agent.devices.protocol import Device
@@ -29,6 +30,8 @@ class DeviceTracker:
         self.page = page
         self.position = Position.start(page)
         self.experience = Experience()
+        self.revise: Callable[[StackFrame], StackFrame] = lambda frame: frame
+        """Lets what is known from elsewhere, such as a map, make an action's effect graver."""
         self.actions = 0
         self.max_actions = max_actions
         self.link_dropped = False
@@ -69,6 +72,7 @@ class DeviceTracker:
         move = Move(self.page, action, page, compare(self.page, page))
         position = self.position.after(move)
         frame = frame_for(move, self.place, position.place, guarded, self.experience.of(move))
+        frame = self.revise(frame)
         there = frame.there
         if frame.effect in LASTING and there.via is move:
             there = replace(there, replayable=False)

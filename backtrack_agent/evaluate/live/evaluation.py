@@ -9,6 +9,7 @@ from backtrack_agent.agent.agent import Agent
 from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.agent.roles import Judger
 from backtrack_agent.agent.team import Team, build_team
+from backtrack_agent.datasets.app_maps import atlas_for
 from backtrack_agent.evaluate.failures import JudgeFailed, raise_if_outage
 from backtrack_agent.evaluate.journal import Journal, file_name_for, read_results
 from backtrack_agent.evaluate.judging import load_blind_judger
@@ -51,7 +52,8 @@ def run_tasks(
 ) -> set[str]:
     """Do the runs that `folder` lacks. Gives the tasks that the plan came to, those that have no score among them."""
     # A mistyped model must not claim the folder. Effort is read from a model's total, so workers cannot share one.
-    teams = [make_team(plan.config) for _ in range(plan.workers)]
+    atlas = atlas_for(plan.config)
+    teams = [replace(make_team(plan.config), atlas=atlas) for _ in range(plan.workers)]
     blinds = [load_blind_judger(plan.blind_judger, plan.config) for _ in teams]
 
     @contextmanager
