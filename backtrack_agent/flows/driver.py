@@ -8,9 +8,10 @@ from backtrack_agent.flows.popups import could_be_popup, tells_of_failure, way_p
 from backtrack_agent.recovery.finding import scroll_to
 from backtrack_agent.recovery.places import BACK, same_place
 from backtrack_agent.recovery.signs import is_waiting, is_wheel, lasting_changes
-from backtrack_agent.screen.actions import DeviceAction, Swipe, describe, quote
+from backtrack_agent.screen.actions import DeviceAction, Swipe, TypeText, describe, quote
 from backtrack_agent.screen.candidates import element_of
 from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
 from backtrack_agent.session.results import ActionOutcome
 from backtrack_agent.session.sender import PAGE_MOVED
@@ -46,6 +47,8 @@ class Driver:
         self.since_action: list[Page] = []
         """The pages since the last step's action. A passing message may be gone before its check's turn comes."""
         self._own_dialog: Page | None = None
+        self._typed: list[tuple[Element, Page]] = []
+        """The fields that were typed into, each with its page, for as long as that has not been left."""
 
     @property
     def page(self) -> Page:
@@ -53,6 +56,10 @@ class Driver:
 
     def send(self, action: DeviceAction, concern: str | None = None) -> ActionOutcome:
         """Run a step's action. Raises `Misfit` if it did not run."""
+        before = self.page
+        self._typed = [(field, then) for field, then in self._typed if before.is_dialog or same_place(then, before)]
+        if isinstance(action, TypeText) and (field := element_of(action, before)):
+            self._typed.append((field, before))
         outcome = self.session.act(action, concern=concern)
         if outcome.guard and not outcome.guard.approved:
             raise Held(f"{describe(action)} was held: {outcome.reason}")
@@ -60,6 +67,10 @@ class Driver:
             raise (Moved if outcome.reason == PAGE_MOVED else Misfit)(f"it did not run: {outcome.reason}")
         self.since_action = [self.page]
         return outcome
+
+    def is_draft(self, element: Element) -> bool:
+        """Whether an element is a field that holds what the flow typed, whether or not the app has accepted that."""
+        return any(field.key == element.key and same_place(then, self.page) for field, then in self._typed)
 
     def claim_dialog(self) -> None:
         """Note that the dialog in front, if there is one, is the flow's own and no pop-up."""

@@ -95,10 +95,10 @@ def _steps(hops: Sequence[Hop], task: str, folder: Path) -> Iterator[Item]:
             )
             continue
         # The system asks for a permission only once.
-        is_optional = hop.control is not None and _is_systems_question(hop.before)
+        optional = "dialog" if hop.control and _is_systems_question(hop.before) else False
         checks = [] if hop.is_hidden or _is_systems_question(hop.after) else _checks(hops, at, written, task)
-        marks = {"irreversible": hop.guarded, "optional": is_optional, "quiet": _has_no_witness(hop, checks)}
-        yield FlowStep.model_validate({**written, **{key: True for key, is_so in marks.items() if is_so}})
+        marks = {"irreversible": hop.guarded, "optional": optional, "quiet": _has_no_witness(hop, checks)}
+        yield FlowStep.model_validate({**written, **{key: mark for key, mark in marks.items() if mark}})
         yield from checks
 
 

@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self
 
-from pydantic import model_validator
+from pydantic import ValidationError, ValidatorFunctionWrapHandler, field_validator, model_validator
 
 from backtrack_agent.devices.secrets import PLACEHOLDER
 from backtrack_agent.errors import InputError
@@ -15,7 +15,7 @@ from backtrack_agent.textfiles import from_system, validate
 
 DEFAULT_PATIENCE = 10.0
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
-_FIXED_KEYS = ("press", "scroll", "swipe", "role", "nth", "at", "shell", "prints")
+_FIXED_KEYS = ("press", "scroll", "swipe", "role", "nth", "at", "shell", "prints", "optional")
 
 
 class FlowStep(Step):
@@ -27,14 +27,22 @@ class FlowStep(Step):
     """The row's next words. A row with other ones is taken only if no other row of its list has that name."""
     confirm: Text | None = None
     """The button that agrees, where turning a switch brings up a question."""
-    optional: bool = False
-    """Skip it if its control is not on the page."""
+    optional: bool | Literal["dialog"] = False
+    """Skip it if its control is not on the page or along its list; for `dialog`, if no dialog has it."""
     irreversible: bool = False
     """Put it to the guard, whatever the rules make of it."""
     quiet: bool = False
     """No check can show that it worked, so a message or a notice after it is a refusal, unless it tells of success."""
     verify: bool = True
     """False if the page need not answer it, or the field need not hold just what was typed."""
+
+    @field_validator("optional", mode="wrap")
+    @classmethod
+    def _names_all_choices(cls, word: object, read: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return read(word.lower() if isinstance(word, str) else word)
+        except ValidationError:
+            raise ValueError("give true, false or dialog") from None
 
     @model_validator(mode="after")
     def _extras_fit(self) -> Self:

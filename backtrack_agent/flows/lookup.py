@@ -81,8 +81,9 @@ def witnesses(check: Check, page: Page) -> list[Element]:
         texts = (e for e in in_front(page) if e.role == "text" and e.owner is None and e.scroller is None)
         return [text for text in texts if is_called(text, check.page)]
     if check.contains:
-        part = plain(check.contains)
-        found = [e for e in page.elements if any(part in plain(text) for text in _shown_by(e))]
+        # `plain` leaves nothing of an underscore, and nothing is part of every text.
+        read = plain if plain(check.contains) else str
+        found = [e for e in page.elements if any(read(check.contains) in read(text) for text in _shown_by(e))]
     else:
         label = check.shows or check.lacks or ""
         found = [e for e in page.elements if label and is_called(e, label) and has_state(e, check.state)]
@@ -95,7 +96,8 @@ def has_state(element: Element, state: str | None) -> bool:
     wanted = plain(state)
     if element.checked is not None and (word := _SWITCH_WORDS.get(wanted, wanted)) in ("on", "off"):
         return element.checked == (word == "on")
-    return plain(element.state) == wanted
+    # A field's caption has the field's name, and never any state.
+    return plain(element.state) == wanted and (bool(wanted) or element.role != "text")
 
 
 def _shown_by(element: Element) -> tuple[str, ...]:

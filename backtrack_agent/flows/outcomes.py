@@ -123,8 +123,19 @@ def _changes(since: Sequence[Hop]) -> Iterator[Check]:
         yield _showing(now, page, with_state=True)
     elif any(hop.is_lasting for hop in since):
         yield from (_showing(element, page) for element in _telling(new, since, record, page)[:1])
+    if first is last and last.is_lasting:
+        yield from _emptied(earlier, page)
     if any(map(str.isalpha, record)) and _would_be_gone(since, page):
+        # Any other page would lack it too.
+        yield from heading_of(page)
         yield Check(lacks=record)
+
+
+def _emptied(earlier: Page, page: Page) -> Iterator[Check]:
+    """The fields whose draft an action took. The page may show that text from another time, as a chat does."""
+    for field in earlier.elements:
+        if field.role == "field" and field.value and (now := find(field, page)) and not now.value and _has_words(now):
+            yield Check(shows=_one_line(now.name), state="")
 
 
 def _only_types(hop: Hop) -> bool:

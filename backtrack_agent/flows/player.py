@@ -1,17 +1,18 @@
-"""Carrying out one step or check of a flow, and checking what came of it."""
+"""Carrying out one step of a flow, and checking what came of it."""
 
 from collections.abc import Sequence
 from difflib import get_close_matches
 from itertools import count, takewhile
 
 from backtrack_agent.errors import ActionRefused
+from backtrack_agent.flows.checking import checks_first_in, fits, page_in_words, require
 from backtrack_agent.flows.driver import Driver, Misfit, Missing, Moved
 from backtrack_agent.flows.flow import FlowStep, Item
 from backtrack_agent.flows.gestures import action_for
 from backtrack_agent.flows.lookup import can_take, controls_for, in_front, witnesses
 from backtrack_agent.flows.naming import fuller_names
 from backtrack_agent.flows.popups import tells_of_failure, tells_of_success
-from backtrack_agent.flows.shell import misprint, run_line
+from backtrack_agent.flows.shell import run_line
 from backtrack_agent.flows.steps import Check
 from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.places import BACK, same_place
@@ -39,7 +40,7 @@ class Player:
     def play(self, item: Item, later: Sequence[Item]) -> str:
         """Returns a remark, if any, or raises `Misfit`. `later` is the rest of the flow, and tells what to expect."""
         if isinstance(item, Check):
-            self._check(item)
+            require(item, self.driver, self.waits)
             return ""
         for _ in range(_TRIES - 1):
             try:
@@ -56,36 +57,6 @@ class Player:
             session.stack.tracker.restart(known.package if known else app)
         except ActionRefused as error:
             raise Misfit(str(error)) from error
-
-    def _check(self, check: Check) -> None:
-        driver = self.driver
-        if check.shell:
-            if wrong := misprint(check, driver.session.device):
-                raise Misfit(f"expected that {wrong}")
-        elif check.lacks:
-            self._check_absence(check)
-        elif not any(seen.passing for page in driver.since_action for seen in witnesses(check, page)):
-            found = driver.find(lambda page: witnesses(check, page), scrolls=not check.page, waits=self.waits)
-            if not found:
-                raise Misfit(f"expected that {check.expectation}. {_what_is_shown(check, driver.page)}")
-            if any(witness is element for witness in found for element in in_front(driver.page)):
-                driver.claim_dialog()
-
-    def _check_absence(self, check: Check) -> None:
-        """A pop-up, a spinner or a blank page lacks everything, and so shows nothing."""
-        driver = self.driver
-        driver.get_past_popups()
-        if not driver.find(lambda page: page.elements and not is_waiting(page), scrolls=False):
-            raise Misfit(f"the page shows nothing, so it cannot show that {check.expectation}")
-
-        def is_there(page: Page) -> bool:
-            return bool(witnesses(check, page))
-
-        if driver.find(is_there, waits=False) and not (
-            driver.find(lambda page: not driver.is_interrupted and not is_there(page), scrolls=False, waits=self.waits)
-            and not driver.find(is_there, waits=False)
-        ):
-            raise Misfit(f"expected that {check.expectation}")
 
     def _step(self, step: FlowStep, later: Sequence[Item]) -> str:
         driver = self.driver
@@ -143,7 +114,7 @@ class Player:
 
     def _on_control(self, step: FlowStep, later: Sequence[Item]) -> str:
         driver = self.driver
-        if step.optional and not fits(step, driver.page):
+        if step.optional and not self._is_offered(step, later):
             return "skipped, as its control is not there"
         self._let_old_message_go(later)
         control = self._reach(step)
@@ -166,6 +137,17 @@ class Player:
             self._see_it_set(control, wanted, before, later)
         return ""
 
+    def _is_offered(self, step: FlowStep, later: Sequence[Item]) -> bool:
+        """Whether an optional step's control is there. A dialog that the flow wants after it is left open."""
+        driver, needs_dialog = self.driver, step.optional == "dialog"
+        skippable = len([*takewhile(lambda item: isinstance(item, FlowStep) and item.optional, later)])
+
+        def is_wanted(page: Page) -> bool:
+            return fits(step, page) or (page.is_dialog and any(fits(item, page) for item in later[: skippable + 1]))
+
+        driver.find(is_wanted, scrolls=not needs_dialog, waits=False)
+        return fits(step, driver.page) and (driver.page.is_dialog or not needs_dialog)
+
     def _reach(self, step: FlowStep) -> Element:
         driver = self.driver
 
@@ -184,7 +166,9 @@ class Player:
         names = {element.name: None for element in in_front(page) if is_control(element) and can_take(step, element)}
         close = get_close_matches(step.label, [name for name in names if name != step.label], 1)
         called += f" as number {step.nth}" if step.nth else ""
-        raise Missing(f"there is no {called} on {_called(page)}" + (f". It has {quote(close[0])}" if close else ""))
+        raise Missing(
+            f"there is no {called} on {page_in_words(page)}" + (f". It has {quote(close[0])}" if close else "")
+        )
 
     def _find_in_detail(self, step: FlowStep) -> Element | None:
         """Look along the whole list before settling for a namesake. A row's later words can also just have changed."""
@@ -262,25 +246,14 @@ class Player:
 
     def _see_it_set(self, control: Element, wanted: bool, before: Page, later: Sequence[Item]) -> None:
         def is_set(page: Page) -> bool:
-            if now := _same_control(control, before, page):
+            if now := _same_control(control, before, page) or find(control, page):
                 return (bool(now.state) if now.checked is None else now.checked) == wanted
-            return _has_moved_on(before, page, later)
+            # A page that comes in place of the turn, such as a sign-in, takes the switch away too.
+            is_waylaid = control.role == "switch" and not (same_place(before, page) or _is_next(later, page))
+            return _has_moved_on(before, page, later) and not is_waylaid
 
         if not self.driver.find(is_set, scrolls=False):
             raise Misfit(f"{quote(control.name)} was not seen to be {'set' if wanted else 'off'} after the tap")
-
-
-def checks_first_in(items: Sequence[Item]) -> list[Check]:
-    """The checks of what the page has that come before the next step."""
-    checks = takewhile(lambda item: isinstance(item, Check), items)
-    return [check for check in checks if isinstance(check, Check) and not check.lacks and not check.shell]
-
-
-def fits(item: Item, page: Page) -> bool:
-    """Whether a page, as it is, has what a step or a check names."""
-    if isinstance(item, Check):
-        return not item.lacks and bool(witnesses(item, page))
-    return bool(item.label and controls_for(item, page))
 
 
 def _is_usable(control: Element, step: FlowStep, page: Page) -> bool:
@@ -312,23 +285,14 @@ def _has_moved_on(before: Page, page: Page, later: Sequence[Item]) -> bool:
     """For a control that is gone after its action: whether its row moved, or the page that the flow expects came."""
     if page.is_dialog and not same_place(before, page):
         # A pop-up can have the very OK that the next step wants from the dialog under it.
-        return bool(later) and (isinstance(later[0], Check) or not before.is_dialog) and fits(later[0], page)
+        return _is_next(later, page) and (isinstance(later[0], Check) or not before.is_dialog)
     return not is_waiting(page)
+
+
+def _is_next(later: Sequence[Item], page: Page) -> bool:
+    return bool(later) and fits(later[0], page)
 
 
 def _differs(before: Page, page: Page) -> bool:
     """A message that has gone is no answer."""
     return any(change.after or not is_passing(change) for change in compare(before, page).details)
-
-
-def _called(page: Page) -> str:
-    if page.is_home:
-        return "the home screen"
-    return f"the {'dialog' if page.is_dialog else 'page'} {quote(page.title)}" if page.title else "the page"
-
-
-def _what_is_shown(check: Check, page: Page) -> str:
-    if check.state is not None and (found := witnesses(check.model_copy(update={"state": None}), page)):
-        return f"It is {quote(max((element.state for element in found), key=len))}"
-    said = " ".join(passing_text(page))
-    return f"The device shows {_called(page)}" + (f", and says {quote(said)}" if said else "")

@@ -10,11 +10,12 @@ from dataclasses import dataclass, replace
 from backtrack_agent.agent.roles import Generator, Proposal
 from backtrack_agent.devices.secrets import placeholders_in
 from backtrack_agent.errors import UnreadableReply
+from backtrack_agent.flows.checking import checks_first_in, fits
 from backtrack_agent.flows.driver import Misfit
 from backtrack_agent.flows.flow import FlowStep, Item
 from backtrack_agent.flows.lookup import can_take, controls_for
 from backtrack_agent.flows.naming import naming
-from backtrack_agent.flows.player import Player, checks_first_in, fits
+from backtrack_agent.flows.player import Player
 from backtrack_agent.flows.rows import is_whole_row
 from backtrack_agent.flows.steps import Check
 from backtrack_agent.models.dialects.arguments import OPPOSITE

@@ -183,7 +183,8 @@ class _Replay:
             player.waits = False
             return player.play(item, later)
         except Misfit as misfit:
-            if isinstance(item, FlowStep) and not isinstance(misfit, Missing):
+            # A pop-up may have hidden the draft until now.
+            if (isinstance(item, FlowStep) and not isinstance(misfit, Missing)) or self._holds_a_draft():
                 raise
         finally:
             player.waits = True
