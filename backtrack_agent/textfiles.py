@@ -133,12 +133,14 @@ def _keys_at(kind: type[BaseModel], location: tuple[int | str, ...]) -> list[str
     return list(kind.model_fields)
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Replace a file in one step, creating its folder."""
+def write_atomically(path: Path, content: str | bytes, mode: int | None = None) -> None:
+    """Replace a file in one step, creating its folder. `mode` gives its permissions, in place of the usual ones."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)
+        if mode is not None:
+            partial.chmod(mode)
         partial.replace(path)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error

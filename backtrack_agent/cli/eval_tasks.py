@@ -15,9 +15,10 @@ from backtrack_agent.cli.eval_options import (
     results_folder,
     show_report,
 )
+from backtrack_agent.cli.junit_file import JUnitFlag, errors_to_junit
 from backtrack_agent.cli.options import BaseUrlFlag, ConfigFlag, DialectFlag, MapFlag, ModelFlag, agent_config
-from backtrack_agent.cli.output import JsonFlag, JUnitFlag, progress, say
-from backtrack_agent.errors import DeviceError, InputError, ModelError
+from backtrack_agent.cli.output import JsonFlag, progress, say
+from backtrack_agent.errors import InputError
 
 _FAILURES_SHOWN = 20
 
@@ -91,58 +92,54 @@ def eval_tasks(
     from backtrack_agent.evaluate.live.summary import read_comparable, summarize
     from backtrack_agent.evaluate.request import SuiteRequest
     from backtrack_agent.evaluate.suites import open_task_suite
-    from backtrack_agent.junit import JUnitCase, write_junit
+    from backtrack_agent.junit import write_junit
 
-    if min_success is not None and not 0 <= min_success <= 1:
-        raise InputError(f"--min-success is {min_success:g}. Give a share from 0 to 1, such as 0.9 for 90%.")
-    arms = arm_names(ablation or ())
-    if summary:
-        chosen = (device, tasks, split, bench, app, language, no_tree, seed, limit, max_actions, workers, irreversible)
-        if (
-            out is None
-            or any((*chosen, goals, model, base_url, dialect, config, maps, blind_judger))
-            or snapshots is not None
-        ):
-            raise InputError("--summary reads a folder. Give --out DIR, and besides only --ablation or --against.")
-        found = summarize(out, arms if ablation else (), against=against)
-    else:
-        settings = agent_config(config, model, base_url, dialect, maps=maps)
-        settings = agent_command.with_flags(settings, None, irreversible, None, snapshots)
-        devices, apps = tuple(device or ["virtual"]), tuple(app or ())
-        if len(devices) == 1:
-            devices *= workers or 1
-        elif workers not in (None, len(devices)):
-            raise InputError(f"Each of the {len(devices)} devices is one worker. Leave out --workers.")
-        request = SuiteRequest(
-            devices,
-            seed,
-            limit,
-            settings,
-            tasks=tasks,
-            goals=goals,
-            split=split,
-            bench=bench,
-            apps=apps,
-            language=language,
-            no_tree=no_tree,
-        )
-        with agent_command.terminated_like_ctrl_c(), request.held:
-            suite = open_task_suite(request)
-            if suite.consequential:
-                settings = agent_command.for_a_real_device(settings)
-            own_budgets = suite.has_budgets and chosen_budget(settings, max_actions) is None
-            plan = Plan(suite, budgeted(settings, max_actions), arms, len(devices), blind_judger, own_budgets)
-            if against:
-                read_comparable(against, plan.settings())
-            out = results_folder(out, "tasks")
-            try:
+    def may_write_junit() -> bool:
+        """The file may lie in --out, which has to stay empty until an evaluation has claimed it."""
+        return not (out and junit and junit.resolve().is_relative_to(out.resolve())) or holds_evaluation(out)
+
+    with errors_to_junit(junit, "eval tasks", may_write_junit):
+        if min_success is not None and not 0 <= min_success <= 1:
+            raise InputError(f"--min-success is {min_success:g}. Give a share from 0 to 1, such as 0.9 for 90%.")
+        arms = arm_names(ablation or ())
+        if summary:
+            chosen = (device, tasks, goals, split, bench, app, language, no_tree, seed, limit, max_actions, workers)
+            of_the_agent = (model, base_url, dialect, config, maps, blind_judger, irreversible, snapshots is not None)
+            if out is None or any((*chosen, *of_the_agent)):
+                raise InputError("--summary reads a folder. Give --out DIR, and besides only --ablation or --against.")
+            found = summarize(out, arms if ablation else (), against=against)
+        else:
+            settings = agent_config(config, model, base_url, dialect, maps=maps)
+            settings = agent_command.with_flags(settings, None, irreversible, None, snapshots)
+            devices, apps = tuple(device or ["virtual"]), tuple(app or ())
+            if len(devices) == 1:
+                devices *= workers or 1
+            elif workers not in (None, len(devices)):
+                raise InputError(f"Each of the {len(devices)} devices is one worker. Leave out --workers.")
+            request = SuiteRequest(
+                devices,
+                seed,
+                limit,
+                settings,
+                tasks=tasks,
+                goals=goals,
+                split=split,
+                bench=bench,
+                apps=apps,
+                language=language,
+                no_tree=no_tree,
+            )
+            with agent_command.terminated_like_ctrl_c(), request.held:
+                suite = open_task_suite(request)
+                if suite.consequential:
+                    settings = agent_command.for_a_real_device(settings)
+                own_budgets = suite.has_budgets and chosen_budget(settings, max_actions) is None
+                plan = Plan(suite, budgeted(settings, max_actions), arms, len(devices), blind_judger, own_budgets)
+                if against:
+                    read_comparable(against, plan.settings())
+                out = results_folder(out, "tasks")
                 covered = run_tasks(plan, out, progress=progress)
-            except (DeviceError, ModelError) as error:
-                # The file may lie in --out, which has to stay empty until an evaluation has claimed it.
-                if junit and holds_evaluation(out):
-                    write_junit(junit, {"eval tasks": [JUnitCase("evaluation", "backtrack", "error", str(error))]})
-                raise
-        found = summarize(out, arms, covered, against, suite.notes)
+            found = summarize(out, arms, covered, against, suite.notes)
     report, write = tasks_report(found), progress if as_json else say
     show_report(report, out, as_json)
     for case in report.failed[:_FAILURES_SHOWN]:

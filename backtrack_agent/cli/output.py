@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,9 +13,6 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
-JUnitFlag = Annotated[
-    Path | None, typer.Option("--junit", metavar="FILE", dir_okay=False, help="Also write the result as JUnit XML.")
-]
 
 
 def console(stderr: bool = False) -> "Console":

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from backtrack_agent.cli import agent_command, options
-from backtrack_agent.cli.output import JsonFlag, JUnitFlag, print_json, progress, say
-from backtrack_agent.errors import BacktrackError, InputError
+from backtrack_agent.cli.junit_file import JUnitFlag, errors_to_junit
+from backtrack_agent.cli.output import JsonFlag, print_json, progress, say
+from backtrack_agent.errors import InputError
 
 if TYPE_CHECKING:
     from backtrack_agent.agent.config import AgentConfig
@@ -55,9 +56,8 @@ def replay(
     from backtrack_agent.connection import connect
     from backtrack_agent.flows import replay as flows
     from backtrack_agent.flows.ci import junit_cases
-    from backtrack_agent.flows.reading import parse_flow
-    from backtrack_agent.junit import JUnitCase, write_junit
-    from backtrack_agent.textfiles import write_atomically
+    from backtrack_agent.flows.writing import save_edit
+    from backtrack_agent.junit import write_junit
 
     values, is_run, repairs = _values(assignments or []), os.path.isdir(source), bool(model or base_url)  # noqa: PTH112
     if export:
@@ -68,7 +68,7 @@ def replay(
     is_sample = str(source) == "sample" and not os.path.lexists(source)
     if write and (is_run or is_sample or not repairs):
         raise InputError("--write puts a model's repair in a flow's file. Give such a file, and --model or --base-url.")
-    try:
+    with errors_to_junit(junit, source.name):
         flow = flows.load_flow(bundled.ROOT / "data/flow.yaml" if is_sample else source)
         flow.filled(values)
         flow.secret_values()
@@ -91,17 +91,15 @@ def replay(
                 out=out or _new_folder(),
                 on_step=_show_step,
             )
-    except (BacktrackError, KeyboardInterrupt) as error:
+    is_written = False
+    try:
+        if write and result.status == "repaired":
+            save_edit(source, flow, result.repaired_text)
+            is_written = True
+    finally:
+        _show(result, is_written, is_run, as_json)
         if junit:
-            case = JUnitCase("replay", source.name, "error", str(error) or "it was interrupted")
-            write_junit(junit, {source.name: [case]})
-        raise
-    is_written = write and result.status == "repaired"
-    if is_written:
-        write_atomically(source.resolve(), parse_flow(result.repaired_text, f"The repair of {source}").text)
-    _show(result, is_written, is_run, as_json)
-    if junit:
-        write_junit(junit, {result.name or source.name: junit_cases(result, source.name)})
+            write_junit(junit, {result.name or source.name: junit_cases(result, source.name)})
     is_clean = result.undone is None or result.undone.status == "restored"
     raise typer.Exit(0 if result.passed and is_clean else agent_command.FAILURE_CODES.get(result.status, 1))
 
@@ -171,14 +169,16 @@ def _show_step(step: "PlayedStep") -> None:
 
 
 def _show(result: "ReplayResult", is_written: bool, is_run: bool, as_json: bool) -> None:
+    from backtrack_agent.runs.report.wording import change_line
+
     write = progress if as_json else say
     write(f"{result.status}: {' '.join(result.reason.split())}", "bold green" if result.passed else "bold red")
     if result.undone:
         write(f"Undo: {result.undone.status}", "green" if result.undone.status == "restored" else "bold red")
-    lines = result.undone.remaining if result.undone else result.changes
+    lines = result.undone.remaining if result.undone else [*map(change_line, result.changes)]
     write(f"{'Remaining' if result.undone else 'Changed'}:" + " nothing that the pages showed." * (not lines))
     for line in lines:
-        write(f"  - {' '.join(str(line).split())}")
+        write(f"  - {' '.join(line.split())}")
     if result.diff:
         write(result.diff.rstrip("\n"))
         how = "export the run with --export, and edit it" if is_run else "edit the flow, or run again with --write"

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -96,10 +97,18 @@ def replay(
         _check_shell(written, device, config, irreversible)
     budget = max(config.recovery.max_actions, _UNDO_ACTIONS_A_STEP * len(written.entries))
     config = config.updated({"verifier": {"enabled": True}, "recovery": {"max_actions": budget}})
-    with Session(
+    session = Session(
         device, config, irreversible=irreversible, approve=approve, secrets=values, out=out, undo_depth=budget
-    ) as session:
-        return _Replay(session, written, filled, generator, on_step or (lambda step: None)).run(undo)
+    )
+    with suppress(_Failed), session:
+        result = _Replay(session, written, filled, generator, on_step or (lambda step: None)).run(undo)
+        if not result.passed:
+            raise _Failed(result.reason)
+    return result
+
+
+class _Failed(Exception):
+    """Closes the session with the reason, so that the replay's log and report give it."""
 
 
 def _check_shell(flow: Flow, device: Device, config: SessionConfig, irreversible: Policy | None) -> None:

@@ -1,13 +1,17 @@
 """Writing a flow as YAML, and changing steps in a flow's text without touching the rest."""
 
+import stat
 import sys
 from collections.abc import Mapping, Sequence
 from difflib import unified_diff
+from pathlib import Path
 
 import yaml
 
+from backtrack_agent.errors import InputError
 from backtrack_agent.flows.flow import Entry, Flow, Item
-from backtrack_agent.flows.reading import CURLY_QUOTES, VERSION
+from backtrack_agent.flows.reading import CURLY_QUOTES, VERSION, parse_flow
+from backtrack_agent.textfiles import encoding_of, read_text, write_atomically
 
 
 class _Dumper(yaml.SafeDumper):
@@ -47,6 +51,16 @@ def edited(flow: Flow, changes: Mapping[Entry, Sequence[Item]]) -> str:
             written = text[text.rfind("\n", 0, dash) : start].join(blocks)
         text = text[:start] + written + "\n" * text[:end].endswith("\n") + text[end:]
     return text
+
+
+def save_edit(path: Path, flow: Flow, text: str) -> None:
+    """Put another text in the file that a flow was read from, keeping its line endings and who may read it."""
+    parse_flow(text, f"The repair of {path}")
+    if read_text(path) != flow.text:
+        raise InputError(f"{path} was edited during the replay, so it is left as it is. Run again with --write.")
+    old = path.read_bytes()
+    ending = "\r\n" if "\r\n" in old.decode(encoding_of(old)) else "\n"
+    write_atomically(path.resolve(), text.replace("\n", ending), mode=stat.S_IMODE(path.stat().st_mode))
 
 
 def diff_of(flow: Flow, text: str) -> str:

@@ -57,7 +57,32 @@ def test_a_repair_is_written_only_on_request(command, tmp_path):
     assert flow.read_bytes() == original.replace(b"Store", b"Save")
 
 
-@pytest.mark.parametrize("flags", [("--set", "a"), ("--set", "a=1"), ("--write",), ("--export", "other.yaml")])
+def test_a_repair_keeps_the_files_line_endings_and_permissions(command, tmp_path):
+    flow, command.model = flow_file(tmp_path, "tap: Bob", "tap: Store"), ScriptedModel(lambda prompt: 'tap "Save"')
+    flow.write_bytes(original := flow.read_bytes().replace(b"\n", b"\r\n"))
+    flow.chmod(0o600)
+    assert command("replay", str(flow), "--model", "any", "--write") == 0
+    assert (flow.read_bytes(), flow.stat().st_mode & 0o777) == (original.replace(b"Store", b"Save"), 0o600)
+
+
+def test_a_repair_does_not_overwrite_an_edit_made_meanwhile(command, tmp_path):
+    flow, command.model = flow_file(tmp_path, "tap: Bob", "tap: Store"), ScriptedModel(lambda prompt: 'tap "Save"')
+    command.device.after_action = lambda action: flow_file(tmp_path, "tap: Cy")
+    assert command("replay", str(flow), "--model", "any", "--write") == 2
+    assert "+  - tap: Save" in command.out
+    assert flow.read_text(encoding="utf-8").endswith("tap: Cy\n")
+
+
+def test_the_report_of_a_failed_replay_says_which_step_did_not_fit(command, tmp_path):
+    assert command("replay", str(flow_file(tmp_path, "tap: Bob", "page: Elsewhere")), "--out", "log") == 1
+    assert command("report", "log") == 0
+    assert "step 2 (line 4)" in (tmp_path / "log/report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [("--set", "a"), ("--set", "a=1"), ("--write",), ("--export", "other.yaml"), ("--junit", "my flow.yaml/junit.xml")],
+)
 def test_wrong_flags_send_nothing(command, tmp_path, flags):
     assert (command("replay", str(flow_file(tmp_path, "tap: Bob")), *flags), command.device.sent) == (2, [])
 

@@ -42,6 +42,15 @@ def test_an_evaluation_that_gives_up_leaves_an_error(command, tmp_path):
     assert "down" in ElementTree.parse(tmp_path / "junit.xml").find(".//error").get("message")
 
 
+def test_an_evaluation_that_cannot_start_leaves_no_earlier_result(command, tmp_path):
+    junit = tmp_path / "junit.xml"
+    junit.write_text('<testsuites errors="0"/>', encoding="utf-8")
+    for path in (junit, command.folder / "junit.xml"):
+        assert command.run("--tasks", tmp_path / "nowhere.yaml", "--junit", path) == 2
+    assert "nowhere.yaml" in ElementTree.parse(junit).find(".//error").get("message")
+    assert command.run("--tasks", write(tmp_path, HOME)) == 0
+
+
 def test_two_saved_evaluations_are_compared_and_left_alone(command, tmp_path, monkeypatch, capsys):
     def compare(*folders):
         monkeypatch.setattr(sys, "argv", ["backtrack", "eval", "compare", *map(str, folders)])
