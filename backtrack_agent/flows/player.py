@@ -14,6 +14,7 @@ from backtrack_agent.flows.naming import fuller_names
 from backtrack_agent.flows.popups import tells_of_failure, tells_of_success
 from backtrack_agent.flows.shell import run_line
 from backtrack_agent.flows.steps import Check
+from backtrack_agent.recovery.cues import cues
 from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.places import BACK, same_place
 from backtrack_agent.recovery.signs import is_passing, is_waiting, passing_text
@@ -36,6 +37,8 @@ class Player:
         self.driver = driver
         self.waits = True
         """Whether to wait for a control or a check that is not there yet."""
+        self._namesake = ""
+        """Why the row that was last taken may be another record's, if it may."""
 
     def play(self, item: Item, later: Sequence[Item]) -> str:
         """Returns a remark, if any, or raises `Misfit`. `later` is the rest of the flow, and tells what to expect."""
@@ -87,6 +90,7 @@ class Player:
 
     def _open(self, app: str, step: FlowStep, later: Sequence[Item]) -> None:
         driver, known = self.driver, self.driver.session.confinement.named(app)
+        self._namesake = ""
         if known is None and driver.page.is_home and controls_for(icon := FlowStep(tap=app), driver.page):
             # A shortcut or a widget is no app of the device's list.
             self._on_control(icon, later)
@@ -118,6 +122,7 @@ class Player:
             return "skipped, as its control is not there"
         self._let_old_message_go(later)
         control = self._reach(step)
+        self._mind_namesake(step, control)
         action = action_for(step, control, driver.page)
         if action is None or _is_as_checked(control, later, driver.page):
             return _ALREADY
@@ -136,6 +141,17 @@ class Player:
         if wanted is not None and step.verify:
             self._see_it_set(control, wanted, before, later)
         return ""
+
+    def _mind_namesake(self, step: FlowStep, control: Element) -> None:
+        """A row's later words may just have changed. But once a record is deleted, its namesake is all that is left."""
+        if step.detail:
+            is_exact = any(found is control for found in controls_for(step.in_detail(), self.driver.page))
+            row = quote(step.row or step.label)
+            self._namesake = "" if is_exact else f"the row {row} does not have the detail {quote(step.detail)}"
+            self.driver.notes += [self._namesake] * (not is_exact)
+        is_the_row_itself = step.detail and not step.row
+        if self._namesake and step.tap and not is_the_row_itself and cues().delete.found_in(step.tap):
+            raise Misfit(f"this could delete another record, as {self._namesake}. If it is meant, remove that `detail`")
 
     def _is_offered(self, step: FlowStep, later: Sequence[Item]) -> bool:
         """Whether an optional step's control is there. A dialog that the flow wants after it is left open."""

@@ -72,6 +72,20 @@ def test_a_namesake_that_the_run_never_saw_is_passed_over(tmp_path):
     assert (replay(device, run).status, device.editing) == ("failed", None)
 
 
+def test_a_second_replay_does_not_delete_the_namesake_that_is_left(tmp_path):
+    names = ("Sam/Work", "Ada/Home", "Bob/Home", "Cy/Home", "Dee/Home", "Sam/Home")
+    run, device = record(tmp_path, People(names), FIRST_DELETE), People(names[1:])
+    assert 'does not have the detail "Work"' in replay(device, run).reason
+    assert tuple(device.people) == names[1:]
+
+
+def test_a_row_with_other_words_is_remarked_on_and_not_deleted_from_its_own_page(tmp_path):
+    device = People(["Sam/Home"], words={"Save": "Delete"})
+    result = replay(device, flow_file(tmp_path, "{tap: Sam, detail: Work}", "tap: Delete"))
+    assert ([step.status for step in result.steps], device.editing) == (["passed", "failed"], "Sam/Home")
+    assert "Work" in result.steps[0].remark
+
+
 def test_a_card_is_known_by_its_subject_and_not_only_by_its_author(tmp_path):
     roof, door = "Ada/5h/The roof is leaking again", "Ada/2h/Who left the door open?"
     run = record(tmp_path, People((roof, "Bob")), FIRST_DELETE)
