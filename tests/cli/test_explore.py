@@ -2,6 +2,7 @@
 
 import signal
 import threading
+from functools import partial
 
 import pytest
 
@@ -28,7 +29,11 @@ def test_it_stops_at_the_budget_and_goes_on_with_a_larger_one(command, tmp_path)
     assert (tmp_path / result["view"]).is_file()
 
 
-def test_ctrl_c_lets_it_undo_the_try_in_hand(command, monkeypatch):
+def test_ctrl_c_lets_it_undo_the_try_in_hand(command, monkeypatch, request):
+    # A shell starts its background jobs with SIGINT ignored.
+    request.addfinalizer(
+        partial(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
+    )
     device, act, stopping = command.device, command.device.act, threading.Event()
 
     def interrupted(action):

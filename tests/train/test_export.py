@@ -53,7 +53,7 @@ def test_plain_transformers_behind_a_server_gives_the_trained_judgers_score(reci
     server.answers.append(listing(*((word, plain.likelihood(word).item()) for word in (" Yes", " No"))))
     served = load_model(tmp_path / "merged", base_url=server.url)
     assert served.score(PROMPT) == pytest.approx(wanted, abs=1e-4)
-    assert (served.threshold, served.prompt_version, server.requests[0]["model"]) == (0.7, 3, "/elsewhere/merged")
+    assert (served.threshold, served.prompt_version, server.requests[0]["model"]) == (0.7, 4, "/elsewhere/merged")
     assert load_model(tmp_path / "merged").score(PROMPT) == pytest.approx(wanted, abs=1e-4)
     before = Plain(base, PROMPT).model
     assert torch.equal(plain.model.get_input_embeddings().weight, before.get_input_embeddings().weight)
