@@ -2,6 +2,8 @@
 
 import os
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -80,17 +82,19 @@ def replay(
             progress(note, "yellow")
         name = own_device if device is None else device
         with agent_command.terminated_like_ctrl_c(), connect(name, task=flow.name, browser=settings.browser) as opened:
-            result = flows.replay(
-                opened,
-                flow,
-                values,
-                config=settings,
-                approve=live.approve if live.has_person() else None,
-                undo="always" if undo else "on_failure" if undo_on_failure else "never",
-                generator=_generator(settings) if repairs else None,
-                out=out or _new_folder(),
-                on_step=_show_step,
-            )
+            generator = _generator(settings) if repairs else None
+            with _log_folder(out) as folder:
+                result = flows.replay(
+                    opened,
+                    flow,
+                    values,
+                    config=settings,
+                    approve=live.approve if live.has_person() else None,
+                    undo="always" if undo else "on_failure" if undo_on_failure else "never",
+                    generator=generator,
+                    out=folder,
+                    on_step=_show_step,
+                )
     is_written = False
     try:
         if write and result.status == "repaired":
@@ -150,10 +154,21 @@ def _as_it_was_run(folder: Path) -> tuple[str, "AgentConfig"]:
     return started.device, AgentConfig().updated(logged, f"The log of {folder}")
 
 
-def _new_folder() -> Path:
-    from backtrack_agent.runs.log import new_run_folder
+@contextmanager
+def _log_folder(out: Path | None) -> Iterator[Path]:
+    """A new folder for the log. An interrupted replay has no result to name it in, and one that was refused no log."""
+    from backtrack_agent.runs.log import EVENTS, new_run_folder
 
-    return new_run_folder(None)
+    folder = new_run_folder(out)
+    try:
+        yield folder
+    except KeyboardInterrupt:
+        if (folder / EVENTS).exists():
+            progress(f"Interrupted. To take back what it did: backtrack undo {shlex.quote(str(folder))}", "yellow")
+        raise
+    finally:
+        if folder != out and not any(folder.iterdir()):
+            folder.rmdir()
 
 
 def _generator(settings: "AgentConfig") -> "Generator":

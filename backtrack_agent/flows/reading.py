@@ -19,6 +19,8 @@ _TOP_KEYS = ("version", "name", "parameters", "secrets", "patience", "steps", "c
 _ITEM_KEYS = tuple(key for key in {**FlowStep.model_fields, **Check.model_fields} if key != "answer")
 _ONLY_CHECKS = {*CHECK_KEYS, "state", "prints", "steps"} - {"shell"}
 _BARE_PLACEHOLDER = re.compile(rf"\{{\{{{NAME.pattern}\}}\}}")
+# As Jinja, a shell or Maestro would write it.
+_OTHER_PLACEHOLDER = re.compile(rf"\{{\{{\s*({NAME.pattern})\s*\}}\}}|\$\{{({NAME.pattern})\}}")
 _NOTHING = ("", "~", "null")
 
 
@@ -92,6 +94,9 @@ class _Reader:
                 raise self._error(
                     value, f'{key} has no value. Give one, in quotes if it begins with # or is empty ("")'
                 )
+            for found in _OTHER_PLACEHOLDER.finditer(written[key]):
+                if (name := found[1] or found[2]) in self._declared and not _BARE_PLACEHOLDER.fullmatch(found[0]):
+                    raise self._error(value, f"{found[0]} would be taken as it stands. Write {{{{{name}}}}}")
             for name in placeholders_in(written[key]):
                 if key in ("shell", "prints"):
                     raise self._error(value, f"{name} cannot be put in a shell line. Write the line out")

@@ -87,6 +87,22 @@ def test_wrong_flags_send_nothing(command, tmp_path, flags):
     assert (command("replay", str(flow_file(tmp_path, "tap: Bob")), *flags), command.device.sent) == (2, [])
 
 
+def test_a_refused_flow_leaves_no_folder(command, tmp_path):
+    assert command("replay", str(flow_file(tmp_path, "shell: ls"))) == 2
+    assert not [*tmp_path.glob("runs/*")]
+
+
+def test_an_interrupted_replay_says_how_to_take_it_back(command, tmp_path):
+    def interrupt(action):
+        if len(command.device.sent) == 2:
+            raise KeyboardInterrupt
+
+    command.device.after_action = interrupt
+    flow = flow_file(tmp_path, "{turn_on: Star, row: Ada}", "tap: Bob")
+    assert command("replay", str(flow), "--undo", "--out", "log") == 130
+    assert "backtrack undo log" in command.err
+
+
 def test_the_sample_replays_without_torch(tmp_path):
     code = "import sys; sys.modules['torch'] = None; from backtrack_agent.cli.main import main; main()"
     line = [sys.executable, "-c", code, "replay", "sample", "--device", "virtual"]

@@ -109,6 +109,14 @@ def test_a_wrong_file_is_named_with_its_fix(text, words):
         parse_flow(text, "flow.yaml")
 
 
+@pytest.mark.parametrize("text", ["{{ who }}", "Hi {{who }}", "${who}"])
+def test_another_tools_placeholder_is_not_typed_as_it_stands(text):
+    flow = f'version: 1\nparameters: {{who: Ada}}\nsteps:\n  - type: "{text}"\n'
+    with pytest.raises(InputError, match=r"line 4: .* Write \{\{who\}\}"):
+        parse_flow(flow, "flow")
+    assert parse_flow(flow.replace("who:", "other:"), "flow").entries[0].item.type == text
+
+
 def test_a_parameter_has_to_be_known_and_set():
     flow = parse_flow("version: 1\nparameters:\n  who:\nsteps: [tap: '{{who}}']", "flow.yaml")
     for values, words in (({}, "Give --set who=VALUE"), ({"whom": "a"}, "Use one of: who"), ({"who": " "}, "line 4")):
