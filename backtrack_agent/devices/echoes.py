@@ -13,6 +13,7 @@ _WIDEST_GAP = 3
 _FEWEST_WORDS = 3
 _SEPARATORS = frozenset(" -().+/")
 _ELISIONS = ("…", "..", "•", "*")
+_BOXES = (re.compile(r"\w\s*[,:，：]\s*(\w)\s*$"), re.compile(r"^\s*(\w)\s*[,，]\s*\w"))
 _NUMBERED = re.compile(r"\s*(?:\d{1,2}[.):\s]\s*)?(.+)", re.DOTALL)
 
 
@@ -51,7 +52,7 @@ def echoes_across(texts: Sequence[str], name: str, value: str) -> Iterator[tuple
     shown = [at for at, text in enumerate(texts) if _letters(text)[0]]
     views = [texts[at] for at in shown]
     if len(views) > 1:
-        for view, start, end in (*_spelt_out(views, value), *_word_by_word(views, value)):
+        for view, start, end in (*_spelt_out(views, value), *_word_by_word(views, value), *_box_by_box(views, value)):
             yield shown[view], Echo(start, end, name, whole=False)
 
 
@@ -85,6 +86,16 @@ def _word_by_word(views: list[str], value: str) -> list[tuple[int, int, int]]:
     seen = {_letters(found[1])[0] for _, found in holding}
     is_enough = len(seen) >= max(2, min(len(words), _FEWEST_WORDS))
     return [(at, *found.span(1)) for at, found in holding] if is_enough else []
+
+
+def _box_by_box(views: list[str], value: str) -> Iterator[tuple[int, int, int]]:
+    """Where views in a row each name a box and give its character, as "Digit 2, 8" and "8, digit 2 of 4" do."""
+    wanted = _letters(value)[0]
+    for pattern in _BOXES if len(wanted) >= _SHORTEST_RUN else ():
+        found = [pattern.search(view) for view in views]
+        spelt = "".join(_letters(box[1])[0][:1] or " " if box else " " for box in found)
+        for run in re.finditer(re.escape(wanted), spelt):
+            yield from ((at, *box.span(1)) for at in range(*run.span()) if (box := found[at]))
 
 
 def _stands_apart(text: str, start: int, end: int) -> bool:

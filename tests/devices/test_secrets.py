@@ -162,6 +162,8 @@ def masked_views(value, *views):
         ("482913", "4|8|2|9|||Resend", "#|#|#|#|||Resend"),
         ("482913", "Use 482|913 now", "Use #|# now"),
         ("737", "7|3|7", "#|#|#"),
+        ("4829", "Box 1, 4|Box 2, 8|Box 3, 2|Box 4, 9", "Box 1, #|Box 2, #|Box 3, #|Box 4, #"),
+        ("4829", "4, first|8, second|2, third|9, last", "#, first|#, second|#, third|#, last"),
         ("李小龙", "李|小|龙", "#|#|#"),
         ("red fox jumps far", "1|red|2|fox|3|jumps|4|far", "1|#|2|#|3|#|4|#"),
         ("red fox jumps far", "3. Jumps|1. Red|Done|2. Fox", "3. #|1. #|Done|2. #"),
@@ -183,7 +185,7 @@ def test_a_secret_spread_over_views_is_masked(value, shown, masked, attribute):
 
 def test_the_description_of_a_digits_box_is_masked_with_it():
     page = masked_views("4829", *({"text": digit, "description": f"Digit, {digit}"} for digit in "4829"))
-    assert {view.description for view in page.tree[0].children} == {"[part of S]"}
+    assert {view.description for view in page.tree[0].children} == {"Digit, [part of S]"}
 
 
 @pytest.mark.parametrize(
