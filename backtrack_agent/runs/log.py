@@ -105,7 +105,9 @@ def store_page(page: Page, folder: Path, stem: str, with_picture: bool) -> PageR
 def write_picture(page: Page, path: Path) -> None:
     if page.screenshot is not None:
         encoded = io.BytesIO()
-        page.screenshot.convert("RGB").save(encoded, "JPEG", quality=85)
+        # A run is undone by these pictures, so their noise has to stay under what a comparison overlooks.
+        quality = 85 if min(page.screenshot.size) >= 720 else 95
+        page.screenshot.convert("RGB").save(encoded, "JPEG", quality=quality, subsampling=0)
         write_atomically(path, encoded.getvalue())
 
 

@@ -4,13 +4,15 @@ from collections.abc import Hashable, Iterator
 from difflib import SequenceMatcher
 from posixpath import commonpath
 
+from backtrack_agent.recovery.distance import only_repainted
 from backtrack_agent.recovery.frames import LASTING, Move, Place, StackFrame
 from backtrack_agent.recovery.places import BACK, is_dismissal
-from backtrack_agent.recovery.signs import lasting_changes, stores
+from backtrack_agent.recovery.signs import is_named_a_toggle, lasting_changes, stores
 from backtrack_agent.recovery.words import discard_button, words
 from backtrack_agent.runs.events import ChangeKind, LastingChange
 from backtrack_agent.screen.actions import Swipe, TypeText, describe, point_of, quote
 from backtrack_agent.screen.changes import Change, Diff
+from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
 from backtrack_agent.screen.picture_text import compare_by_reading, needs_reading
 from backtrack_agent.session.lasting import Departure, KeyedChange, LedgerEntry
@@ -26,7 +28,7 @@ def changes_of(frame: StackFrame) -> list[LedgerEntry]:
     move = frame.move
     left = frozenset(place.key for place in frame.here.route if not place.leads_to(frame.there))
     if frame.effect not in LASTING or (frame.effect != "irreversible" and _only_looks(frame)):
-        return [Departure(left, discards=_discards(move))] if left else []
+        return [Departure(left, discards=_declines(move))] if left else []
     seen = _Seen(frame)
     values, event = list(seen.values()), seen.event()
     if not left:
@@ -47,7 +49,8 @@ def _only_looks(frame: StackFrame) -> bool:
     return changes_a_query or is_a_search(move.action, move.before, frame.here)
 
 
-def _discards(move: Move) -> bool:
+def _declines(move: Move) -> bool:
+    """Whether a move leaves by Cancel, by Discard or by closing a dialog, so that what was filled in is dropped."""
     if move.element is None:
         return move.action == BACK and move.before.is_dialog
     return move.element.name in words().decline or move.element is discard_button(move.before)
@@ -146,12 +149,19 @@ class _Seen:
         answer = next((e.name for e in self._move.after.elements if e.passing and e.name not in shown), "")
         if not self.changes and answer:
             return self._alone(self._change(f"{self._action} was answered with {quote(answer)}", "other"))
+        if not self.changes and self._repainted_its_control():
+            return self._alone(self._change(f"{self._action} changed how that control looks", "other"))
         if not self.changes:
             return self._alone(self._change(f"{self._action} may have stored something", "other", certain=False))
         in_words = [change for change in self.changes if change.kind != "pixels"] or self.changes
         said = f"{self._action}: {Diff(tuple(in_words)).summary(3)}"
         is_certain = bool(answer) or self._is_the_controls_doing()
         return self._alone(self._change(said, "other", certain=is_certain))
+
+    def _repainted_its_control(self) -> bool:
+        """Whether the picture changed on the control and nowhere else, as it does when an icon fills."""
+        control, cells = self._move.element, only_repainted(self._move.before, self._move.after)
+        return bool(cells) and control is not None and all(control.bounds.clip(cell).area for cell in cells)
 
     def _is_the_controls_doing(self) -> bool:
         """False if the page may only show something else now, as after "Show more" or with a menu in the picture."""
@@ -165,9 +175,14 @@ class _Seen:
         """Whether things came or went just below the control, as they do when a section opens or closes."""
         control, elements = self._move.element, (c.after or c.before for c in self.changes if _comes_or_goes(c))
         top = min((element.bounds.top for element in elements if element), default=None)
-        if control is None or top is None or stores(self._move):
+        if control is None or top is None or stores(self._move) or self._got_its_first_count(control):
             return False
         return control.row_bounds.top <= top <= control.row_bounds.bottom + control.row_bounds.height
+
+    def _got_its_first_count(self, control: Element) -> bool:
+        """Whether a like's count came or went, since many show none at zero."""
+        shown = (change.after or change.before for change in self.changes if _comes_or_goes(change))
+        return is_named_a_toggle(control) and all(element and element.name.isdigit() for element in shown)
 
     def _change(self, said: str, kind: ChangeKind, **more: object) -> LastingChange:
         frame = self._frame
