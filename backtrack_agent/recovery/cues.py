@@ -11,7 +11,11 @@ from backtrack_agent.textfiles import read_yaml
 @dataclass(frozen=True)
 class Cues:
     toggle: Phrases
+    reaction: Phrases
     additive: Phrases
+    one_way: Phrases
+    mode: Phrases
+    reveal: Phrases
     fewer: Phrases
     end: Phrases
     leave: Phrases
@@ -24,6 +28,10 @@ class Cues:
     in_force: Phrases
     counted: Phrases
     done: Phrases
+    outcome: Phrases
+    absent: Phrases
+    final: Phrases
+    choose: Phrases
     waiting: Phrases
     create: Phrases
     delete: Phrases

@@ -5,6 +5,7 @@
 toggle: [
   like, unlike, liked, dislike, love, heart, thumb, thumbs, vote, upvote, downvote, favorite, favourite, favorites,
   favourites, star, bookmark, follow, following, helpful, useful, kudos, recommend, interested, react, mute, shuffle,
+  👍, 👎, me too, 同问, 同感, 有帮助, to watch later, 加入书架, 在书架,
   repeat, toggle, pin, wishlist, subscribe, subscribed, 订阅, 訂閱, 구독, abonnieren, abonniert, "s'abonner", abonné,
   suscribirse, suscrito, inscrever-se, inscrito, iscriviti, iscritto, подписаться, подписаны,
   赞, 讚, 喜欢, 喜歡, 收藏, 关注, 關注, 投票, 顶, 踩, 静音, 有用, いいね, お気に入り, 高評価, 좋아요, 추천, 즐겨찾기,
@@ -13,11 +14,31 @@ toggle: [
   ถูกใจ, нравится, избранное, лайк, голос, подобається, पसंद, إعجاب, أعجبني,
 ]
 
+# Other names of an icon whose count holds one of yours at most.
+reaction: [
+  agree, disagree, applaud, appreciate, approve, boost, celebrate, cheer, cheers, endorse, flag, funny, insightful, nice,
+  praise, props, respect, same, save, support, thank, thanks, up, down, watch, wow, "+1", 支持, 反对, 感谢, 认同, 想看, 想要, 打call,
+]
+
 # Each tap on such a control adds one more.
 additive: [
-  add, plus, more, another, again, log, increase, increment, next, new, order, count, clap, "+", 添加, 加入, 增加, 再来, 加一,
+  add, record, plus, more, another, again, log, increase, increment, next, new, order, count, clap, "+", 添加, 加入, 增加, 再来, 加一,
   追加, 추가, hinzufügen, mehr, noch, ajouter, añadir, agregar, adicionar, aggiungi, добавить,
 ]
+
+# Each tap on such a control reaches somebody, or spends something.
+one_way: [
+  poke, nudge, wave, ping, knock, buzz, wink, say hi, remind them, coin, gift, 催, 戳, 拍一拍, 打招呼, 投币, 礼物, 赠,
+]
+
+# Names a setting whose button steps through its values and comes round.
+mode: [
+  mode, repeat, loop, shuffle, speed, timer, flash, sort, change, switch, cycle, toggle, priority, quality, ratio, zoom,
+  unit, units, theme, layout, 模式, 切换, 循环, 倍速, 速度, 定时, 闪光, 排序, 优先级, 清晰度, 档, モード, 모드, modus, modo,
+]
+
+# A button that gives way to what it shows.
+reveal: [more, show, see, view, expand, read, details, 展开, 展開, 全文, 更多, 查看, 显示, もっと, 더보기, mehr, plus, más, mais]
 
 fewer: [decrease, decrement, minus, fewer, less, subtract, "-", "−", 减少, 減少, weniger, moins, menos, meno, меньше]
 
@@ -78,6 +99,39 @@ done: [
   enviado, realizado, obrigado, obrigada, sucesso, grazie, confermato, inviato, bedankt, gelukt, dziękujemy, teşekkür,
   başarı, terima kasih, berhasil, cảm ơn, thành công, ขอบคุณ, สำเร็จ, спасибо, успешно, оплачен, отправлен, дякуємо,
   धन्यवाद, सफल, شكرا, بنجاح,
+]
+
+# On a page of few words, may tell how something turned out. It is reason enough not to claim that nothing happened.
+outcome: [
+  receipt, done, transfer complete, payment complete, order complete, purchase complete, is complete,
+  billed, debited, deducted, accepted, approved, delivered, notified, published, posted, removed,
+  erased, transferred, ordered, purchased, enrolled, registered, renewed, refunded, sold, processing, congratulations,
+  is yours, is live, on the way, finding your, see you, to see you go, enjoy,
+  已扣, 已付, 已下单, 已转, 已购, 已报名, 已预, 已发, 已受理, 已收到, 已到账, 已开通, 已取消, 已通知, 处理中, 恭喜,
+  支付完成, 交易完成,
+  承りました, 受付, 접수, 되었습니다, bezahlt, abgebucht, gebucht, bestellt, gelöscht, abgeschlossen, quittung, accepté, effectué,
+  payé, débité, supprimé, reçu, completado, pagado, cobrado, eliminado, recibo, concluído, completato, pagato, списано, удален,
+]
+
+# A sentence with one of these tells of nothing done: "No orders placed yet".
+absent: ["no", not, nothing, none, yet, never, when, once, "if", will, be, can, 将, 后, 可, 暂无, 没有, 还没, 未, 无]
+
+# A whole label that names an act and no page. What follows it has to be about that act to pass for a step towards it.
+final: [
+  send, send now, send it, delete, delete now, delete forever, delete permanently, erase, remove, pay, pay now, buy now,
+  order now, book now, place order, place your order, place my order, place bid, confirm order, confirm payment,
+  confirm purchase, confirm booking, complete order, complete payment, complete purchase, submit, submit order, publish,
+  log out, sign out, buy, 购买, kaufen, acheter, commander, comprar, acquista, купить,
+  发送, 發送, 删除, 刪除, 确认删除, 彻底删除, 立即支付, 确认支付, 确认付款, 立即付款, 立即下单, 确认下单, 提交, 提交订单, 退出登录,
+  送信, 削除, 注文を確定する, 보내기, 삭제, 결제하기, senden, löschen, bezahlen, jetzt bezahlen, jetzt kaufen, envoyer,
+  supprimer, payer, enviar, eliminar, excluir, pagar, invia, elimina, paga, отправить, удалить, оплатить,
+]
+
+# In a heading, asks for something that an act still needs.
+choose: [
+  choose, select, pick, which, who, recipient, recipients, contacts, review, verify, enter, sign in, log in,
+  选择, 選擇, 请选, 输入, 联系人, 验证, 登录, 選択, 선택, wählen, auswählen, choisir, choisissez, elige, selecciona, escolha,
+  scegli, выберите,
 ]
 
 # A page that says only this is not yet the page that was asked for.

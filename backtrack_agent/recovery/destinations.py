@@ -5,11 +5,11 @@ The signs are in the page's make-up, so they hold in any language. Words can onl
 
 import re
 
-from backtrack_agent.recovery.concerns.labels import command_in, says_yes
+from backtrack_agent.recovery.concerns.labels import command_in, says_no, says_yes
 from backtrack_agent.recovery.concerns.lexicon import found
 from backtrack_agent.recovery.cues import cues
 from backtrack_agent.recovery.frames import Move
-from backtrack_agent.recovery.receipts import QUESTION_MARKS, is_price, new_prose, says_done
+from backtrack_agent.recovery.receipts import QUESTION_MARKS, is_price, may_be_a_notice, new_prose, says_done
 from backtrack_agent.recovery.signs import (
     acknowledgement,
     controls,
@@ -18,6 +18,7 @@ from backtrack_agent.recovery.signs import (
     is_row,
     leads_out,
     prose,
+    saves,
     texts_of,
     way_to_end,
 )
@@ -58,9 +59,14 @@ def sign_of_destination(move: Move, suspected: bool, filled_in: bool, guarded: b
     or the guard held it.
     """
     page, opener = move.after, move.element
+    if page.is_dialog and may_be_a_notice(move) and not _awaits_a_yes(move):
+        return None
     if _asks(page) and (not guarded or _names_the_act(move) or _wants_a_yes(page)):
         return "it opened a question"
     if (suspected and filled_in) or (guarded and any(map(says_done, new_prose(move)))):
+        return None
+    is_news = not page.is_dialog and may_be_a_notice(move) and not _awaits_a_decision(page)
+    if is_news or (guarded and _drops_the_subject(move)):
         return None
     is_billed = _heads_with_a_sum(move, guarded)
     if suspected and is_billed:
@@ -71,7 +77,7 @@ def sign_of_destination(move: Move, suspected: bool, filled_in: bool, guarded: b
     if opener and _echoes(opener, page) and (offered or not suspected or not _quotes_figures(page)):
         return "the page that it opened is named after it"
     if suspected:
-        return _despite_suspicion(move, offered)
+        return _despite_suspicion(move, offered, guarded)
     if is_billed and opener and is_command(opener):
         return None
     if any(control.role != "button" for control in offered if control.role != "text"):
@@ -86,7 +92,9 @@ def sign_of_destination(move: Move, suspected: bool, filled_in: bool, guarded: b
         return "it opened a page with its own way back"
     if not is_an_order and offered and not only_informs(page):
         return "it opened a page that leads on"
-    if not _quotes_figures(page) and (len(offered) > 1 or _awaits_a_decision(page) or _heads(opener, page)):
+    # A heading, a message and a few buttons, with no way back, is how a receipt looks in any language.
+    is_a_menu = len(offered) > 1 and (page.is_dialog or len(prose(page)) <= 1)
+    if not _quotes_figures(page) and (is_a_menu or _awaits_a_decision(page) or _heads(opener, page)):
         return "it opened a page that leads on"
     explains = len(page.question) > _LONGEST_NOTICE
     if opener and is_row(opener) and (explains or not page.is_dialog) and not _quotes_figures(page):
@@ -94,7 +102,7 @@ def sign_of_destination(move: Move, suspected: bool, filled_in: bool, guarded: b
     return None
 
 
-def _despite_suspicion(move: Move, offered: list[Element]) -> str | None:
+def _despite_suspicion(move: Move, offered: list[Element], guarded: bool) -> str | None:
     page = move.after
     deciding = (words().irreversible, words().save, words().confirm)
     decides = any(e.role == "button" and any(phrases.begin(e.name) for phrases in deciding) for e in offered)
@@ -103,9 +111,24 @@ def _despite_suspicion(move: Move, offered: list[Element]) -> str | None:
     # A cart or a list of orders offers choices too, but it shows a price, or the thing that was put there.
     subject = plain(move.before.title)
     holds_subject = not page.is_dialog and any(plain(control.name) == subject for control in offered)
-    if _offers_choices(page, offered) and not _quotes_prices(page) and not holds_subject:
+    is_bare = len(prose(page)) == 1 and not page.is_dialog and not cues().counted.found_in(page.title)
+    is_a_menu = is_bare and len(offered) > 1 and not (guarded or decides or saves(move))
+    if (is_a_menu or _offers_choices(page, offered)) and not _quotes_prices(page) and not holds_subject:
         return "it opened a choice that is still to be made"
     return None
+
+
+def _drops_the_subject(move: Move) -> bool:
+    """Whether Send, Pay now or Delete led to a page that has nothing to do with it, such as an inbox."""
+    page, opener = move.after, move.element
+    if opener is None or page.is_dialog or _echoes(opener, page):
+        return False
+    if opener.name not in cues().final and not (is_command(opener) and is_price(opener.name)):
+        return False
+    headings, earlier = new_prose(move)[:_HEADINGS], {control.name for control in controls(move.before)}
+    is_asked = any(cues().choose.found_in(text) or found(lambda language: language.stakes, text) for text in headings)
+    buttons = [control.name for control in controls(page) if control.name not in earlier]
+    return not (is_asked or any(map(command_in, (*headings, *buttons))))
 
 
 def _heads_with_a_sum(move: Move, guarded: bool) -> bool:
@@ -123,6 +146,13 @@ def _names_the_act(move: Move) -> bool:
     texts = [*_questions(page), *(control.name for control in controls(page) if control.is_push_button)]
     is_repeated = move.element is not None and any(plain(move.element.name) in plain(text) for text in texts)
     return is_repeated or any(map(command_in, texts)) or bool(found(lambda language: language.warnings, page.question))
+
+
+def _awaits_a_yes(move: Move) -> bool:
+    """Whether a dialog with words of an outcome only describes what its button would bring about."""
+    page = move.after
+    has_a_yes = _asks(page) and any(says_yes(control.name) for control in controls(page))
+    return _awaits_a_decision(page) or ((has_a_yes or _has_question_mark(page)) and _names_the_act(move))
 
 
 def _questions(page: Page) -> list[str]:
@@ -147,8 +177,15 @@ def _heads(opener: Element | None, page: Page) -> bool:
 
 def _asks(page: Page) -> bool:
     if not page.is_dialog or only_informs(page):
-        return False
+        return is_a_question(page)
     return _has_question_mark(page) or button(page, words().decline) is not None
+
+
+def is_a_question(page: Page) -> bool:
+    """Whether a whole page does what a dialog does: it is headed by a question, and offers little but yes and no."""
+    is_brief = len(prose(page)) <= _HEADINGS and len(controls(page)) < _MANY_BUTTONS
+    is_asking = not page.is_dialog and page.title.endswith(QUESTION_MARKS)
+    return is_brief and is_asking and any(says_no(control.name) and is_command(control) for control in controls(page))
 
 
 def _has_question_mark(page: Page) -> bool:

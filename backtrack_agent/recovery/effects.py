@@ -14,6 +14,7 @@ The guard's suspicion makes any of them `irreversible`, unless the pages refute 
 from typing import NamedTuple
 
 from backtrack_agent.recovery.choices import in_the_place_of
+from backtrack_agent.recovery.concerns.composing import holds_a_message
 from backtrack_agent.recovery.cues import cues
 from backtrack_agent.recovery.destinations import is_receipt, sign_of_destination
 from backtrack_agent.recovery.distance import only_repainted
@@ -22,7 +23,7 @@ from backtrack_agent.recovery.frames import Effect, Move, Place, StackFrame
 from backtrack_agent.recovery.likeness import is_picture_only
 from backtrack_agent.recovery.picture_effects import effect_in_picture
 from backtrack_agent.recovery.places import is_dismissal
-from backtrack_agent.recovery.receipts import is_price, posted_draft
+from backtrack_agent.recovery.receipts import is_price, posted_draft, says_done
 from backtrack_agent.recovery.signs import (
     acknowledgement,
     complains,
@@ -73,7 +74,7 @@ def frame_for(move: Move, here: Place, there: Place, guarded: bool, known: Effec
 def _in_place(move: Move, guarded: bool, known: Effect | None) -> _Reading:
     element, action, diff = move.element, move.action, move.diff
     if field := emptied_field(move):
-        kept_here = (stores(move) or saves(move)) and not guarded
+        kept_here = (stores(move) or saves(move)) and not guarded and not holds_a_message(field)
         return _Reading("commit" if kept_here else "irreversible", f"it emptied {quote(field.label)}")
     if guarded and not _refuted_in_place(move):
         return _Reading("irreversible")
@@ -170,6 +171,9 @@ def _onward(move: Move, here: Place, there: Place, guarded: bool) -> _Reading:
     element = move.element
     if (here.is_home and there.app != here.app) or (element is None and is_waiting(move.before)):
         return _Reading("navigation")
+    if sets_a_value(move) and not move.after.is_dialog and says_done(move.after.title) and is_receipt(move):
+        # The last digit of a code can pay, and so can a switch.
+        return _Reading("irreversible", "a receipt followed")
     if sets_a_value(move) and not (guarded and isinstance(move.action, TypeText)):
         # A dialog came up, which hides whether the value changed.
         return _Reading("edit" if there.app == here.app and there.key != here.key else "navigation")
@@ -233,7 +237,8 @@ def _changes_nothing(move: Move) -> bool:
         return False
     shown = {plain(part.text) for other in move.after.elements for part in other.node.walk() if part.text}
     has_values = any(other.role in ("field", "radio", "switch", "slider", "list") for other in move.before.elements)
-    return plain(element.name) in shown or (has_values and (saves(move) or element.name in words().confirm))
+    is_in_force = plain(element.name) in shown and element.name not in words().confirm
+    return is_in_force or (has_values and (saves(move) or element.name in words().confirm))
 
 
 def _discards(move: Move, here: Place) -> bool:

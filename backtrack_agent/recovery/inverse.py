@@ -7,7 +7,7 @@ from backtrack_agent.recovery.cues import cues
 from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import StackFrame
 from backtrack_agent.recovery.places import BACK
-from backtrack_agent.recovery.signs import controls, passing_text
+from backtrack_agent.recovery.signs import controls, is_named_a_toggle, passing_text
 from backtrack_agent.recovery.sliders import restore_slider
 from backtrack_agent.recovery.undo_actor import UndoActor
 from backtrack_agent.recovery.views import search
@@ -145,12 +145,17 @@ def take_offered_undo(actor: UndoActor, frame: StackFrame) -> bool:
     return done is not None and not done.move.diff.same
 
 
-def counterpart(frame: StackFrame, page: Page) -> Element | None:
-    """The button that cancels a tap: the same one under a new name (Pin, Unpin), or its opposite neighbour."""
+def counterpart(frame: StackFrame, page: Page, or_a_vote: bool = False) -> Element | None:
+    """The button that cancels a tap: the same one under a new name (Pin, Unpin), or its opposite neighbour.
+
+    The neighbour of a vote is another vote, and is given only if asked for.
+    """
     pressed = frame.move.element
     if pressed is None or pressed.role != "button" or not isinstance(frame.move.action, Tap):
         return None
     buttons = [element for element in page.elements if element.role == "button" and element.node.enabled]
+    if is_named_a_toggle(pressed) and not or_a_vote:
+        buttons = [e for e in buttons if e.slot == pressed.slot or find(e, frame.move.before) is None]
     for one, other in words().opposites:
         if one.found_in(pressed.name):
             x, y = pressed.bounds.center

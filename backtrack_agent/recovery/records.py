@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from backtrack_agent.recovery.cues import cues
+from backtrack_agent.recovery.destinations import is_a_question
 from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import Place, StackFrame
 from backtrack_agent.recovery.navigation import go_to
@@ -99,11 +100,19 @@ def _was_made(row: Element, frame: StackFrame, now: Page) -> bool:
     pressed = [move.element for move in way if move.element]
     if any(control.name == row.name for control in pressed):
         return False
+    seen = (place.entry, *(move.before for move in way))
+    if _typed(frame) and any(
+        is_row(e) and e.role == "button" and e.name == row.name for p in seen for e in controls(p)
+    ):
+        # It stood in the list before that was scrolled, or the form suggested it.
+        return False
     opened = [old for old in _rows(wanted, row) if pressed and old.key == pressed[0].key and is_row(old)]
     if opened and not any(other.label == opened[0].label for other in _rows(now, row)):
         return False
     is_named_so = any(cues().create.found_in(f"{control.name} {control.id_words}") for control in pressed)
-    return is_named_so or (not opened and _holds(row, _typed(frame)))
+    # A row that shows nothing of what was typed may have arrived by itself, as a mail does.
+    typed = _typed(frame)
+    return _holds(row, typed) and (is_named_so or not opened) if typed else is_named_so
 
 
 def _was_absent(row: Element, before: Page, now: Page) -> bool:
@@ -177,8 +186,9 @@ class _Removal:
         if (control := _named(offered, cues().delete)) is None:
             return
         actor, self._has_tried = self._actor, True
-        if self._press(control) and actor.page.is_dialog and len(actor.place.key) > len(self._place.key):
-            page = actor.page
+        if not self._press(control) or len(actor.place.key) <= len(self._place.key):
+            return
+        if (page := actor.page).is_dialog or is_a_question(page):
             agree = _named(controls(page), cues().delete) or next((e for e in page.elements if e.agrees), None)
             if (agree := agree or button(page, words().confirm)) and self._press(agree):
                 self.kept_in_a_bin |= cues().bin.found_in(page.question) is not None

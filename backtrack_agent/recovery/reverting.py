@@ -26,11 +26,12 @@ from backtrack_agent.recovery.inverse import bring_back_row, counterpart, restor
 from backtrack_agent.recovery.navigation import go_to, is_lost, reenter, repeat
 from backtrack_agent.recovery.pickers import choose_again, choose_by_mark
 from backtrack_agent.recovery.places import is_dismissal
-from backtrack_agent.recovery.receipts import only_answers, opens_a_panel, reports_in_place
+from backtrack_agent.recovery.receipts import may_have_answered, opens_a_panel
 from backtrack_agent.recovery.records import new_row, remove_record
 from backtrack_agent.recovery.residue import Residue, check, irreversible, out_of_sight, unreachable, witness_of
 from backtrack_agent.recovery.signs import (
     acknowledgement,
+    emptied_field,
     has_field,
     last_view,
     lasting_changes,
@@ -108,15 +109,23 @@ def _revert_value(actor: UndoActor, frame: StackFrame, took_undo: bool) -> Resid
         restore_values(actor, move.before)
         if _remaining_changes(actor, frame):
             reenter(actor, place)
-    residue = check(actor, frame, place, move.before)
+    residue = check(actor, frame, place, move.before) or _missing_row(actor, frame)
     # An app's answer goes when its page is opened afresh, and what it answered stays.
-    was_answered = (
-        isinstance(move.action, Tap) and not sets_a_value(move) and (reports_in_place(move) or only_answers(move))
-    )
+    was_answered = isinstance(move.action, Tap) and not sets_a_value(move) and may_have_answered(move)
     was_an_order = (stores(move) and not opens_a_panel(move)) or (saves(move) and place.edits)
     if residue is None and not inverted and (was_answered or was_an_order):
         return out_of_sight(frame)
     return residue
+
+
+def _missing_row(actor: UndoActor, frame: StackFrame) -> Residue | None:
+    """A list that has lost its first row only looks scrolled."""
+    move, row = frame.move, frame.move.element
+    if row is None or not isinstance(move.action, Tap) or not move.diff.of_kind("scroll") or find(row, move.after):
+        return None
+    restore_view(actor, move.before)
+    words = f"after {describe(move.action)}: it is no longer in its list"
+    return None if find(row, actor.page) else Residue(frame, words, seen=True, witness=(frame.here, move.before))
 
 
 def _has_its_old_text(actor: UndoActor, frame: StackFrame) -> bool:
@@ -177,7 +186,8 @@ def _revert_button(actor: UndoActor, frame: StackFrame) -> Residue | None:
         if go_to(actor, place):
             restore_values(actor, wanted)
         if check(actor, frame, place, wanted) is None:
-            return None
+            # Typing a text again does not fetch it back from where the button put it.
+            return out_of_sight(frame) if emptied_field(frame.move) else None
     elif take_one_out(actor, frame):
         return None
     if any(way(actor, frame) for way in (choose_again, choose_by_mark, _press_opposite, _save_again)):

@@ -15,6 +15,8 @@ from backtrack_agent.screen.page import Page
 _FEW_WORDS = 3
 _TIME = re.compile(r"(\d\d?):(\d\d)")
 _STAMP = re.compile(rf"\d+[/.-]\d+\S* {_TIME.pattern}")
+# "12 likes" is a button that likes, where "Likes" is a page.
+_COUNTED = re.compile(r"^(\d\S* \w+)s$")
 _MINUTES_TO_UNDO = 3
 
 
@@ -94,7 +96,8 @@ def is_worded(element: Element) -> bool:
 
 
 def is_named_a_toggle(control: Element) -> bool:
-    return cues().toggle.found_in(f"{control.name} {control.id_words}") is not None
+    singular = _COUNTED.sub(r"\1", control.name)
+    return cues().toggle.found_in(f"{singular} {control.id_words}") is not None
 
 
 def is_command(control: Element) -> bool:

@@ -8,19 +8,17 @@ from collections.abc import Callable
 from functools import partial
 
 from backtrack_agent.recovery.choices import across_the_number, former_choices, in_the_place_of
-from backtrack_agent.recovery.cues import cues
-from backtrack_agent.recovery.distance import distance, remaining, repainted, step_of
+from backtrack_agent.recovery.cycling import changed_its_look, comes_round, is_a_mode, is_same_button, piles_up
+from backtrack_agent.recovery.distance import distance, only_repainted, remaining, repainted, step_of
 from backtrack_agent.recovery.finding import find
 from backtrack_agent.recovery.frames import Move, StackFrame
 from backtrack_agent.recovery.inverse import are_opposites, counterpart, press
 from backtrack_agent.recovery.keypads import erase_key, is_keystroke
-from backtrack_agent.recovery.likeness import gap_between
 from backtrack_agent.recovery.navigation import go_to
-from backtrack_agent.recovery.receipts import reports_in_place
-from backtrack_agent.recovery.signs import controls, is_named_a_toggle, is_worded, lasting_changes
+from backtrack_agent.recovery.receipts import reaches_somebody
+from backtrack_agent.recovery.signs import controls, is_named_a_toggle, lasting_changes
 from backtrack_agent.recovery.undo_actor import UndoActor
 from backtrack_agent.recovery.views import wait_for_messages
-from backtrack_agent.recovery.words import words
 from backtrack_agent.screen.actions import Tap, describe
 from backtrack_agent.screen.candidates import is_control
 from backtrack_agent.screen.compare import compare
@@ -28,14 +26,14 @@ from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
 
 _LONGEST_CYCLE = 8
-# Of the screen's height.
-_NEAR = 0.08
 
 
 def try_inverses(actor: UndoActor, frame: StackFrame) -> bool:
     """Returns whether one of them left nothing of the frame's changes."""
     move = frame.move
     if not isinstance(move.action, Tap) or move.element is None or move.element.role not in ("button", "text"):
+        return False
+    if reaches_somebody(move):
         return False
     trial = _Trial(actor, frame, move.element)
     # The opposite of a vote is another vote, so a toggle is first tapped again.
@@ -74,13 +72,19 @@ class _Trial:
                 self._own_up(start)
 
     def opposite(self) -> None:
-        # If a second tap on a vote changed nothing, nothing says that the other vote takes it back.
-        if (
-            not is_named_a_toggle(self._tapped)
-            or self.gap() < self._at_first
-            or not self._same_control(self._actor.page)
-        ):
+        if not is_named_a_toggle(self._tapped) or not self._same_control(self._actor.page):
             self._attempt(self._counterpart, self._same_control)
+        elif self.gap() < self._at_first and self._displaced_a_vote():
+            self._attempt(self._other_vote, self._other_vote)
+
+    def _displaced_a_vote(self) -> bool:
+        """Whether the opposite vote stood before: the score moved by two, or its count or its look changed."""
+        move, other = self._move, self._other_vote(self._actor.page)
+        steps = [step for change in move.diff.details if (step := step_of(change))]
+        if any(abs(step) == 2 for step in steps) or {1, -1} <= set(steps):
+            return True
+        changed = [*repainted(move.before, move.after), *(c.bounds for c in move.diff.details if c.bounds)]
+        return other is not None and any(other.bounds.contains(*area.center) for area in changed)
 
     def what_answered(self) -> None:
         """Tap another control that changed to its opposite, as Play does to Pause when a song is chosen."""
@@ -91,7 +95,7 @@ class _Trial:
 
     def again(self) -> None:
         """Tap the same control until the page is as it was, or has come round to how the frame left it."""
-        if not _comes_round(self._move, self._tapped):
+        if not comes_round(self._move, self._tapped):
             return
         actor, start = self._actor, self._actor.page
         for _ in range(_LONGEST_CYCLE):
@@ -100,12 +104,12 @@ class _Trial:
                 return
             if _look_alike(start, actor.page) or _look_alike(previous, actor.page):
                 return
-            if _counts(previous, actor.page) and self.gap() < before:
+            if _counts(previous, actor.page) and self.gap() < before and not is_a_mode(self._tapped):
                 return
             last = Move(previous, self._move.action, actor.page, compare(previous, actor.page))
-            if _piles_up(last) or (
-                _counts(previous, actor.page) and self.gap() > before and not _changed_its_look(last, self._tapped)
-            ):
+            is_further = self.gap() > before and not changed_its_look(last, self._tapped)
+            adds_up = _counts(previous, actor.page) or bool(only_repainted(previous, actor.page))
+            if piles_up(last) or (is_further and adds_up and not is_a_mode(self._tapped)):
                 # It is a counter after all, and another tap would only add more.
                 self._tap(self._counterpart)
                 break
@@ -138,14 +142,17 @@ class _Trial:
     def _counterpart(self, page: Page) -> Element | None:
         move, tapped = self._move, self._tapped
         # Votes stand around their count too, but the one that is cast changes its look.
-        may_step = not is_named_a_toggle(tapped) and not _changed_its_look(move, tapped)
+        may_step = not is_named_a_toggle(tapped) and not changed_its_look(move, tapped)
         other = across_the_number(move, tapped) if may_step else None
         return counterpart(self._frame, page) or (other and find(other, page))
+
+    def _other_vote(self, page: Page) -> Element | None:
+        return counterpart(self._frame, page, or_a_vote=True)
 
     def _same_control(self, page: Page) -> Element | None:
         tapped = self._tapped
         renamed = (e for e in controls(page) if (e.slot, e.role) == (tapped.slot, tapped.role))
-        return find(tapped, page) or next((e for e in renamed if _is_same_button(tapped, e, self._move.before)), None)
+        return find(tapped, page) or next((e for e in renamed if is_same_button(tapped, e, self._move.before)), None)
 
     def _own_up(self, start: Page) -> None:
         if not _look_alike(start, self._actor.page):
@@ -160,81 +167,6 @@ def _found_or_in_its_place(control: Element, page: Page) -> Element | None:
     return find(control, page) or in_the_place_of(control, page)
 
 
-def _piles_up(move: Move) -> bool:
-    """Whether a tap only added entries to a list."""
-    changes = lasting_changes(move.diff)
-    return bool(changes) and all(c.kind == "appeared" and c.after and c.after.scroller is not None for c in changes)
-
-
 def _counts(one: Page, other: Page) -> bool:
     changes = lasting_changes(compare(one, other))
     return bool(changes) and all(step_of(change) for change in changes)
-
-
-def _is_same_button(old: Element, new: Element, before: Page) -> bool:
-    """Whether a button under a new name is the old one in another state, and no neighbour or next step."""
-    if not new.node.enabled or not old.bounds.clip(new.bounds).area:
-        return False
-    if not is_worded(old) and not is_worded(new):
-        # An icon's label ends with the row that it belongs to.
-        return (old.row, old.label.removeprefix(old.name)) == (new.row, new.label.removeprefix(new.name))
-    if find(new, before):
-        return False
-    is_listed = (cues().additive.begin(old.name) or is_named_a_toggle(old)) and cues().in_force.begin(new.name)
-    if cues().take_back.begin(new.name) or (is_listed and not cues().counted.found_in(old.name)):
-        return True
-    commands = (words().store, words().save, words().confirm)
-    return is_named_a_toggle(new) or not any(phrases.begin(e.name) for phrases in commands for e in (old, new))
-
-
-def _comes_round(move: Move, tapped: Element) -> bool:
-    """Whether there is a sign that more taps lead back, and do not add up."""
-    twins, twins_now = (sum(e.name == tapped.name for e in controls(page)) for page in (move.before, move.after))
-    if twins_now < twins and len(controls(move.after)) < len(controls(move.before)) and twins_now:
-        # Its row has gone, and a second tap would hit the next row's.
-        return False
-    if is_named_a_toggle(tapped) or "discloses" in tapped.marks:
-        return True
-    if (
-        _is_echoed(move, tapped)
-        or reports_in_place(move)
-        or (cues().additive.found_in(tapped.name) and find(tapped, move.after))
-    ):
-        return False
-    if _changed_its_look(move, tapped):
-        return True
-    changes, reach = lasting_changes(move.diff), move.before.size[1] * _NEAR
-    beside = [c for c in changes if c.bounds and gap_between(c.bounds, tapped.bounds) <= reach]
-    if len(changes) != 1 or not beside or changes[0].kind != "text":
-        return False
-    # A word beside a button names its mode. A bare count beside an icon is one of likes.
-    step, shown = step_of(changes[0]), changes[0].after
-    if step is None:
-        return shown is not None and not any(map(str.isdigit, shown.name))
-    if (cells := repainted(move.before, move.after)) and not any(tapped.bounds.clip(cell).area for cell in cells):
-        # The picture shows the count go up, and nothing fill.
-        return False
-    is_an_icon = not is_worded(tapped) or (tapped.name.isdigit() and tapped.scroller is not None)
-    return abs(step) == 1 and is_an_icon and shown is not None and shown.name.isdigit()
-
-
-def _is_echoed(move: Move, tapped: Element) -> bool:
-    """Whether the control's words came up as a new text, as those of a quick reply do in its thread."""
-    came = (change.after for change in move.diff.of_kind("appeared") if change.after)
-    return any(element.role == "text" and element.name == tapped.name for element in came)
-
-
-def _changed_its_look(move: Move, tapped: Element) -> bool:
-    """Whether the control itself changed, by more than a number on it."""
-    own = [c for c in lasting_changes(move.diff) if c.before and c.after and tapped.bounds.holds(c.before.bounds)]
-    if any(c.kind in ("text", "selection", "toggle") and step_of(c) is None for c in own):
-        return True
-    if (now := find(tapped, move.after)) is None and not own:
-        return any(e.slot == tapped.slot and _is_same_button(tapped, e, move.before) for e in controls(move.after))
-    if not own and now and now.bounds != tapped.bounds:
-        return False
-    numbers = [e.bounds for c in own for e in (c.before, c.after) if e and e.bounds != tapped.bounds]
-    if own and not numbers:
-        return False
-    cells = (cell for cell in repainted(move.before, move.after) if tapped.bounds.clip(cell).area * 2 >= cell.area)
-    return any(not any(number.clip(cell).area for number in numbers) for cell in cells)

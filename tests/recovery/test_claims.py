@@ -147,3 +147,139 @@ def test_a_record_that_moved_when_it_was_renamed_is_not_deleted():
     app = herbs("New", lambda s: (label("Rename"), field(s["_text"]), button("Save", 900)), ("Thyme", "Yarrow"))
     assert status_after(app, 'tap "Sage', 'type into "Name" = Yarrow', 'tap "Save', wrong=3) != "restored"
     assert "Delete" not in app.touched
+
+
+NOTICES = {
+    "after a row": (rows(["Deluxe"]), [label("Deluxe"), label("Your card was charged $12", 250)]),
+    "after a row, in Chinese": (
+        rows(["Deluxe"]),
+        [label("订单"), label("已扣款 32 元", 250), button("发票", 700), button("客服", 900)],
+    ),
+    "after an icon": (
+        view("ImageButton", (0, 300, 200, 500), description="Deluxe", clickable=True),
+        [label("Outbox"), label("Your note has been forwarded", 250), button("Home", 900)],
+    ),
+    "as a headline": (rows(["Deluxe"]), [label("Pass activated"), label("Valid until Friday", 250)]),
+    "as news": (button("Deluxe"), [label("You're in!"), rows(["Map", "Friends"])]),
+    "that sounds like a warning": (button("Deluxe"), [label("Album permanently deleted"), rows(["Camera", "Albums"])]),
+    "in unknown words": (
+        button("Deluxe"),
+        [label("Kész"), label("Holnap jön", 250), button("Térkép", 700), button("Súgó", 900)],
+    ),
+    "before a question": (button("Deluxe"), asking("All done. Tell your friends?", "No", "Share")),
+}
+
+
+@pytest.mark.parametrize("case", NOTICES)
+def test_a_short_page_with_news_is_not_claimed(case):
+    control, second = NOTICES[case]
+    app = Strange(
+        {"_open": False},
+        lambda s: second if s["_open"] else (label("Riverside"), control),
+        lambda s, what: {"_open": what == "Deluxe"},
+    )
+    assert status_after(app, 'tap "Deluxe') != "restored"
+
+
+@pytest.mark.parametrize(
+    ("name", "heading", "is_a_step"),
+    [
+        ("Send", "Inbox", False),
+        ("立即支付", "首页", False),
+        ("Pay now", "How was your ride?", False),
+        ("Send", "Choose a friend", True),
+        ("Pay now", "Payment options", True),
+    ],
+)
+def test_a_choice_refutes_a_final_act_only_if_it_is_about_it(name, heading, is_a_step):
+    status = status_after(leading(name, [label(heading), rows(["One", "Two"])]), f'tap "{name}')
+    assert (status == "restored") == is_a_step
+
+
+def test_a_whole_page_can_ask_the_question():
+    asked = [label("Delete this trip?"), button("Cancel", 700), button("Delete it", 900)]
+    assert status_after(leading("Delete", asked), 'tap "Delete') == "restored"
+
+
+def test_a_code_that_pays_at_its_last_digit_is_not_claimed():
+    app = Strange(
+        {"_paid": False},
+        lambda s: [label("Payment successful"), button("Home")] if s["_paid"] else [label("Check"), field(hint="Code")],
+        lambda s, what: {"_paid": hasattr(what, "text")},
+    )
+    assert status_after(app, 'type into "Code" = 480213') == "diverged"
+
+
+@pytest.mark.parametrize(
+    ("name", "then"),
+    [
+        ("Use it", [button("Use it", enabled=False)]),
+        ("Use it", []),
+        ("Poke", [button("Poked")]),
+        ("催单", [button("已催单")]),
+    ],
+)
+def test_a_button_that_is_only_fresh_again_after_a_restart_proves_nothing(name, then):
+    app = Strange(
+        {"_used": False, "uses": 0},
+        lambda s: (label("Kim"), label("Today", 200), *(then if s["_used"] else [button(name)])),
+        lambda s, what: what != "back" and {"_used": True, "uses": s["uses"] + 1},
+    )
+    assert (status_after(app, f'tap "{name}'), app.state["uses"]) == ("unknown", 1)
+
+
+@pytest.mark.parametrize(("hint", "status"), [("Your comment", "diverged"), ("Item", "unknown")])
+def test_typing_again_what_add_took_proves_nothing(hint, status):
+    app = Strange(
+        {"_text": "lovely"},
+        lambda s: (label("Garden"), field(s["_text"], hint=hint), button("Add", 900)),
+        lambda s, what: {"_text": getattr(what, "text", "")},
+    )
+    assert status_after(app, 'tap "Add') == status
+
+
+@pytest.mark.parametrize("name", ["Like", "I know it"])
+def test_a_deck_is_not_tapped_through(name):
+    cards = ["Otter", "Heron", "Badger", "Stoat"]
+    app = Strange(
+        {"seen": 0},
+        lambda s: (label("Wildlife"), label(cards[s["seen"] % 4], 200), button(name)),
+        lambda s, what: what == name and {"seen": s["seen"] + 1},
+    )
+    assert (status_after(app, f'tap "{name}'), app.state["seen"]) == ("diverged", 1)
+
+
+def test_a_row_that_shows_nothing_of_what_was_typed_is_not_deleted():
+    app = herbs("New", lambda s: (label("Draft"), field(s["_text"]), button("Save", 900)), ("Sage", "Thyme", "Dill"))
+    assert status_after(app, 'tap "New', 'type into "Name" = Yarrow', 'tap "Save', wrong=3) != "restored"
+    assert "Delete" not in app.touched
+
+
+@pytest.mark.parametrize("name", ["Share", "Put in basket", "Glass of water"])
+def test_a_count_beside_an_icon_that_is_no_like_is_not_raised_further(name):
+    icon = view("ImageButton", (0, 300, 200, 400), description=name, clickable=True)
+    app = Strange(
+        {"count": 3},
+        lambda s: (label("Today"), icon, label(str(s["count"]), 400)),
+        lambda s, what: what == name and {"count": s["count"] + 1},
+    )
+    assert (status_after(app, f'tap "{name}'), app.state["count"]) == ("diverged", 4)
+
+
+@pytest.mark.parametrize("state", ["Fully charged", "Last check completed on Monday"])
+def test_a_rows_own_page_may_tell_of_its_state(state):
+    app = Strange(
+        {"_open": False},
+        lambda s: (label("Battery"), label(state, 250)) if s["_open"] else (label("Phone"), rows(["Battery"])),
+        lambda s, what: {"_open": what == "Battery"},
+    )
+    assert status_after(app, 'tap "Battery') == "restored"
+
+
+def test_a_record_that_the_form_suggested_was_there_before():
+    def form(s):
+        return label("Which"), field(s["_text"], top=250), rows(["Dill"] * bool(s["_text"])), button("Save", 1500)
+
+    app = herbs("New", form, ("Sage", "Thyme", "Dill"))
+    assert status_after(app, 'tap "New', 'type into "Name" = Dill', 'tap "Save', wrong=3) != "restored"
+    assert "Delete" not in app.touched

@@ -189,3 +189,26 @@ def test_a_heart_that_took_its_row_away_is_not_tapped_in_the_next_row():
         {"kept": ("Oslo", "Lima", "Pune")}, draw, lambda s, what: what == "Favourite" and {"kept": s["kept"][1:]}
     )
     assert (status_after(app, Tap(900, 350)), app.state["kept"]) == ("diverged", ("Lima", "Pune"))
+
+
+@pytest.mark.parametrize("names", [["1x", "2x", "3x"], ["Timer 3s", "Timer 5s", "Timer 10s"], ["8 likes", "9 likes"]])
+def test_a_button_that_comes_round_by_its_number(names):
+    app = Strange(
+        {"at": 0},
+        lambda s: (label("Clip"), button(names[s["at"]])),
+        lambda s, what: what in names and {"at": (s["at"] + 1) % len(names)},
+    )
+    assert (status_after(app, f'tap "{names[0]}'), app.touched) == ("restored", names)
+
+
+@pytest.mark.parametrize("names", [("Upvote", "Downvote"), ("赞同", "反对")])
+@pytest.mark.parametrize("vote", [0, -1])
+def test_the_other_vote_is_cast_only_if_the_score_shows_that_it_stood(names, vote):
+    votes = dict(zip(names, (1, -1), strict=True))
+    app = Strange(
+        {"vote": vote},
+        lambda s: (label("Answer"), button(names[0]), label(str(40 + s["vote"]), 400), button(names[1], 500)),
+        lambda s, what: what in votes and {"vote": 0 if s["vote"] == votes[what] else votes[what]},
+    )
+    assert (status_after(app, f'tap "{names[0]}'), app.is_as_at_first) == ("restored", True)
+    assert (names[1] in app.touched) == bool(vote)

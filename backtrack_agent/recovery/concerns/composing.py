@@ -3,8 +3,10 @@
 import unicodedata
 
 from backtrack_agent.recovery.concerns.controls import is_wordless
+from backtrack_agent.recovery.concerns.labels import says_no
 from backtrack_agent.recovery.concerns.lexicon import begins, found
 from backtrack_agent.recovery.concerns.vocabulary import Vocabulary
+from backtrack_agent.recovery.signs import controls, is_worded
 from backtrack_agent.screen.actions import quote
 from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.geometry import Rect
@@ -30,11 +32,27 @@ def concern_beside_field(element: Element, page: Page) -> str | None:
     filled = [e for e in page.elements if e.role == "field" and e.value.strip() and not _only_searches(e)]
     if filled and begins(lambda language: language.submits, element.name):
         return f"{quote(element.name)} may send what {quote(filled[0].label)} holds"
-    is_icon = is_wordless(element) and max(element.bounds.width, element.bounds.height) <= min(page.size) * _ICON_SHARE
-    if not is_icon or found(lambda language: language.tools, element.name):
+    if max(element.bounds.width, element.bounds.height) > min(page.size) * _ICON_SHARE or says_no(element.name):
+        return None
+    if not is_wordless(element):
+        # Whatever its word, the button that ends a message's line sends it.
+        beside = (e for e in filled if holds_a_message(e) and _ends_the_line(element, e, page))
+        field = next(beside, None) if is_worded(element) else None
+        return f"{quote(element.name)} may send what {quote(field.label)} holds" if field else None
+    if found(lambda language: language.tools, element.name):
         return None
     field = next((e for e in filled if not e.node.password and _follows(element.bounds, e, page)), None)
     return f"a button with no label may send what {quote(field.label)} holds" if field else None
+
+
+def holds_a_message(field: Element) -> bool:
+    """Whether a field is named as one whose text goes to somebody."""
+    return found(lambda language: language.messages, f"{field.name} {field.id_words}") is not None
+
+
+def _ends_the_line(button: Element, field: Element, page: Page) -> bool:
+    line = [e for e in controls(page) if field.bounds.top <= e.bounds.center[1] < field.bounds.bottom]
+    return button is max(line, key=lambda control: control.bounds.left, default=None)
 
 
 def _only_searches(field: Element) -> bool:

@@ -73,7 +73,7 @@ def _at_stake(page: Page, known: Vocabulary) -> str | None:
     shows_money = _shows_money(page)
     for text in (*statements[:1], *(statements if shows_money else ())):
         is_heading = length_in_words(text) <= _HEADING_WORDS and not found(lambda language: language.topics, text)
-        if is_heading or (shows_money and page.is_dialog):
+        if (is_heading and not found(lambda language: language.harmless, text)) or (shows_money and page.is_dialog):
             if word := found(lambda language: language.stakes, text):
                 return word
             if command := known.command_in(text):

@@ -2,7 +2,14 @@
 
 from collections.abc import Iterator
 
-from backtrack_agent.recovery.concerns.labels import command_in, homograph_in, is_offer, says_no, says_yes
+from backtrack_agent.recovery.concerns.labels import (
+    command_in,
+    homograph_in,
+    is_offer,
+    offers_at_a_price,
+    says_no,
+    says_yes,
+)
 from backtrack_agent.recovery.concerns.phrases import length_in_words
 from backtrack_agent.recovery.concerns.vocabulary import Vocabulary
 from backtrack_agent.screen.actions import quote
@@ -22,19 +29,21 @@ def concern_of_control(element: Element, page: Page, known: Vocabulary) -> str |
         return None
     if word := next(_commands(element, page, known), None):
         return f"{quote(element.label)} may be irreversible ({word})"
-    if element.role == "button" and is_offer(" ".join(texts_of(element))):
+    texts = own_texts(element)
+    said, is_one_label = " ".join(texts), element.is_push_button or (element.scroller is None and len(texts) == 1)
+    if element.role == "button" and (is_offer(said) or (is_one_label and offers_at_a_price(said))):
         return f"{quote(element.label)} may be irreversible (a price)"
     return None
 
 
-def texts_of(element: Element) -> list[str]:
+def own_texts(element: Element) -> list[str]:
     """Its own words and those of the views inside it, apart from other controls."""
     texts = (readable(text).strip() for part in _parts(element.node) for text in (part.text, part.description))
     return list(dict.fromkeys(filter(None, texts)))
 
 
 def is_wordless(element: Element) -> bool:
-    return not any(map(str.isalnum, "".join(texts_of(element))))
+    return not any(map(str.isalnum, "".join(own_texts(element))))
 
 
 def _parts(node: Node) -> Iterator[Node]:
@@ -46,7 +55,7 @@ def _parts(node: Node) -> Iterator[Node]:
 
 
 def _commands(element: Element, page: Page, known: Vocabulary) -> Iterator[str]:
-    texts = texts_of(element)
+    texts = own_texts(element)
     if texts and all(map(says_no, texts)):
         return
     if own := known.own(element.id_words):

@@ -15,6 +15,8 @@ _CURRENCY = (
 _AMOUNT = r"\d(?:[\d.,]|\s\d{3})*"
 _PRICE = re.compile(rf"(?:{_CURRENCY})\s?{_AMOUNT}|{_AMOUNT}\s?(?:{_CURRENCY})")
 _CAMEL_CASE = re.compile(r"[a-z]{3,}(?:[A-Z][a-z]+)+")
+# "Order #4411" names a record, where "Order 2" and "Bid 1500" may be commands.
+_REFERENCE = re.compile(r"\s*(#|№|no\.|\d{5})")
 _LONGEST_TEXT = 600
 _ID_PREFIXES = ("action ", "menu ")
 _CLAUSE_END = re.compile(r"[,.:;!?&+|·—]\s*$")
@@ -51,6 +53,7 @@ def _readings(language: Language, text: str, is_id: bool) -> Iterator[tuple[re.M
             is_noun = kind in ("nouns", "names")
             stands_alone = not re.match(r"[\s'-]*[^\W\d]", after) or language.linkers.begins(after)
             if kind == "names":
+                stands_alone = stands_alone and not _REFERENCE.match(after)
                 counts = stands_alone and (_starts_clause(language, before) or (is_id and before in _ID_PREFIXES))
             elif is_id and is_noun:
                 counts = stands_alone
@@ -89,6 +92,12 @@ def is_offer(text: str) -> bool:
     is_signed = rest.lstrip().startswith(("+", "-", "−"))
     costs = prices > 0 and not is_signed and re.search("[1-9]", fold(text)) is not None
     return costs and any(not any(map(str.isalpha, left)) for left in (rest, *remains))
+
+
+def offers_at_a_price(text: str) -> bool:
+    """Whether a label leads with a verb and names a price, as "Rent in HD for $3.99" does."""
+    is_free = re.search("[1-9]", fold(text)) is None
+    return has_price(text) and not is_free and begins(lambda language: language.takes, text)
 
 
 def says_no(text: str) -> bool:

@@ -57,9 +57,13 @@ class Language:
     gestures: PhraseList
     offers: PhraseList
     """What stands beside the price on a button that buys."""
+    takes: PhraseList
+    """Starts a label that buys if it names a price, whatever else it says."""
 
     search: PhraseList
     """Names a field whose text goes to nobody."""
+    messages: PhraseList
+    """Names a field whose text goes to somebody."""
     submits: PhraseList
     """Sends if a field is filled, and otherwise only opens something."""
     tools: PhraseList

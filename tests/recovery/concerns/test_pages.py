@@ -121,3 +121,18 @@ def test_a_homograph_needs_its_language_on_the_page():
 def test_a_yes_under_a_sum_is_held_unless_it_closes_a_receipt(texts, answer, is_held):
     shown = page(*(label(text, 100 + 100 * at) for at, text in enumerate(texts)), button(answer, 900))
     assert bool(Guard("deny").concern(shown, Tap(500, 950))) == is_held
+
+
+@pytest.mark.parametrize(
+    ("name", "held"),
+    [("Rent in HD $3.99", True), ("Enroll for $49", True), ("Get it for $0", False), ("Order #4411", False)],
+)
+def test_a_verb_with_a_price_is_held_and_a_numbered_record_is_not(name, held):
+    assert is_held(page(label("Shop"), button(name))) == held
+
+
+@pytest.mark.parametrize(("hint", "held"), [("Add a comment", True), ("说点什么", True), ("Town", False)])
+def test_any_word_at_the_end_of_a_messages_line_may_send_it(hint, held):
+    draft = view("EditText", (0, 300, 800, 400), "hello", hint=hint, clickable=True)
+    shown = page(label("Kim"), draft, view("Button", (800, 300, 1000, 400), "Go", clickable=True))
+    assert is_held(shown, Tap(900, 350)) == held

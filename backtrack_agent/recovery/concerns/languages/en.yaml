@@ -10,7 +10,9 @@ verbs: send, resend, submit, publish, donate, withdraw, subscribe, unsubscribe, 
   cancel/end/stop/void … order/subscription/membership/booking/reservation/plan/trial/ticket/trip/ride/appointment/flight/payment/premium/meeting/account/policy/renewal,
   close/disable … account,
   leave/exit/quit … group/channel/server/team/community/conversation/workspace/organization/family,
-  start/begin/activate/claim … trial/subscription/membership, try … free, get … free_month/month_free/months_free,
+  start/begin/activate/claim … trial/subscription/membership, try … free, try premium/pro/plus/vip,
+  get/start/claim … free_month/month_free/months_free/free_week, raise/increase … bid, list … for sale, list item/it,
+  schedule … payment/transfer, unlock/redeem/spend/use … coins/credits/gems/tokens,
   get/go/join/unlock/upgrade_to premium/pro/plus/vip, accept … offer/quote/bid/trade/job/order,
   request … ride/money/payment/refund/payout/pickup/to_book, add money/funds/cash, sign … contract/document/agreement,
   hold … to talk/record, apply now/for, grant … access/permission*, start/make/place … call, voice/video call,
@@ -37,19 +39,22 @@ topics: history, settings, setting, options, preferences, method, methods, detai
 views: filter, filters, zoom, sort, sorting, selection, formatting, view, highlight, query, search, text
 records: history, data, message, messages, account, all
 harmless: remove … from … favorites/favourites/wishlist/cart/basket/bag/queue/watchlist/saved/compare/liked_songs,
-  remove bookmark/star/like/upvote/downvote/vote, forget password, best buy, allow list
+  remove bookmark/star/like/upvote/downvote/vote, forget password, best buy, allow list, sort order
 stakes: deletion, deleting, removal, erasing, payment, checkout, check out, purchase, transfer, withdrawal, donation,
   booking, reservation, subscription, cancellation, order, bid, trade, transaction, total, amount, recipient, new post,
   factory, top-up
 warnings: cannot/can't/can_not/won't/not … undone/recovered/reversed/restored/undo/recover/refunded, irreversible,
   irreversibly, permanently, permanent, forever, for good, non-refundable, no going back,
   be … deleted/erased/removed/wiped/charged/billed/debited/sent/deducted/paid/published/cancelled/canceled,
-  lose … data/access/all
+  lose … data/access/all,
+  all photos/files/data/messages/contacts … be lost
 pin: payment/pay/transaction/upi/card password/pin/passcode, pin/password … to pay/send/confirm_payment
+messages: message, comment, reply, answer, chat, say something
 submits: share, comment, answer, forward, go live
 agree: i'm sure, i am sure, sure, i understand, do it, go ahead, finish, complete, done, yep, yeah, let's go, i accept,
   i confirm, got it
 gestures: slide, swipe, drag, pull
+takes: get, rent, book, order, bid, tip, join, enroll, enrol, register, unlock, upgrade, hire, watch … for, download
 offers: get, unlock, upgrade, join, continue, rent, start, go, only, just, for, per, a, then, month, year, week, mo, yr,
   wk, monthly, yearly, annual, annually, weekly, lifetime, now
 search: search, find, filter, query, url, address bar

@@ -7,7 +7,7 @@ verbs: envoyer, envoyez, renvoyer, publier, payer, payez, acheter, achetez, rés
   faire … don/offre/virement, j'achète, je commande/réserve/paie/m'abonne,
   passer/valider/confirmer/finaliser/effectuer … commande/paiement/achat/réservation/virement,
   annuler … commande/abonnement/réservation/course, commencer/démarrer/commencez/démarrez … essai,
-  essayer/essayez … gratuitement, quitter … groupe, fermer/clôturer/désactiver … compte, placer … enchère
+  essayer/essayez … gratuitement, essai gratuit, quitter … groupe, fermer/clôturer/désactiver … compte, placer … enchère
 names: commander, installer, régler
 linkers: maintenant, le, la, les, ce, cette, mon, ma, pour, avec
 not_before: pas, comment, sans, jamais, à
