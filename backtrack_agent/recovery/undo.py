@@ -256,7 +256,16 @@ def _is_filling_in(frame: StackFrame, form: Place) -> bool:
 
 
 def _typed_in(frame: StackFrame) -> bool:
-    return frame.form is not None and bool(typed_texts(frame.form))
+    """Whether a form was left with typed text in it. Its own text, typed back, is no change."""
+    form = frame.form
+    if form is None or not typed_texts(form):
+        return False
+    return form.key != frame.here.key or not _is_as_found(form.entry, frame.move.before)
+
+
+def _is_as_found(entry: Page, page: Page) -> bool:
+    diff = compare(entry, page)
+    return diff.same_screen and not lasting_changes(diff) and not any(e.node.password for e in page.elements)
 
 
 def _stays(frame: StackFrame) -> str:

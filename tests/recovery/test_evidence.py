@@ -212,3 +212,20 @@ def test_the_other_vote_is_cast_only_if_the_score_shows_that_it_stood(names, vot
     )
     assert (status_after(app, f'tap "{names[0]}'), app.is_as_at_first) == ("restored", True)
     assert (names[1] in app.touched) == bool(vote)
+
+
+def test_leaving_an_editor_whose_text_was_typed_back_stores_nothing_new():
+    def react(s, what):
+        if hasattr(what, "text"):
+            return {"_text": what.text}
+        return {"_open": False, "note": s["_text"]} if s["_open"] else {"_open": what == "Soup", "_text": s["note"]}
+
+    app = Strange(
+        {"_open": False, "_text": "", "note": "leeks"},
+        lambda s: (label("Note"), field(s["_text"])) if s["_open"] else (label("Notes"), rows(["Soup", "Bread"])),
+        react,
+    )
+    assert (status_after(app, 'tap "Soup', 'type into "Name" = oops', wrong=2), app.is_as_at_first) == (
+        "restored",
+        True,
+    )
