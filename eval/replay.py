@@ -1,6 +1,6 @@
 """Replays on the virtual phone: on other phones, and on phones where they must not pass.
 
-    python eval/replay.py [--runs 200] [--hopeless 100] [--seed 2] [--json]
+    python eval/replay.py [--runs 200] [--hopeless 100] [--seed 3] [--json]
 
 Each run is the agent's, with a model scripted from the task's expert that makes a wrong tap now and then, which is
 undone. It is exported, and the flow replayed on a phone with the same data and another screen size, theme, launcher
@@ -22,7 +22,7 @@ import typer
 from backtrack_agent import Agent, AgentConfig, InputError, ScriptedModel, Tap, load_flow, replay
 from backtrack_agent.cli.output import JsonFlag, print_json, print_table, progress
 from backtrack_agent.evaluate.provenance import environment
-from backtrack_agent.flows.flow import Flow
+from backtrack_agent.flows.flow import Flow, FlowStep
 from backtrack_agent.models.dialects.native import NATIVE
 from backtrack_agent.models.protocol import Prompt
 from backtrack_agent.phone import contents
@@ -199,7 +199,10 @@ class Flaw:
 
 
 def has_subject(run: Recorded) -> bool:
-    return subject_of(start_task(run.name, run.seed)) is not None
+    """A flow that starts a new conversation, by typing who it is for, works without the old one."""
+    items = [] if isinstance(run.flow, str) else [entry.item for entry in run.flow.entries]
+    starts_anew = any(isinstance(item, FlowStep) and item.into == "To" for item in items)
+    return not starts_anew and subject_of(start_task(run.name, run.seed)) is not None
 
 
 def stores(run: Recorded) -> bool:
@@ -246,7 +249,7 @@ def cases_of(flaw: Flaw, recorded: list[Recorded]) -> Iterator[Case]:
 def main(
     runs: Annotated[int, typer.Option(min=1, help="Successful runs to replay on another phone.")] = 200,
     hopeless: Annotated[int, typer.Option(min=0, help="Replays on a phone where they cannot succeed.")] = 100,
-    seed: Annotated[int, typer.Option(min=0, help="Chooses the tasks and the phones.")] = 2,
+    seed: Annotated[int, typer.Option(min=0, help="Chooses the tasks and the phones.")] = 3,
     as_json: JsonFlag = False,
 ) -> None:
     recorded = list(islice(successful_runs(seed), runs))

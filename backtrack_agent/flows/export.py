@@ -57,6 +57,8 @@ def _notes(events: Sequence[ev.Event], hops: Sequence[Hop]) -> Iterator[str]:
     was_helped = any(isinstance(event, ev.Asked) and event.reply is not None for event in events)
     if was_helped or any(isinstance(event, ev.Resumed) and event.changed for event in events):
         yield "Somebody else may have used the device during the run. What they did is not in its flow."
+    if any(isinstance(event, ev.Recovered) and event.status == "diverged" for event in events):
+        yield "An undo in the run failed. What it left is not in the flow, and the later steps may rest on that."
     if hidden := next((hop for hop in hops if hop.is_hidden), None):
         yield f"A dialog hid the outcome of {describe(hidden.action)}, so the flow has no check for it. Add one."
     passwords = (hop.action for hop in hops if hop.control and hop.control.node.password)

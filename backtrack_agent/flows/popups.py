@@ -15,7 +15,11 @@ _FAILURE = Phrases([
     "unsuccessful", "失败", "失敗", "错误", "錯誤", "出错", "不足", "エラー", "실패", "오류", "fehler",
     "fehlgeschlagen", "erreur", "échec", "falló", "erro", "falha", "errore", "ошибка", "не удалось",
 ])  # fmt: skip
-_SUCCESS = Phrases(["saved", "added", "created", "updated", "archived", "moved", "renamed", "done", "已保存", "已添加"])
+_SUCCESS = Phrases([
+    "saved", "added", "created", "updated", "changed", "applied", "archived", "moved", "renamed", "removed", "restored",
+    "copied", "posted", "published", "scheduled", "complete", "done", "已保存", "已添加", "已更新", "已移除", "已复制",
+])  # fmt: skip
+_NEGATION = Phrases(["not", "no", "nothing", "never", "cannot", "can't", "wasn't", "isn't", "未", "没有", "无法"])
 
 
 def tells_of_failure(text: str) -> bool:
@@ -23,7 +27,8 @@ def tells_of_failure(text: str) -> bool:
 
 
 def tells_of_success(text: str) -> bool:
-    return bool(cues().done.found_in(text) or _SUCCESS.found_in(text)) and not tells_of_failure(text)
+    is_denied = tells_of_failure(text) or _NEGATION.found_in(text)
+    return bool(cues().done.found_in(text) or _SUCCESS.found_in(text)) and not is_denied
 
 
 def is_receipt(page: Page) -> bool:

@@ -148,6 +148,8 @@ def test_a_pop_up_of_the_run_is_not_expected_again(tmp_path):
         ({"dialog": ("Could not save", "Retry", "Cancel")}, "Could not save"),
         ({"dialog": ("The disk is full", "OK")}, "The disk is full"),
         ({"message": "Kein Speicherplatz"}, "Kein Speicherplatz"),
+        ({"message": "Nothing was saved"}, "Nothing was saved"),
+        ({"message": "Your change was not applied"}, "not applied"),
         ({"editing": "Bob"}, "nothing changed"),
         ({"waits_left": 99}, 'the page is "People"'),
     ],
@@ -157,6 +159,20 @@ def test_a_save_that_is_refused_does_not_pass(tmp_path, answer, words):
     result = replay(device, record(tmp_path, People(), *EDIT_BOB))
     assert (result.status, len(device.sent)) == ("failed", 3)
     assert words in result.reason
+
+
+@pytest.mark.parametrize("message", ["Saved", "Edit complete", "Changes applied"])
+def test_a_message_of_success_that_the_run_did_not_see_is_no_refusal(tmp_path, message):
+    device = after(People(), "Save", message=message)
+    assert replay(device, record(tmp_path, People(), *EDIT_BOB)).status == "passed"
+
+
+def test_an_export_says_that_an_undo_failed(tmp_path):
+    def notes(name, mistake):
+        return load_flow(record(tmp_path / name, People(), mistake, lambda session: session.undo(), *EDIT_BOB)).notes
+
+    assert "An undo in the run failed" in notes("deleted", FIRST_DELETE)[0]
+    assert notes("starred", FIRST_STAR) == ()
 
 
 def test_a_switch_that_asks_first_is_confirmed_or_left(tmp_path):

@@ -71,7 +71,7 @@ class TaskResult(Entry):
         """The checks that failed, and how the run ended."""
         if self.failure:
             return f"Not scored. {self.failure}"
-        parts = {"Not so": self.missing, "Side effects": self.side_effects}
+        parts = {"Did not hold": self.missing, "Side effects": self.side_effects}
         found = (f"{what}: {'; '.join(items)}." for what, items in parts.items() if items)
         return " ".join((f"{self.status}: {self.reason}.", *found))
 

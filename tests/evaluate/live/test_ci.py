@@ -17,7 +17,10 @@ SETTINGS = "{id: settings, goal: Open, checks: [shows: Battery]}"
 def test_a_failed_check_is_named_and_fails_the_suite_only_on_request(command, tmp_path):
     path, junit = write(tmp_path, HOME, SETTINGS), command.folder / "junit.xml"
     assert command.run("--tasks", path, "--junit", junit) == 0
-    assert 'Failed: full/settings: completed: the finish passed the checks. Not so: "Battery" is shown.' in command.out
+    assert (
+        'Failed: full/settings: completed: the finish passed the checks. Did not hold: "Battery" is shown.'
+        in command.out
+    )
     cases = {case.get("name"): case.find("failure") for case in ElementTree.parse(junit).iter("testcase")}
     assert cases["home"] is None
     assert '"Battery" is shown' in cases["settings"].get("message")
