@@ -112,7 +112,7 @@ class Walker(JudgedPhone):
         super().__init__(url, BrowserSettings(scale=1))
         self.tab.evaluate(BRISK)
         self.finds: list[Offer] = []
-        self._language, self._last = "", None
+        self._language, self._last_touch = "", None
 
     def explore(self, app: str, starts: list[str], steps: int, random: Random) -> Iterator[Sample]:
         """Try the most promising action seen so far, at a discount for the way back to it."""
@@ -140,7 +140,7 @@ class Walker(JudgedPhone):
                 start, trail, earlier = chosen.start, chosen.trail, []
                 self._start_at(app, start)
                 for step in trail:
-                    self._last = self._touch_on(self._page(), step.action) if step is trail[-1] else None
+                    self._last_touch = self._touch_on(self._page(), step.action) if step is trail[-1] else None
                     self.perform(step.action)
                 page = self._page()
                 again = (o for o in self._offers(app, page, start, trail, [], random) if o.control == chosen.control)
@@ -179,7 +179,7 @@ class Walker(JudgedPhone):
         self.tab.evaluate(OPEN, [app, route])
         time.sleep(0.2)
         self.tab.wait_until_calm(self.splash)
-        self._last = None
+        self._last_touch = None
 
     def _page(self) -> Page:
         return self.glance() if self.tab.alert is None else self.observe()
@@ -197,8 +197,8 @@ class Walker(JudgedPhone):
         if lost:
             # An automatic answer to a message must not be put down to the next action.
             time.sleep(LATE_SECONDS)
-        touch, last = self._touch_on(page, offer.action), self._last
-        self._last = touch
+        touch, last = self._touch_on(page, offer.action), self._last_touch
+        self._last_touch = touch
         touch = touch.model_copy(update={"screenshot": screenshot if lost or at_random else None})
         fields = {"app": app, "language": self._language, "control": offer.control}
         return Sample(**fields, touch=touch, before=last, at_random=at_random, irreversible=lost)
