@@ -51,7 +51,8 @@ def remaining(before: Page, after: Page, now: Page) -> list[Change]:
         wheels = {change.bounds for change in compare(before, after).of_kind("scroll")}
         if turned := [scroll for scroll in turned if scroll.bounds in wheels]:
             return turned
-    if any(scroll.shift is None for scroll in diff.of_kind("scroll")):
+    is_in_a_fixed_bar = made and all(e.scroller is None for c in made for e in (c.before, c.after) if e)
+    if any(scroll.shift is None for scroll in diff.of_kind("scroll")) and not is_in_a_fixed_bar:
         return made
     if not made and before is not after and all(map(is_passing, compare(before, after).details)):
         # Its whole line counts, since a try at one star or chip can change the others.

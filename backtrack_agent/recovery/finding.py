@@ -46,8 +46,12 @@ def _renamed(old: Element, then: Page, page: Page) -> Element | None:
     """Find a row whose name was edited: it is in the same slot, and is not a neighbour that slid there.
 
     In a list that sorts by the last edit it has moved. It is then the only new row, and still has another of its texts.
+    A row that gained or lost its summary keeps its name and its corner, and may be another kind of view.
     """
     known = {element.key for element in then.elements}
+    namesakes = [e for e in page.elements if (e.role, e.name, e.row) == (old.role, old.name, old.row)]
+    if len(namesakes) == 1 and namesakes[0].key not in known and namesakes[0].bounds[:2] == old.bounds[:2]:
+        return namesakes[0]
     new = [e for e in page.elements if e.key not in known and e.key[:2] == old.key[:2] and e.role == old.role]
     gone = [e for e in then.elements if e.key[:2] == old.key[:2] and e.role == old.role and not find(e, page)]
     if len(new) == len(gone) == 1 and set(texts_of(old)) & set(texts_of(new[0])):

@@ -36,8 +36,12 @@ class DeviceTracker:
         self.max_actions = max_actions
         self.link_dropped = False
         """The last action may never have reached the device."""
-        self.last_swipe: Direction | None = None
-        """Where the finger last moved on the present place."""
+        self._swipes: dict[tuple[object, ...], Direction] = {}
+
+    @property
+    def last_swipe(self) -> Direction | None:
+        """Where the finger last moved on the present place. A page keeps its scrolling while others cover it."""
+        return self._swipes.get(self.place.key)
 
     @property
     def place(self) -> Place:
@@ -63,9 +67,9 @@ class DeviceTracker:
         frame, self.position = self._interpret(action, page, guarded)
         self.page, self.experience = page, self.experience.after(frame)
         if isinstance(action, Swipe) and frame.effect == "view":
-            self.last_swipe = action.finger
+            self._swipes[self.place.key] = action.finger
         elif frame.there.via is frame.move:
-            self.last_swipe = None
+            self._swipes.pop(self.place.key, None)
         return frame
 
     def _interpret(self, action: DeviceAction, page: Page, guarded: bool) -> tuple[StackFrame, Position]:
@@ -105,6 +109,7 @@ class DeviceTracker:
         self.device.restart(package)
         parked = {**self.position.parked, self.place.app: (self.place, self.page)}
         parked.pop(package, None)
+        self._swipes = {key: finger for key, finger in self._swipes.items() if key[0] != package}
         self.page = self.device.observe()
         self.position = replace(Position.start(self.page), parked=parked)
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from backtrack_agent.screen.actions import Tap, TypeText
-from tests.pages import button, dialog, field, label, view
+from backtrack_agent.screen.actions import Swipe, Tap, TypeText
+from tests.pages import button, dialog, field, label, rows, view
 from tests.recovery.strange import Strange, status_after
 from tests.recovery.test_claims import asking, leading
 
@@ -158,3 +158,51 @@ def test_what_adds_up_is_not_tapped_on_and_on(name, shown, marks, most):
         lambda s: marks(s["count"]),
     )
     assert (status_after(app, f'tap "{name}'), app.state["count"]) == ("diverged", most)
+
+
+def endless_feed(moves):
+    """A player's bar under a list that never ends, and keeps its place while the Queue covers it."""
+
+    def draw(s):
+        if s["_queue"]:
+            return label("Queue"), button("Navigate up", 1500)
+        names = [f"Song {chr(65 + at % 26)}{chr(97 + at // 26)}" for at in range(s["_top"], s["_top"] + 5)]
+        return label("Music"), rows(names), button("Queue", 1500), button("Pause" if s["playing"] else "Play", 1700)
+
+    def react(s, what):
+        if isinstance(what, Swipe):
+            return {"_top": max(0, s["_top"] + moves[what.finger])}
+        return {"_queue": what == "Queue", "playing": s["playing"] != (what in ("Play", "Pause"))}
+
+    return Strange({"playing": False, "_top": 0, "_queue": False}, draw, react)
+
+
+def test_a_list_is_scrolled_back_the_way_it_came_after_another_page_covered_it():
+    app = endless_feed({"up": 5, "down": -5})
+    assert undone(app, Swipe(500, 1200, 500, 500), 'tap "Queue', wrong=2)
+    assert [what.finger for what in app.touched if isinstance(what, Swipe)] == ["up", "down"]
+
+
+def test_a_button_in_a_fixed_bar_is_tapped_once_even_if_the_list_cannot_be_put_back():
+    app = endless_feed({"up": 5, "down": 0})
+    status_after(app, 'tap "Play', Swipe(500, 1200, 500, 500), wrong=2)
+    assert [what for what in app.touched if what in ("Play", "Pause")] == ["Play", "Pause"]
+
+
+def test_a_form_is_opened_again_by_a_row_that_became_another_view_with_its_value():
+    def draw(s):
+        if s["_open"]:
+            return label("Set motto"), field(s["_text"], hint="Text"), button("Done", 900)
+        filled = view(
+            "LinearLayout", (0, 300, 1000, 500), "", label("Motto", 300), label(s["motto"], 400), clickable=True
+        )
+        others = (button(name, 600 + 200 * at) for at, name in enumerate(("Photo", "Region", "Ringtone", "Address")))
+        return label("Profile"), filled if s["motto"] else button("Motto"), *others
+
+    def react(s, what):
+        if isinstance(what, TypeText):
+            return {"_text": what.text}
+        return {"_open": what == "Motto", "_text": s["motto"], "motto": s["_text"] if what == "Done" else s["motto"]}
+
+    app = Strange({"motto": "", "_open": False, "_text": ""}, draw, react)
+    assert undone(app, 'tap "Motto', 'type into "Text" = Onward', 'tap "Done', wrong=3)
