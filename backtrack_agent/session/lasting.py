@@ -60,7 +60,8 @@ def net(entries: Iterable[LedgerEntry]) -> list[KeyedChange]:
 def _add(totals: _Totals, keyed: KeyedChange) -> None:
     place, control, change = keyed
     first = totals.pop((place, control), None)
-    if first is None:
+    # Typing that could not be read back did not arrive, if the field was next seen with its old text.
+    if first is None or (first.kind == "value" and not first.certain and first.old == change.old):
         totals[place, control] = change
     elif first.new != change.old:
         # The same blank form was filled in for another record.

@@ -12,6 +12,9 @@ from backtrack_agent.runs.log import read_events
 from backtrack_agent.runs.report.wording import change_line
 from backtrack_agent.session.history import changes_in
 from tests.agent.test_loop import DARK, DISPLAY, DOUBT, NO, SEND, SETTINGS, SOUND, TO_SEND, YES, Run
+from tests.pages import field, label
+from tests.recovery.strange import Strange
+from tests.recovery.test_claims import asking
 from tests.toy import Toy, run_on
 
 NAME = 'type "Bob" into "Name"'
@@ -135,3 +138,18 @@ class TestRedo:
         done = Run(tmp_path, replies, scores, {"reflector": {"max_reflections": 0}})
         assert done.phone.stored() == done.stored
         assert "it would replace" in done.of("guarded")[-1].concern
+
+
+def test_typing_that_a_pop_up_kept_out_and_is_done_again_is_one_change():
+    def draw(s):
+        return asking("Enjoying it?", "Not now", "Rate") if s["_popup"] else (label("Profile"), field(s["name"]))
+
+    def react(s, what):
+        if what == "Not now":
+            return {"_popup": False}
+        return {"name": what.text} if s["_asked"] else {"_popup": True, "_asked": True}
+
+    session = Session(Strange({"name": "", "_popup": False, "_asked": False}, draw, react))
+    for action in (NAME, 'tap "Not now"', NAME):
+        assert session.act(action).ran
+    assert [(change.old, change.new, change.certain) for change in session.changes()] == [("", "Bob", True)]
