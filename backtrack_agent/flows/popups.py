@@ -1,9 +1,11 @@
 """Telling a dialog that only interrupts from one that belongs to the task or reports its failure."""
 
+import re
+
 from backtrack_agent.flows.lookup import in_front
 from backtrack_agent.recovery.cues import cues
 from backtrack_agent.recovery.places import BACK
-from backtrack_agent.recovery.words import Phrases, only_informs, words
+from backtrack_agent.recovery.words import Phrases, only_informs, plain, words
 from backtrack_agent.screen.actions import DeviceAction, Tap
 from backtrack_agent.screen.candidates import touch_point
 from backtrack_agent.screen.page import Page
@@ -16,9 +18,14 @@ _FAILURE = Phrases([
     "fehlgeschlagen", "erreur", "échec", "falló", "erro", "falha", "errore", "ошибка", "не удалось",
 ])  # fmt: skip
 _SUCCESS = Phrases([
-    "saved", "added", "created", "updated", "changed", "applied", "archived", "moved", "renamed", "removed", "restored",
-    "copied", "posted", "published", "scheduled", "complete", "done", "已保存", "已添加", "已更新", "已移除", "已复制",
+    "saved", "added", "created", "updated", "archived", "moved", "renamed", "done", "已保存", "已添加",
 ])  # fmt: skip
+# These tell of success only as the end of a headline. "Complete your profile" and "It was changed elsewhere" refuse.
+_HEADLINE = re.compile(
+    r"(?:\w+ ){0,2}(?<!was )(?<!been )"
+    r"(?:complete|changed|applied|removed|restored|copied|posted|published|scheduled)[.!]?"
+    r"|已(?:更新|移除|复制)"
+)
 _NEGATION = Phrases(["not", "no", "nothing", "never", "cannot", "can't", "wasn't", "isn't", "未", "没有", "无法"])
 
 
@@ -28,7 +35,8 @@ def tells_of_failure(text: str) -> bool:
 
 def tells_of_success(text: str) -> bool:
     is_denied = tells_of_failure(text) or _NEGATION.found_in(text)
-    return bool(cues().done.found_in(text) or _SUCCESS.found_in(text)) and not is_denied
+    is_told = cues().done.found_in(text) or _SUCCESS.found_in(text) or _HEADLINE.fullmatch(plain(text))
+    return bool(is_told) and not is_denied
 
 
 def is_receipt(page: Page) -> bool:
