@@ -46,15 +46,16 @@ def only_repainted(before: Page, after: Page) -> frozenset[Rect]:
 
 def remaining(before: Page, after: Page, now: Page) -> list[Change]:
     """Those of the changes from `before` to `after` that `now` still shows, or may."""
-    made, diff = lasting_changes(compare(before, after)), compare(before, now)
+    first, diff = compare(before, after), compare(before, now)
+    made = lasting_changes(first)
     if turned := [scroll for scroll in diff.of_kind("scroll") if scroll.after and is_wheel(scroll.after, now)]:
-        wheels = {change.bounds for change in compare(before, after).of_kind("scroll")}
+        wheels = {change.bounds for change in first.of_kind("scroll")}
         if turned := [scroll for scroll in turned if scroll.bounds in wheels]:
             return turned
     is_in_a_fixed_bar = made and all(e.scroller is None for c in made for e in (c.before, c.after) if e)
     if any(scroll.shift is None for scroll in diff.of_kind("scroll")) and not is_in_a_fixed_bar:
         return made
-    if not made and before is not after and all(map(is_passing, compare(before, after).details)):
+    if not made and before is not after and all(map(is_passing, first.details)):
         # Its whole line counts, since a try at one star or chip can change the others.
         lines = {cell.top for cell in only_repainted(before, after)}
         cells = {cell for cell in repainted(before, now) if cell.top in lines}

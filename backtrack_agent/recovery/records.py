@@ -100,10 +100,8 @@ def _was_made(row: Element, frame: StackFrame, now: Page) -> bool:
     pressed = [move.element for move in way if move.element]
     if any(control.name == row.name for control in pressed):
         return False
-    seen = (place.entry, *(move.before for move in way))
-    if _typed(frame) and any(
-        is_row(e) and e.role == "button" and e.name == row.name for p in seen for e in controls(p)
-    ):
+    seen, typed = (place.entry, *(move.before for move in way)), _typed(frame)
+    if typed and any(is_row(e) and e.role == "button" and e.name == row.name for p in seen for e in controls(p)):
         # It stood in the list before that was scrolled, or the form suggested it.
         return False
     opened = [old for old in _rows(wanted, row) if pressed and old.key == pressed[0].key and is_row(old)]
@@ -111,7 +109,6 @@ def _was_made(row: Element, frame: StackFrame, now: Page) -> bool:
         return False
     is_named_so = any(cues().create.found_in(f"{control.name} {control.id_words}") for control in pressed)
     # A row that shows nothing of what was typed may have arrived by itself, as a mail does.
-    typed = _typed(frame)
     return _holds(row, typed) and (is_named_so or not opened) if typed else is_named_so
 
 
