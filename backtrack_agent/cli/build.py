@@ -1,12 +1,16 @@
 """`backtrack data build`."""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from backtrack_agent.cli.output import JsonFlag, print_json, print_table, progress, say
 from backtrack_agent.errors import InputError
+
+if TYPE_CHECKING:
+    from backtrack_agent.datasets.build.parts import Models
 
 _REPORT_EVERY = 20
 
@@ -32,12 +36,12 @@ def build(
     shared_goals: Annotated[bool, typer.Option("--shared-goals", help="Train on goals of held-out apps too.")] = False,
     picture_side: Annotated[int | None, typer.Option(help="Reduce stored screenshots to this longer side.")] = None,
     seed: int = 0,
+    workers: Annotated[int, typer.Option(min=1, help="Processes that build, each with its own models.")] = 1,
     as_json: JsonFlag = False,
 ) -> None:
     """Build the generator, judgment and reflection sets."""
     from backtrack_agent.datasets.build import builder
     from backtrack_agent.datasets.build.records import CARD_FILE, SPLITS, BuildSettings
-    from backtrack_agent.models.loading import load_model
     from backtrack_agent.textfiles import validate
 
     if (model is None and (base_url or dialect)) or (guide_model is None and guide_url):
@@ -61,10 +65,9 @@ def build(
         "picture_side": picture_side,
     }
     settings = validate(BuildSettings, given, "The options")
-    generator = load_model(model, base_url=base_url, dialect=dialect) if model else None
-    guide = load_model(guide_model, base_url=guide_url) if guide_model else None
+    load = partial(_load_models, model, base_url, dialect, guide_model, guide_url)
     was_built = (out / CARD_FILE).is_file()
-    card = builder.build(settings, out, generator, guide, _report)
+    card = builder.build_with_workers(settings, out, load, workers, _report)
     if was_built:
         progress(f"{out} was already built, so nothing was read. For newer input, name a new --out.", "yellow")
     if as_json:
@@ -74,6 +77,15 @@ def build(
     print_table(str(out), ["", *SPLITS], ([name, *(count[s] for s in SPLITS)] for name, count in counts.items()))
     if card.skipped:
         say(f"Skipped {card.skipped}, such as {card.problems[0]}. dataset.json names more.", style="yellow")
+
+
+def _load_models(
+    model: str | None, base_url: str | None, dialect: str | None, guide_model: str | None, guide_url: str | None
+) -> "Models":
+    from backtrack_agent.models.loading import load_model
+
+    generator = load_model(model, base_url=base_url, dialect=dialect) if model else None
+    return generator, load_model(guide_model, base_url=guide_url) if guide_model else None
 
 
 def _report(done: int) -> None:

@@ -2,41 +2,32 @@
 
 import hashlib
 import shutil
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from random import Random
 
 import yaml
 
-from backtrack_agent.agent.generator import ModelGenerator
-from backtrack_agent.agent.judger import ModelJudger, trained_outcome
-from backtrack_agent.datasets.build import records
+from backtrack_agent.datasets.build import parts, records
 from backtrack_agent.datasets.build.folders import claimed
 from backtrack_agent.datasets.build.labelling import EpisodeToBuild
-from backtrack_agent.datasets.build.pages import PageStore
-from backtrack_agent.datasets.build.records import SETS, SPLITS, UNFINISHED, Basis, BuildSettings, Card, Record, Split
-from backtrack_agent.datasets.build.rows import RowWriter
-from backtrack_agent.datasets.build.walking import walk
+from backtrack_agent.datasets.build.parts import Built, EpisodeRows, Models, Note, NotedProblems
+from backtrack_agent.datasets.build.records import SETS, SPLITS, UNFINISHED, Basis, BuildSettings, Card, Record
+from backtrack_agent.datasets.build.workers import side_by_side
 from backtrack_agent.datasets.files import read_json
 from backtrack_agent.datasets.problems import Problems
-from backtrack_agent.errors import InputError, PageError
+from backtrack_agent.errors import InputError
 from backtrack_agent.jsonlines import JsonLinesWriter, read_json_lines, writing_to
 from backtrack_agent.models.protocol import Model
-from backtrack_agent.prompting.recorded_steps import RecordedSteps
 from backtrack_agent.textfiles import validate, write_atomically
 
-VIRTUAL = "virtual"
+# Episodes are kept in order. This many may wait for each worker, so that a long one holds up no other.
+_AHEAD = 16
 
-
-class _EpisodeRows(Record):
-    """One episode's rows, as lines."""
-
-    name: str
-    split: Split
-    lines: dict[str, list[str]]
-    labels: dict[Basis, int]
+_Start = Callable[[int, EpisodeToBuild], Future[Built]]
 
 
 def build(
@@ -47,8 +38,43 @@ def build(
     report: Callable[[int], None] = lambda done: None,
 ) -> Card:
     """Build a data set, or finish one that was interrupted. `report` is told how many episodes are done."""
-    problems = Problems()
-    episodes = _episodes(settings, problems)
+    noted = NotedProblems()
+    episodes = parts.episodes_of(settings, noted)
+    builder = parts.EpisodeBuilder(settings, out, (generator, guide), noted)
+
+    def start(index: int, episode: EpisodeToBuild) -> Future[Built]:
+        future: Future[Built] = Future()
+        future.set_result(builder.build(episode))
+        return future
+
+    return _build(settings, out, episodes, noted, start, 0, report)
+
+
+def build_with_workers(
+    settings: BuildSettings,
+    out: Path,
+    load: Callable[[], Models],
+    workers: int,
+    report: Callable[[int], None] = lambda done: None,
+) -> Card:
+    """The files of `build`, made by that many processes. Each calls `load`, which must be picklable, for its models."""
+    if workers == 1:
+        return build(settings, out, *load(), report)
+    noted = NotedProblems()
+    episodes = parts.episodes_of(settings, noted)
+    with side_by_side(workers, partial(parts.building_by_index, settings, out, load)) as submit:
+        return _build(settings, out, episodes, noted, lambda index, _: submit(index), workers * _AHEAD, report)
+
+
+def _build(
+    settings: BuildSettings,
+    out: Path,
+    episodes: Iterator[EpisodeToBuild],
+    noted: NotedProblems,
+    start: _Start,
+    ahead: int,
+    report: Callable[[int], None],
+) -> Card:
     with claimed(out, (records.CARD_FILE, UNFINISHED), "data set"):
         if (earlier := _earlier_settings(out)) not in (None, settings):
             raise InputError(
@@ -57,50 +83,65 @@ def build(
         if (out / records.CARD_FILE).is_file():
             return records.read_card(out)
         write_atomically(out / UNFINISHED / "settings.json", settings.model_dump_json())
-        writer = RowWriter(settings, PageStore(out, settings.picture_side), guide)
-        names: set[str] = set()
         with JsonLinesWriter(out / UNFINISHED / "episodes.jsonl") as journal:
-            done = {part.name for part in _read_parts(journal.path)}
-            for episode in episodes:
-                name = hashlib.sha256(episode.key.encode("utf-8", "replace")).hexdigest()[:16]
-                try:
-                    if name not in done and name not in names:
-                        part = _kept_by_0_1_0(out, name) or _part(episode, name, settings, writer, generator)
-                        journal.append(part.model_dump())
-                    names.add(name)
-                except PageError as error:
-                    problems.add(episode.key, str(error))
-                report(len(names))
+            names, problems = _keep_in_order(journal, episodes, noted, start, ahead, report)
         if not names:
             shutil.rmtree(out / UNFINISHED)
             why = f" ({problems.named[0]})" if problems.named else ""
             raise InputError(f"{settings.source} holds no usable episode{why}. See `backtrack data inspect`.")
         with writing_to(out):
+            # A worker that was stopped earlier may have been writing a page.
+            for leftover in out.glob("pages/*/.*.partial"):
+                leftover.unlink(missing_ok=True)
             card = _join((part for part in _read_parts(journal.path) if part.name in names), out, settings, problems)
         shutil.rmtree(out / UNFINISHED)
         return card
 
 
-def _episodes(settings: BuildSettings, problems: Problems) -> Iterator[EpisodeToBuild]:
-    if settings.source == VIRTUAL:
-        from backtrack_agent.datasets.build.virtual import virtual_episodes
+def _keep_in_order(
+    journal: JsonLinesWriter,
+    episodes: Iterator[EpisodeToBuild],
+    noted: NotedProblems,
+    start: _Start,
+    ahead: int,
+    report: Callable[[int], None],
+) -> tuple[set[str], Problems]:
+    """Add the episodes that the journal lacks. Gives the names of all that are usable, and the problems."""
+    done = {part.name for part in _read_parts(journal.path)}
+    names: set[str] = set()
+    problems = Problems()
+    waiting: deque[tuple[str, list[Note], Future[Built] | None]] = deque()
 
-        return virtual_episodes(settings)
-    if settings.favored or settings.varied:
-        raise InputError("Only the virtual phone has task templates. Leave out --favor and --varied.")
-    from backtrack_agent.datasets.build.recorded import recorded_episodes
+    def keep(leave: int) -> None:
+        while waiting:
+            name, met_before, future = waiting[0]
+            if future and not future.done() and len(waiting) <= leave:
+                return
+            waiting.popleft()
+            part, met_within = future.result() if future else (None, [])
+            parts.add_notes(problems, met_before + met_within)
+            if part:
+                journal.append(part.model_dump())
+                done.add(name)
+            if name in done:
+                names.add(name)
+            report(len(names))
 
-    return recorded_episodes(settings, problems)
+    for index, episode in enumerate(episodes):
+        name = parts.name_of(episode)
+        if any(name == other for other, _, _ in waiting):
+            # A second episode of one name is built only if the first fails.
+            keep(0)
+        met = noted.take()
+        waiting.append((name, met, None if name in done else start(index, episode)))
+        keep(ahead)
+    keep(0)
+    parts.add_notes(problems, noted.take())
+    return names, problems
 
 
-def _read_parts(path: Path) -> Iterator[_EpisodeRows]:
-    return read_json_lines(path, _EpisodeRows.model_validate, "an episode")
-
-
-def _kept_by_0_1_0(out: Path, name: str) -> _EpisodeRows | None:
-    """That version keeps each finished episode of an interrupted build in a file of its own."""
-    path = out / UNFINISHED / f"{name}.json"
-    return validate(_EpisodeRows, {**read_json(path), "name": name}, str(path)) if path.is_file() else None
+def _read_parts(path: Path) -> Iterator[EpisodeRows]:
+    return read_json_lines(path, EpisodeRows.model_validate, "an episode")
 
 
 def _earlier_settings(out: Path) -> BuildSettings | None:
@@ -114,21 +155,7 @@ def _differences(earlier: BuildSettings | None, settings: BuildSettings) -> str:
     return ", ".join(f"{key}: {value}" for key, value in earlier or () if getattr(settings, key) != value)
 
 
-def _part(
-    episode: EpisodeToBuild, name: str, settings: BuildSettings, writer: RowWriter, model: Model | None
-) -> _EpisodeRows:
-    # Each episode has a generator of its own, so that a resumed build draws what an unbroken one does.
-    random = Random(f"{settings.seed} {name}")
-    generator = ModelGenerator(model) if model else None
-    judger = ModelJudger(model) if model and trained_outcome(model) else None
-    decisions = walk(episode.start(), settings, generator, random, episode.split, judger, RecordedSteps.of(model))
-    rows = [row for at, d in enumerate(decisions) for row in writer.rows(d, f"{name}-{at}", episode.group, random)]
-    lines = {key: [row.model_dump_json() for row in rows if type(row) is kind] for key, kind in SETS.items()}
-    labels = Counter(row.basis for row in rows if type(row) is records.JudgmentRow)
-    return _EpisodeRows(name=name, split=episode.split, lines=lines, labels=labels)
-
-
-def _join(parts: Iterable[_EpisodeRows], out: Path, settings: BuildSettings, problems: Problems) -> Card:
+def _join(built: Iterable[EpisodeRows], out: Path, settings: BuildSettings, problems: Problems) -> Card:
     rows = {name: dict.fromkeys(SPLITS, 0) for name in SETS}
     episodes = dict.fromkeys(SPLITS, 0)
     labels: Counter[Basis] = Counter()
@@ -137,7 +164,7 @@ def _join(parts: Iterable[_EpisodeRows], out: Path, settings: BuildSettings, pro
         for name in SETS:
             (out / name).mkdir(exist_ok=True)
         files = {(n, s): stack.enter_context(records.rows_file(out, n, s).open("wb")) for n in SETS for s in SPLITS}
-        for part in parts:
+        for part in built:
             episodes[part.split] += 1
             labels.update(part.labels)
             for name, lines in part.lines.items():
