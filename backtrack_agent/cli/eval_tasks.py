@@ -1,7 +1,9 @@
 """`backtrack eval tasks`."""
 
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -20,6 +22,12 @@ from backtrack_agent.cli.options import BaseUrlFlag, ConfigFlag, DialectFlag, Ma
 from backtrack_agent.cli.output import JsonFlag, progress, say
 from backtrack_agent.errors import InputError
 
+if TYPE_CHECKING:
+    from backtrack_agent.evaluate.live.evaluation import Plan
+    from backtrack_agent.evaluate.live.summary import Summary
+    from backtrack_agent.evaluate.request import SuiteRequest
+    from backtrack_agent.evaluate.workers import Shard
+
 _FAILURES_SHOWN = 20
 
 
@@ -37,8 +45,9 @@ def eval_tasks(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="test (the default), validation, held-out-templates or held-out-apps; varied-test and so on. "
-            "MobileGym has test, train, payment, high_risk, development-apps, held-out-apps and all.",
+            help="varied-test (the default), varied-validation, varied-held-out-templates or varied-held-out-apps; "
+            "without varied-, the plain tasks. MobileGym has test (its default), train, payment, high_risk, "
+            "development-apps, held-out-apps and all.",
         ),
     ] = None,
     bench: Annotated[Path | None, typer.Option(metavar="DIR", help="Your checkout of MobileGym.")] = None,
@@ -84,62 +93,102 @@ def eval_tasks(
     as_json: JsonFlag = False,
 ) -> None:
     """Run whole tasks on a device, and check what was done."""
-    from backtrack_agent.evaluate.journal import holds_evaluation
-    from backtrack_agent.evaluate.live.arms import arm_names, budgeted, chosen_budget
-    from backtrack_agent.evaluate.live.ci import junit_suites, shortfall
-    from backtrack_agent.evaluate.live.evaluation import Plan, run_tasks
-    from backtrack_agent.evaluate.live.report import tasks_report
-    from backtrack_agent.evaluate.live.summary import read_comparable, summarize
+    from backtrack_agent.evaluate.live.arms import arm_names
+    from backtrack_agent.evaluate.live.evaluation import run_tasks
+    from backtrack_agent.evaluate.live.summary import summarize
     from backtrack_agent.evaluate.request import SuiteRequest
-    from backtrack_agent.evaluate.suites import open_task_suite
-    from backtrack_agent.junit import write_junit
+    from backtrack_agent.evaluate.runner import quiet
+    from backtrack_agent.evaluate.workers import Shard
 
-    def may_write_junit() -> bool:
-        """The file may lie in --out, which has to stay empty until an evaluation has claimed it."""
-        return not (out and junit and junit.resolve().is_relative_to(out.resolve())) or holds_evaluation(out)
-
-    with errors_to_junit(junit, "eval tasks", may_write_junit):
+    with errors_to_junit(junit, "eval tasks", partial(_may_write_junit, junit, out)):
+        shard, arms = Shard.of_this_process(), arm_names(ablation or ())
         if min_success is not None and not 0 <= min_success <= 1:
             raise InputError(f"--min-success is {min_success:g}. Give a share from 0 to 1, such as 0.9 for 90%.")
-        arms = arm_names(ablation or ())
         if summary:
             chosen = (device, tasks, goals, split, bench, app, language, no_tree, seed, limit, max_actions, workers)
             of_the_agent = (model, base_url, dialect, config, maps, blind_judger, irreversible, snapshots is not None)
             if out is None or any((*chosen, *of_the_agent)):
                 raise InputError("--summary reads a folder. Give --out DIR, and besides only --ablation or --against.")
-            found = summarize(out, arms if ablation else (), against=against)
+            found = None if shard.index else summarize(out, arms if ablation else (), against=against)
         else:
             settings = agent_config(config, model, base_url, dialect, maps=maps)
-            settings = agent_command.with_flags(settings, None, irreversible, None, snapshots)
-            devices, apps = tuple(device or ["virtual"]), tuple(app or ())
-            if len(devices) == 1:
-                devices *= workers or 1
-            elif workers not in (None, len(devices)):
-                raise InputError(f"Each of the {len(devices)} devices is one worker. Leave out --workers.")
             request = SuiteRequest(
-                devices,
+                _one_for_each_worker(device, workers),
                 seed,
                 limit,
-                settings,
+                agent_command.with_flags(settings, None, irreversible, None, snapshots),
                 tasks=tasks,
                 goals=goals,
                 split=split,
                 bench=bench,
-                apps=apps,
+                apps=tuple(app or ()),
                 language=language,
                 no_tree=no_tree,
             )
+            if shard.count > 1:
+                _join_the_others(shard, request, out)
             with agent_command.terminated_like_ctrl_c(), request.held:
-                suite = open_task_suite(request)
-                if suite.consequential:
-                    settings = agent_command.for_a_real_device(settings)
-                own_budgets = suite.has_budgets and chosen_budget(settings, max_actions) is None
-                plan = Plan(suite, budgeted(settings, max_actions), arms, len(devices), blind_judger, own_budgets)
-                if against:
-                    read_comparable(against, plan.settings())
+                plan = _plan(request, arms, max_actions, blind_judger, against)
                 out = results_folder(out, "tasks")
-                covered = run_tasks(plan, out, progress=progress)
-            found = summarize(out, arms, covered, against, suite.notes)
+                covered = run_tasks(plan, out, progress=quiet if shard.index else progress, shard=shard)
+            found = None if shard.index else summarize(out, arms, covered, against, plan.suite.notes)
+    if found:
+        _report(found, out, junit, min_success, as_json)
+
+
+def _may_write_junit(junit: Path | None, out: Path | None) -> bool:
+    """The file is the first process's. It may lie in --out, which has to stay empty until an evaluation claims it."""
+    from backtrack_agent.evaluate.journal import holds_evaluation
+    from backtrack_agent.evaluate.workers import Shard
+
+    with suppress(InputError):
+        if Shard.of_this_process().index:
+            return False
+    return not (out and junit and junit.resolve().is_relative_to(out.resolve())) or holds_evaluation(out)
+
+
+def _one_for_each_worker(named: list[str] | None, workers: int | None) -> tuple[str, ...]:
+    devices = tuple(named or ["virtual"])
+    if len(devices) == 1:
+        return devices * (workers or 1)
+    if workers not in (None, len(devices)):
+        raise InputError(f"Each of the {len(devices)} devices is one worker. Leave out --workers.")
+    return devices
+
+
+def _join_the_others(shard: "Shard", request: "SuiteRequest", out: Path | None) -> None:
+    from backtrack_agent.evaluate.suites import check_one_for_each_process
+    from backtrack_agent.evaluate.workers import all_served, use_own_gpu
+
+    check_one_for_each_process(request.devices)
+    if out is None:
+        raise InputError("Several processes need one folder that all of them can reach. Name it with --out.")
+    if not all_served(request.config):
+        use_own_gpu(shard)
+
+
+def _plan(
+    request: "SuiteRequest", arms: tuple[str, ...], max_actions: int | None, blind: str | None, against: Path | None
+) -> "Plan":
+    from backtrack_agent.evaluate.live.arms import budgeted, chosen_budget
+    from backtrack_agent.evaluate.live.evaluation import Plan
+    from backtrack_agent.evaluate.live.summary import read_comparable
+    from backtrack_agent.evaluate.suites import open_task_suite
+
+    suite = open_task_suite(request)
+    settings = agent_command.for_a_real_device(request.config) if suite.consequential else request.config
+    own_budgets = suite.has_budgets and chosen_budget(settings, max_actions) is None
+    plan = Plan(suite, budgeted(settings, max_actions), arms, len(request.devices), blind, own_budgets)
+    if against:
+        read_comparable(against, plan.settings())
+    return plan
+
+
+def _report(found: "Summary", out: Path, junit: Path | None, min_success: float | None, as_json: bool) -> None:
+    from backtrack_agent.evaluate.live.ci import junit_suites, shortfall
+    from backtrack_agent.evaluate.live.report import tasks_report
+    from backtrack_agent.junit import write_junit
+
     report, write = tasks_report(found), progress if as_json else say
     show_report(report, out, as_json)
     for case in report.failed[:_FAILURES_SHOWN]:

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -18,6 +17,7 @@ from backtrack_agent.textfiles import read_text, write_atomically
 
 VERSION = 1
 _SETTINGS = "evaluation.json"
+_RESULTS = "results-*.jsonl"
 
 
 class Entry(BaseModel):
@@ -86,9 +86,16 @@ def _claim(folder: Path, settings: Mapping[str, object]) -> None:
             # It changes when the generator is asked and not what, and its default has changed.
             stored["config"]["generator"]["overlap"] = wanted["config"]["generator"]["overlap"]
     if changed := [key for key in {**stored, **wanted} if stored.get(key) != wanted.get(key)]:
-        raise InputError(
-            f"{folder} holds an evaluation with a different {changed[0]}. Repeat its command, or name a new --out."
-        )
+        advice = _how_to_resume(stored.get(changed[0]), wanted.get(changed[0]))
+        raise InputError(f"{folder} holds an evaluation with a different {changed[0]}. {advice}, or name a new --out.")
+
+
+def _how_to_resume(stored: object, wanted: object) -> str:
+    """The same command can mean another split than it did, as a default may change."""
+    then, now = (it.get("split") if isinstance(it, dict) else None for it in (stored, wanted))
+    if then and then != now:
+        return f"Repeat its command with --split {then}"
+    return "Repeat its command"
 
 
 def holds_evaluation(folder: Path) -> bool:
@@ -123,11 +130,30 @@ def read_results(folder: Path, kind: type[Row]) -> Iterator[Row]:
     yield from (row for key, row in failed.items() if key not in scored)
 
 
-def count_rows(folder: Path, kind: type[Row]) -> Counter[str]:
-    """How often each case has been tried."""
-    return Counter(row.key for row in _rows(folder, kind))
+class Arrivals:
+    """Follows a folder's files from now on, and reads each new row once."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._read: dict[Path, int] = {}
+        self._new_lines()
+
+    def new_keys(self) -> set[str]:
+        """The cases that have got a row, be it a failure, since the last call."""
+        return {json.loads(line)["key"] for line in self._new_lines() if line.strip()}
+
+    def _new_lines(self) -> list[bytes]:
+        lines: list[bytes] = []
+        for path in self._folder.glob(_RESULTS):
+            with writing_to(self._folder), path.open("rb") as file:
+                start = file.seek(self._read.get(path, 0))
+                # A line with no ending is being written, or was cut short and will be written over.
+                whole, ending, _ = file.read().rpartition(b"\n")
+            self._read[path] = start + len(whole) + len(ending)
+            lines += whole.split(b"\n")
+        return lines
 
 
 def _rows(folder: Path, kind: type[Row]) -> Iterator[Row]:
-    for path in sorted(folder.glob("results-*.jsonl")):
+    for path in sorted(folder.glob(_RESULTS)):
         yield from read_json_lines(path, kind.model_validate, "a result")

@@ -1,7 +1,6 @@
 """The one loop of every benchmark: score the cases that a folder lacks, on any number of workers."""
 
 import time
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from typing import Generic, TypeVar
 
 from backtrack_agent.errors import BacktrackError, DeviceError, ModelError, PageError
 from backtrack_agent.evaluate.failures import SetupFailed, failure_of
-from backtrack_agent.evaluate.journal import Journal, Row, check_stamp, count_rows, read_results
+from backtrack_agent.evaluate.journal import Arrivals, Journal, Row, check_stamp, read_results
 from backtrack_agent.evaluate.workers import Shard, work_through
 
 Case = TypeVar("Case")
@@ -19,6 +18,8 @@ Progress = Callable[[str], None]
 
 _MOST_OUTAGES_IN_A_ROW = 3
 _LONGEST_SILENCE_SECONDS = 3600
+_POLL_SECONDS = 0.5
+_SECONDS_BETWEEN_NOTICES = 10
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Evaluation(Generic[Case, Row]):
     describe: Callable[[Row], str] = lambda row: ""
     """A row's line of progress. Without one, every fiftieth case is counted aloud."""
     total: int | None = None
+    place: Callable[[Case], int] | None = None
+    """The number by which a case is dealt to a shard. By default it is the case's place in `cases`."""
 
 
 def quiet(line: str) -> None:
@@ -45,12 +48,19 @@ def quiet(line: str) -> None:
 
 
 def run_evaluation(
-    evaluation: Evaluation[Case, Row], folder: Path, progress: Progress = quiet, shard: Shard | None = None
+    evaluation: Evaluation[Case, Row],
+    folder: Path,
+    progress: Progress = quiet,
+    shard: Shard | None = None,
+    arrivals: Arrivals | None = None,
 ) -> Iterator[Row]:
-    """Do what is left, then stream one row for each case, in no fixed order. Other shards than the first give none."""
+    """Do what is left, then stream one row for each case, in no fixed order. Other shards than the first give none.
+
+    A failure that is older than `arrivals` is taken for an earlier start's, so make it before anything slow.
+    """
     shard = shard or Shard()
     keys: set[str] = set()
-    earlier = count_rows(folder, evaluation.row)
+    arrivals = (arrivals or Arrivals(folder)) if shard.waits else None
     done = 0
 
     def pending(stamps: Mapping[str, int]) -> Iterator[Case]:
@@ -58,10 +68,11 @@ def run_evaluation(
         for index, case in enumerate(evaluation.cases):
             blank = evaluation.blank(case)
             keys.add(blank.key)
+            is_own = shard.takes(evaluation.place(case) if evaluation.place else index)
             if blank.key in stamps:
                 check_stamp(blank, stamps[blank.key], folder)
-                done += 1
-            elif index % shard.count == shard.index:
+                done += is_own
+            elif is_own:
                 yield case
 
     with (
@@ -81,8 +92,8 @@ def run_evaluation(
         progress(f"Cases that were already in {folder}, and were not run again: {kept:,}.")
     if shard.index:
         return iter(())
-    if shard.count > 1:
-        _wait_for_other_shards(keys, earlier, evaluation.row, folder, progress)
+    if arrivals:
+        _wait_for_other_shards(keys - journal.done.keys(), arrivals, folder, progress)
     return (row for row in read_results(folder, evaluation.row) if row.key in keys)
 
 
@@ -108,19 +119,16 @@ def _worker(
         yield attempt
 
 
-def _wait_for_other_shards(
-    keys: set[str], earlier: Counter[str], kind: type[Row], folder: Path, progress: Progress
-) -> None:
-    """A failure from before this start is being tried again, so only a new row or a score ends the wait for a case."""
-    said, pause, waited = None, 1.0, 0.0
-    while True:
-        scored = {row.key for row in read_results(folder, kind) if not row.failure}
-        if not (left := len(keys - scored - set(count_rows(folder, kind) - earlier))):
-            return
-        if left != said:
-            progress(f"Waiting for the other processes, which have {left} cases left.")
-            waited = 0.0
-        elif waited > _LONGEST_SILENCE_SECONDS:
+def _wait_for_other_shards(left: set[str], arrivals: Arrivals, folder: Path, progress: Progress) -> None:
+    """A failure from before this start is being tried again, so only a new row ends the wait for a case."""
+    said, silence, since_notice = 0, 0.0, float("inf")
+    while left := left - (arrived := arrivals.new_keys()):
+        if arrived:
+            silence = 0.0
+        elif silence > _LONGEST_SILENCE_SECONDS:
             raise ModelError(f"The other processes have stopped scoring. Run all again with --out {folder} to resume.")
-        time.sleep(pause)
-        said, waited, pause = left, waited + pause, min(30.0, pause * 1.5)
+        if len(left) != said and since_notice >= _SECONDS_BETWEEN_NOTICES:
+            progress(f"Waiting for the other processes, which have {len(left)} cases left.")
+            said, since_notice = len(left), 0.0
+        time.sleep(_POLL_SECONDS)
+        silence, since_notice = silence + _POLL_SECONDS, since_notice + _POLL_SECONDS

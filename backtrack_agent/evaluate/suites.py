@@ -63,6 +63,16 @@ def open_task_suite(request: SuiteRequest) -> TaskSuite:
     return _open(entry, request)
 
 
+def check_one_for_each_process(devices: Sequence[str]) -> None:
+    """Refuse a device that the processes of a launcher would have to share."""
+    for device in devices:
+        if device.partition(":")[0] not in ("virtual", "recorded", "mobilegym"):
+            raise InputError(
+                f"Several processes cannot share the device {device!r}. Start one process, with no launcher or "
+                "WORLD_SIZE, and repeat --device to use several devices at a time."
+            )
+
+
 def open_recovery_suite(request: SuiteRequest) -> RecoverySuite:
     return _open(_find(RECOVERY_SUITES, request.devices[0], "Only there can a recovery be checked."), request)
 

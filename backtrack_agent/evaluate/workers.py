@@ -23,6 +23,14 @@ class Shard:
     local_index: int = 0
     """Its place among this machine's processes, which is also its GPU."""
 
+    @property
+    def waits(self) -> bool:
+        """Whether this is the first of several, which gathers the others' results."""
+        return self.index == 0 and self.count > 1
+
+    def takes(self, place: int) -> bool:
+        return place % self.count == self.index
+
     @classmethod
     def of_this_process(cls) -> "Shard":
         """As `accelerate launch` and `torchrun` announce it. The processes share a folder and nothing else."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 
 from backtrack_agent.agent.agent import Agent
@@ -11,7 +12,7 @@ from backtrack_agent.agent.roles import Judger
 from backtrack_agent.agent.team import Team, build_team
 from backtrack_agent.datasets.app_maps import atlas_for
 from backtrack_agent.evaluate.failures import JudgeFailed, raise_if_outage
-from backtrack_agent.evaluate.journal import Journal, file_name_for, read_results
+from backtrack_agent.evaluate.journal import Arrivals, Journal, file_name_for, read_results
 from backtrack_agent.evaluate.judging import load_blind_judger
 from backtrack_agent.evaluate.live.arms import Arm, arm_of, budgeted
 from backtrack_agent.evaluate.live.cases import Stage, TaskCase, TaskSuite, Verdict
@@ -19,6 +20,7 @@ from backtrack_agent.evaluate.live.referee import Referee
 from backtrack_agent.evaluate.live.results import TaskResult
 from backtrack_agent.evaluate.provenance import agent_settings, public_name
 from backtrack_agent.evaluate.runner import Evaluation, Progress, quiet, run_evaluation
+from backtrack_agent.evaluate.workers import Shard
 from backtrack_agent.runs.report.writer import write_report
 
 BENCHMARK = "tasks"
@@ -48,9 +50,18 @@ class Plan:
 
 
 def run_tasks(
-    plan: Plan, folder: Path, make_team: Callable[[AgentConfig], Team] = build_team, progress: Progress = quiet
+    plan: Plan,
+    folder: Path,
+    make_team: Callable[[AgentConfig], Team] = build_team,
+    progress: Progress = quiet,
+    shard: Shard | None = None,
 ) -> set[str]:
-    """Do the runs that `folder` lacks. Gives the tasks that the plan came to, those that have no score among them."""
+    """Do the runs that `folder` lacks. Gives the tasks that the plan came to, those that have no score among them.
+
+    Other shards than the first do their share, and give none.
+    """
+    shard = shard or Shard()
+    arrivals = Arrivals(folder) if shard.waits else None
     # A mistyped model must not claim the folder. Effort is read from a model's total, so workers cannot share one.
     atlas = atlas_for(plan.config)
     teams = [replace(make_team(plan.config), atlas=atlas) for _ in range(plan.workers)]
@@ -71,20 +82,34 @@ def run_tasks(
         with plan.suite.open_worker(number) as worker:
             yield score
 
+    def do(runs: list[_Run], share: Shard) -> None:
+        total, place = sum(share.takes(run.place) for run in runs), attrgetter("place")
+        evaluation = Evaluation(settings, TaskResult, runs, _Run.blank, open_worker, plan.workers, _line, total, place)
+        run_evaluation(evaluation, folder, progress, share, arrivals)
+        tried.update(run.key for run in runs)
+
     settings = plan.settings()
     # Opening the journal refuses a folder that holds something else, before its results are read.
-    Journal(folder, TaskResult, settings).close()
+    Journal(folder, TaskResult, settings, shard.index).close()
     tried: set[str] = set()
+    if shard.count > 1:
+        # Which tasks stand in for the lost ones depends on when a process looks, so those are left to the first.
+        lost = _lost(folder)
+        do([run for run in _runs_to_the_limit(plan, set()) if run.key not in lost], shard)
+        if shard.index:
+            return set()
     while True:
-        lost = {result.key for result in read_results(folder, TaskResult) if result.cannot_be_scored}
+        lost = _lost(folder)
         wanted = _runs_to_the_limit(plan, lost)
         if not (runs := [run for run in wanted if run.key not in lost and run.key not in tried]):
             return {run.case.key for run in wanted}
         if tried:
             progress(f"Further runs, in place of those that could not be set up or judged: {len(runs)}.")
-        evaluation = Evaluation(settings, TaskResult, runs, _Run.blank, open_worker, plan.workers, _line, len(runs))
-        run_evaluation(evaluation, folder, progress)
-        tried.update(run.key for run in runs)
+        do(runs, Shard())
+
+
+def _lost(folder: Path) -> set[str]:
+    return {result.key for result in read_results(folder, TaskResult) if result.cannot_be_scored}
 
 
 @dataclass(frozen=True)
@@ -92,6 +117,8 @@ class _Run:
     case: TaskCase
     arm: str
     order: int
+    place: int
+    """The task's place in the suite. Its arms go to one shard by it."""
 
     @property
     def key(self) -> str:
@@ -106,10 +133,10 @@ def _runs_to_the_limit(plan: Plan, lost: set[str]) -> list[_Run]:
     left = dict.fromkeys(plan.arms, plan.suite.limit or len(plan.suite.cases))
     runs = []
     # A task's arms follow one another: they start on the same pages, which the model's caches still hold.
-    for case in plan.suite.cases:
+    for place, case in enumerate(plan.suite.cases):
         for order, arm in enumerate(plan.arms):
             if left[arm]:
-                runs.append(run := _Run(case, arm, order))
+                runs.append(run := _Run(case, arm, order, place))
                 left[arm] -= run.key not in lost
     return runs
 
