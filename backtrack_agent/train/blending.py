@@ -8,6 +8,7 @@ from backtrack_agent.evaluate.journal import read_results, read_settings
 from backtrack_agent.evaluate.judging import BLIND, CONFIDENCE, JUDGER, UNBLENDED, Verdicts
 from backtrack_agent.evaluate.live import evaluation as live
 from backtrack_agent.evaluate.live.results import TaskResult
+from backtrack_agent.evaluate.live.virtual import VARIED
 from backtrack_agent.evaluate.modules import scoring as modules
 from backtrack_agent.evaluate.provenance import stamp_of_folder
 from backtrack_agent.models.blend import Blend, log_odds
@@ -65,8 +66,11 @@ def _by_folder(stamps: Sequence[Sequence[object]]) -> list[list[list[object]]]:
 
 def _own_actions(folder: Path, settings: dict[str, object]) -> Iterator[Verdicts]:
     data = settings.get("task list") or settings.get("data")
-    if not isinstance(data, dict) or data.get("split") != "validation":
-        raise InputError(f"{folder} is no `eval tasks` or `eval modules` with --split validation. Give one that is.")
+    if not isinstance(data, dict) or data.get("split") not in ("validation", f"{VARIED}validation"):
+        raise InputError(
+            f"{folder} is no `eval tasks` or `eval modules` with --split validation or {VARIED}validation. "
+            "Give one that is."
+        )
     if settings["benchmark"] == live.BENCHMARK:
         runs = (run for run in read_results(folder, TaskResult) if run.arm == "full")
         yield from (decision.verdicts for run in runs for decision in run.decisions if decision.verdicts)

@@ -58,6 +58,7 @@ def test_test_data_few_cases_and_other_weights_are_refused(model, tmp_path):
     before = (model / "backtrack.json").read_bytes()
     for results, words in (
         (evaluated(model, tmp_path / "test", split="test"), "--split validation"),
+        (evaluated(model, tmp_path / "varied", split="varied-test"), "varied-validation"),
         (evaluated(model, tmp_path / "few", count=20), "evaluate more"),
         (evaluated(tmp_path / "another", tmp_path / "other"), "not measured with"),
         (tmp_path / "nowhere", "no readable"),
@@ -71,7 +72,7 @@ def test_test_data_few_cases_and_other_weights_are_refused(model, tmp_path):
 
 def test_a_critics_evaluation_does_not_calibrate_the_folder_under_it(recipe, tmp_path):
     shared, critic = stacked(recipe)
-    results = evaluated(critic.out, tmp_path / "results", count=200)
+    results = evaluated(critic.out, tmp_path / "results", "varied-validation", count=200)
     with pytest.raises(InputError, match="not measured with"):
         calibrate_folder(shared.out, results)
     assert calibrate_folder(critic.out, results)["cases"] == 200

@@ -18,6 +18,7 @@ from backtrack_agent.phone.tasks import TaskInstance, start_task, template_named
 from backtrack_agent.screen.actions import Action, DeviceAction
 
 DEFAULT_LIMIT = 100
+DEFAULT_SPLIT = "varied-test"
 SPLITS: Mapping[str, tuple[TemplateGroup, Split]] = {
     "test": ("trained", "test"),
     "validation": ("trained", "validation"),
@@ -30,7 +31,7 @@ VARIED = "varied-"
 
 def virtual_suite(request: SuiteRequest) -> TaskSuite:
     """The templates take turns, so every prefix of the list is spread evenly over them."""
-    split, seed = request.split or "test", request.seed
+    split, seed = request.split or DEFAULT_SPLIT, request.seed
     if split.removeprefix(VARIED) not in SPLITS:
         raise InputError(
             f"Unknown split {split!r}. Use one of: {', '.join(SPLITS)}, with or without {VARIED} before it."

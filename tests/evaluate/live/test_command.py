@@ -9,6 +9,7 @@ from backtrack_agent.datasets.sources import open_source
 from backtrack_agent.devices.protocol import Traits
 from backtrack_agent.errors import InputError, ModelError
 from backtrack_agent.evaluate.failures import SetupFailed
+from backtrack_agent.evaluate.journal import read_settings
 from backtrack_agent.evaluate.live.recorded import recorded_suite
 from backtrack_agent.evaluate.live.virtual import VirtualCase
 from backtrack_agent.evaluate.request import SuiteRequest
@@ -122,6 +123,15 @@ def test_only_like_evaluations_are_paired_or_resumed(command, tmp_path):
     assert command.json(*other, "--model", "org/other")["arms"]["full"]["against"]["success"]["count"] == 1
     assert command.run("--limit", 1, "--seed", 1) == 2
     assert "different task list" in command.err
+
+
+def test_the_default_split_is_varied_and_a_folder_of_another_names_its_own(command, tmp_path):
+    command.json("--limit", 1, "--split", "test")
+    assert command.run("--limit", 1) == 2
+    assert "--split test" in " ".join(command.err.split())
+    assert command.json("--limit", 2, "--split", "test")["tasks"] == 2
+    command.json("--limit", 1, "--out", tmp_path / "b")
+    assert read_settings(tmp_path / "b")["task list"]["split"] == "varied-test"
 
 
 def test_a_model_that_cannot_be_loaded_does_not_claim_the_folder(command):

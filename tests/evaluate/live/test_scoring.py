@@ -133,7 +133,7 @@ def test_a_wrong_message_is_a_side_effect_though_a_snapshot_hid_it():
     assert ["oops" in effect for effect in verdict.side_effects] == [True]
 
 
-def test_the_default_tasks_are_unseen_and_every_prefix_is_even():
+def test_the_test_tasks_are_unseen_and_every_prefix_is_even():
     cases = virtual_suite(SuiteRequest(split="test", seed=0)).cases
     assert len({case.key for case in cases}) == 100
     assert all(case.seed in SEEDS["test"] for case in cases)
