@@ -31,7 +31,7 @@ DOCUMENTED = {
     "screen.actions": "Finish describe",
 }
 SCRIPTED = ("--config", "scripted.yaml")
-EVAL_TASKS = ("eval", "tasks", "--ablation", "generator", "--ablation", "full", *SCRIPTED)
+EVAL_TASKS = ("eval", "tasks", "--split", "test", "--ablation", "generator", "--ablation", "full", *SCRIPTED)
 EVAL_EPISODES = ("eval", "episodes", "--data", "episodes", *SCRIPTED)
 EVAL_MODULES = ("eval", "modules", "--data", "built", *SCRIPTED)
 BUILD = ("data", "build", "virtual", "--episodes", 2, "--held-out-episodes", 1, "--picture-side", 64)

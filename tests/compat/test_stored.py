@@ -72,7 +72,7 @@ def test_a_task_evaluation_is_summarised_and_resumed(stored):
     for name, arm in results(stored)["tasks"]["arms"].items():
         assert holds(summary["arms"][name], {key: arm[key] for key in ("tasks", "statuses", "effort")})
     model = finisher()
-    resumed = backtrack(stored, *probes.EVAL_TASKS, "--split", "test", "--limit", 3, "--out", "eval-tasks", model=model)
+    resumed = backtrack(stored, *probes.EVAL_TASKS, "--limit", 3, "--out", "eval-tasks", model=model)
     assert [arm["tasks"] for arm in resumed["arms"].values()] == [3, 3]
     assert [prompt.role for prompt in model.prompts].count("generator") == 2
 
