@@ -16,6 +16,7 @@ from backtrack_agent.evaluate.offline.benchmarks import BENCHMARKS
 from backtrack_agent.evaluate.offline.results import EpisodeResult
 from backtrack_agent.evaluate.report import Cell, Report, Table
 from backtrack_agent.evaluate.statistics import Estimate, wilson
+from backtrack_agent.evaluate.weights import same_weights
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ def _changed_settings(old: object, new: object, name: str = "") -> Iterator[tupl
         for key in old:
             if key in new:
                 yield from _changed_settings(old[key], new[key], f"{name}.{key}".lstrip("."))
-    elif old != new:
+    elif old != new and not (name == "weights" and same_weights(old, new)):
         yield name, old, new
 
 

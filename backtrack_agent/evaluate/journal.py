@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 
 from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.errors import InputError
+from backtrack_agent.evaluate.weights import same_weights
 from backtrack_agent.jsonlines import JsonLinesWriter, read_json_lines, writing_to
 from backtrack_agent.textfiles import read_text, write_atomically
 
@@ -85,6 +86,8 @@ def _claim(folder: Path, settings: Mapping[str, object]) -> None:
         if "config" in wanted:
             # It changes when the generator is asked and not what, and its default has changed.
             stored["config"]["generator"]["overlap"] = wanted["config"]["generator"]["overlap"]
+    if same_weights(stored.get("weights"), wanted.get("weights")):
+        stored["weights"] = wanted["weights"]
     if changed := [key for key in {**stored, **wanted} if stored.get(key) != wanted.get(key)]:
         advice = _how_to_resume(stored.get(changed[0]), wanted.get(changed[0]))
         raise InputError(f"{folder} holds an evaluation with a different {changed[0]}. {advice}, or name a new --out.")

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from backtrack_agent.agent.config import AgentConfig, ModelConfig
+from backtrack_agent.evaluate.weights import Stamp, stamp_of_folder
 from backtrack_agent.models.local.files import SHIPPED
-from backtrack_agent.models.local.manifest import MANIFEST_FILE
 
 _LIBRARIES = ("backtrack-agent", "torch", "transformers", "peft", "accelerate", "openai", "uiautomator2", "pillow")
 
@@ -80,18 +80,11 @@ def _models(config: AgentConfig) -> list[ModelConfig]:
     return [*filter(None, (config.model, config.generator.model, config.judger.model, config.reflector.model))]
 
 
-def weights_stamp(config: AgentConfig, other: str | None = None) -> list[tuple[str, int, int]]:
-    """A stamp of the local weights, so that results from before and after a retraining are never mixed."""
+def weights_stamp(config: AgentConfig, other: str | None = None) -> list[Stamp]:
+    """The stamps of every local model's files."""
     local = [model for model in _models(config) if not model.base_url]
     names = [other, *(model.name for model in local), *map(_adapter_of, local)]
     return [stamp for name in names if name for stamp in stamp_of_folder(Path(name).expanduser())]
-
-
-def stamp_of_folder(folder: Path) -> list[tuple[str, int, int]]:
-    files = (
-        file for pattern in (MANIFEST_FILE, "*.safetensors", "*/*.safetensors") for file in sorted(folder.glob(pattern))
-    )
-    return [(file.name, file.stat().st_size, int(file.stat().st_mtime)) for file in files]
 
 
 def _adapter_of(model: ModelConfig) -> str | None:

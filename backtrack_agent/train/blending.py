@@ -10,7 +10,7 @@ from backtrack_agent.evaluate.live import evaluation as live
 from backtrack_agent.evaluate.live.results import TaskResult
 from backtrack_agent.evaluate.live.virtual import VARIED
 from backtrack_agent.evaluate.modules import scoring as modules
-from backtrack_agent.evaluate.provenance import stamp_of_folder
+from backtrack_agent.evaluate.weights import Stamp, same_weights, stamp_of_folder
 from backtrack_agent.models.blend import Blend, log_odds
 from backtrack_agent.models.local.backbone import WEIGHTS_FILE
 from backtrack_agent.models.local.manifest import (
@@ -28,8 +28,8 @@ def calibrate_folder(model: Path, results: Path, threshold: float | None = None)
     if not is_trained_folder(model) or "judger" not in (manifest := read_manifest(model)).adapters:
         raise InputError(f"{model} has no trained judger. Give a folder that `backtrack train` wrote.")
     settings = read_settings(results)
-    stamps = settings.get("weights")
-    if not isinstance(stamps, list) or _by_folder(stamp_of_folder(model))[0] not in _by_folder(stamps):
+    stamps, own = settings.get("weights"), _by_folder(stamp_of_folder(model))[0]
+    if not isinstance(stamps, list) or not any(same_weights(own, measured) for measured in _by_folder(stamps)):
         raise InputError(f"{results} was not measured with the weights in {model}. Evaluate those first.")
     name = UNBLENDED[BLIND if manifest.outcome == "blind" and settings.get("blind judger") else JUDGER]
     cases = [case for case in _own_actions(results, settings) if name in case.scores and CONFIDENCE in case.scores]
@@ -53,14 +53,14 @@ def calibrate_folder(model: Path, results: Path, threshold: float | None = None)
     return {**{f"blend_{key}": value for key, value in blend}, "threshold": calibration.threshold, **achieved}
 
 
-def _by_folder(stamps: Sequence[Sequence[object]]) -> list[list[list[object]]]:
+def _by_folder(stamps: Sequence[Stamp]) -> list[list[Stamp]]:
     """Each trained folder's adapters. All have to match, as a critic's folder holds copies of the ones under it."""
-    folders: list[list[list[object]]] = []
+    folders: list[list[Stamp]] = []
     for stamp in stamps:
         if stamp[0] == MANIFEST_FILE:
             folders.append([])
         elif folders and stamp[0] in (WEIGHTS_FILE, HEAD_FILE):
-            folders[-1].append(list(stamp))
+            folders[-1].append(stamp)
     return folders
 
 

@@ -1,3 +1,5 @@
+import os
+import shutil
 from random import Random
 
 import pytest
@@ -15,6 +17,7 @@ from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.screen.actions import Finish
 from backtrack_agent.train.blending import calibrate_folder
 from backtrack_agent.train.stages import train_part
+from tests.evaluate.test_weights import as_first_stored
 from tests.models.pages import settings
 from tests.train.test_critic import stacked
 
@@ -68,6 +71,15 @@ def test_test_data_few_cases_and_other_weights_are_refused(model, tmp_path):
     assert (model / "backtrack.json").read_bytes() == before
     with pytest.raises(InputError, match="no trained judger"):
         calibrate_folder(tmp_path, tmp_path / "few")
+
+
+def test_a_copy_is_calibrated_and_so_is_the_original_by_a_folder_with_no_digests(model, tmp_path):
+    results, copy = evaluated(model, tmp_path / "results", count=200), shutil.copytree(model, tmp_path / "copy")
+    for file in copy.rglob("*"):
+        os.utime(file, (1000, 1000))
+    assert calibrate_folder(copy, results)["cases"] == 200
+    as_first_stored(results)
+    assert calibrate_folder(model, results)["cases"] == 200
 
 
 def test_a_critics_evaluation_does_not_calibrate_the_folder_under_it(recipe, tmp_path):

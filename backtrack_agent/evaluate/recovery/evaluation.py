@@ -13,6 +13,7 @@ from backtrack_agent.evaluate.provenance import versions
 from backtrack_agent.evaluate.recovery.results import CaseResult
 from backtrack_agent.evaluate.report import Table
 from backtrack_agent.evaluate.runner import Evaluation, Progress, quiet, run_evaluation
+from backtrack_agent.evaluate.weights import lasting
 
 Measure = Callable[[Any], CaseResult]
 
@@ -66,5 +67,8 @@ def run_recovery(
     total = len(suite.numbers) if suite.numbers else total
     evaluation = Evaluation(settings, suite.row, cases, blank, open_worker, workers, suite.describe, total)
     # This benchmark takes any --out, whatever it holds. So each set of settings has a journal of its own in there.
-    digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:12]
+    named_by = dict(settings)
+    if isinstance(stamps := settings.get("weights"), list):
+        named_by["weights"] = list(map(lasting, stamps))
+    digest = hashlib.sha256(json.dumps(named_by, sort_keys=True).encode()).hexdigest()[:12]
     return sorted(run_evaluation(evaluation, out / f"recovery-{digest}", progress), key=lambda row: int(row.key))
