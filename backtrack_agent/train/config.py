@@ -97,6 +97,10 @@ class Recipe(Section):
 
     precision: Literal["auto", "bf16", "fp32"] = "auto"
     gradient_checkpointing: bool = False
+    packs_per_pass: int = Field(default=1, ge=1)
+    """With CUDA, packs of a batch that go through the model together. A small model needs many to fill a GPU."""
+    workers: int = Field(default=0, ge=0)
+    """With CUDA, processes that read and tokenize packs ahead of each training process."""
     cache_pictures: bool = True
     """Keep the vision tower's features on disk until training ends."""
 

@@ -33,7 +33,7 @@ CRITIC = "critic"
 """The name of the stage that trains one."""
 _VERSION = 1
 # A run may be resumed with other values of these.
-_FREE = {"data", "out", "save_every", "cache_pictures", "gradient_checkpointing"}
+_FREE = {"data", "out", "save_every", "cache_pictures", "gradient_checkpointing", "packs_per_pass", "workers"}
 
 
 class StageProgress(BaseModel):

@@ -41,7 +41,8 @@ def train_part(part: str, recipe: Recipe, report: ShowProgress = lambda line: No
         try:
             return Trainer(stage, recipe, out, accelerator, report).run()
         except torch.OutOfMemoryError as error:
-            raise ModelError("Out of memory. Set gradient_checkpointing, or lower steps_per_pack.") from error
+            key = "packs_per_pass" if recipe.packs_per_pass > 1 else "steps_per_pack"
+            raise ModelError(f"Out of memory. Set gradient_checkpointing, or lower {key}.") from error
         finally:
             accelerator.free_memory()
 

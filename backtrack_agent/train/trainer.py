@@ -19,17 +19,21 @@ from backtrack_agent.errors import InputError, ModelError
 from backtrack_agent.models.local.manifest import ROLES, Calibration, read_manifest
 from backtrack_agent.models.protocol import ModelRole
 from backtrack_agent.train import metrics, rewards
+from backtrack_agent.train.ahead import prepared_ahead
 from backtrack_agent.train.config import Recipe, Rewards, Schedule
 from backtrack_agent.train.examples import Example, ExampleMaker, only_finishes_judged, without_pictures
 from backtrack_agent.train.folder import CRITIC, OutFolder, StageProgress
+from backtrack_agent.train.layout import Layout, PackExamples, lay_out
 from backtrack_agent.train.learner import Learner, Tensors
-from backtrack_agent.train.losses import ExampleResult, run_pack
+from backtrack_agent.train.losses import ExampleResult, run_pass
 
 ShowProgress = Callable[[str], None]
 PICTURES_FOLDER = "pictures"
 
 _LOG_EVERY = 20
 _BEST = "best/"
+# Elsewhere a long pass costs memory and saves no time, and workers would take the cores that training needs.
+_FED_AHEAD = ("cuda",)
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,8 @@ class Trainer:
     ) -> None:
         self._stage, self._recipe, self._out, self._accelerator = stage, recipe, out, accelerator
         self._report = report
+        is_fed_ahead = accelerator.device.type in _FED_AHEAD
+        self._packs_per_pass, self._workers = (recipe.packs_per_pass, recipe.workers) if is_fed_ahead else (1, 0)
         self._train = Corpus(recipe.data, "train", recipe.after_mistake_share, recipe.easy_share)
         self._validation = Corpus(recipe.data, "validation", recipe.after_mistake_share)
         schedule = stage.schedule
@@ -76,10 +82,11 @@ class Trainer:
     def run(self) -> StageProgress:
         recipe, recent = self._recipe, list[ExampleResult]()
         started = time.monotonic() - self._progress.seconds
-        for batch in islice(self._batches(), self._progress.updates, None):
+        batches = list(islice(enumerate(self._batches()), self._progress.updates, None))
+        for layouts in prepared_ahead(self._training_layouts, batches, self._workers):
             if self._share_done() >= 1:
                 break
-            outcomes, tokens = self._update(batch)
+            outcomes, tokens = self._update(layouts)
             recent += outcomes
             # All processes go by one clock, so that they stop together.
             own = time.monotonic() - started, tokens, sum(outcome.dropped for outcome in outcomes)
@@ -119,20 +126,18 @@ class Trainer:
         minutes = self._stage.schedule.max_minutes or math.inf
         return max(self._progress.updates / self._total, self._progress.seconds / 60 / minutes)
 
-    def _update(self, batch: list[Pack]) -> tuple[list[ExampleResult], int]:
+    def _update(self, layouts: list[Layout]) -> tuple[list[ExampleResult], int]:
         accelerator, learner, schedule = self._accelerator, self._learner, self._stage.schedule
         warmth = min(1.0, (self._progress.updates + 1) / (schedule.warmup_updates + 1))
         learner.set_rate(schedule.learning_rate * warmth * (1 - self._share_done()))
         learner.network.train()
         weight = schedule.supervised_weight if isinstance(schedule, Rewards) else 1.0
-        local_packs = batch[accelerator.process_index :: accelerator.num_processes]
+        own_packs = schedule.batch_size // accelerator.num_processes
         outcomes, tokens = [], 0
-        for at, pack in enumerate(local_packs, 1):
-            random = Random(f"{self._recipe.seed} {self._progress.updates} {pack[0]}")
-            examples = self._examples(pack, random)
-            with nullcontext() if at == len(local_packs) else accelerator.no_sync(learner.network):
-                result = run_pack(examples, learner.network, learner.parts, self._recipe, random)
-                accelerator.backward((weight * result.supervised + result.reward) / len(local_packs))
+        for layout in layouts:
+            with nullcontext() if layout is layouts[-1] else accelerator.no_sync(learner.network):
+                result = run_pass(layout, learner.network, learner.parts.vision)
+                accelerator.backward((weight * result.supervised + result.reward) / own_packs)
             outcomes += result.outcomes
             tokens += result.tokens
         if not accelerator.clip_grad_norm_(learner.network.parameters(), 1.0).isfinite():
@@ -141,7 +146,20 @@ class Trainer:
         learner.optimizer.zero_grad()
         return outcomes, tokens
 
-    def _examples(self, pack: Pack, random: Random) -> list[Example]:
+    def _own_passes(self, packs: list[Pack]) -> list[list[Pack]]:
+        """This process's share of the packs, in the groups that go through the model together."""
+        own = packs[self._accelerator.process_index :: self._accelerator.num_processes]
+        return [own[at : at + self._packs_per_pass] for at in range(0, len(own), self._packs_per_pass)]
+
+    def _training_layouts(self, numbered_batch: tuple[int, list[Pack]]) -> list[Layout]:
+        update, batch = numbered_batch
+        return [
+            lay_out((self._examples(pack, update) for pack in packs), self._learner.parts, self._recipe)
+            for packs in self._own_passes(batch)
+        ]
+
+    def _examples(self, pack: Pack, update: int) -> PackExamples:
+        random = Random(f"{self._recipe.seed} {update} {pack[0]}")
         maker = ExampleMaker(self._recipe, self._train.pages, self._stage.roles, self._version)
         schedule = self._stage.schedule
         examples: list[Example] = []
@@ -150,24 +168,27 @@ class Trainer:
             examples += maker.supervised(rows if is_judged else only_finishes_judged(rows), random)
             if isinstance(schedule, Rewards):
                 examples += maker.weighed(rows, rewards.costs_of(rows, self._chances_of_no, schedule), random)
-        return list(map(without_pictures, examples)) if random.random() < self._recipe.picture_dropout else examples
+        has_no_pictures = random.random() < self._recipe.picture_dropout
+        return list(map(without_pictures, examples)) if has_no_pictures else examples, random
+
+    def _validation_layout(self, packs: list[Pack]) -> Layout:
+        # The generator under a critic tells how rare mistakes are, and is the reflector's baseline.
+        roles = ROLES if self._stage.is_critic else self._stage.roles
+        maker = ExampleMaker(self._recipe, self._validation.pages, roles, self._version)
+        steps = (step for pack in packs for step in pack)
+        examples = [each for step in steps for each in maker.supervised(self._validation.rows_of(step), Random(step))]
+        return lay_out([(examples, None)], self._learner.parts, self._recipe)
 
     @torch.no_grad()
     def _validate(self, most: int | None) -> list[ExampleResult]:
         accelerator, learner = self._accelerator, self._learner
-        # The generator under a critic tells how rare mistakes are, and is the reflector's baseline.
-        roles = ROLES if self._stage.is_critic else self._stage.roles
-        maker = ExampleMaker(self._recipe, self._validation.pages, roles, self._version)
         packs: list[Pack] = self._validation.packs(self._recipe.steps_per_pack, "validation")[:most]
         # A sharded model needs as many passes from each process as from any other.
         packs += [()] * (-len(packs) % accelerator.num_processes)
         learner.network.eval()
         outcomes = []
-        for pack in packs[accelerator.process_index :: accelerator.num_processes]:
-            examples = [
-                each for step in pack for each in maker.supervised(self._validation.rows_of(step), Random(step))
-            ]
-            outcomes += run_pack(examples, learner.network, learner.parts, self._recipe, None).outcomes
+        for layout in prepared_ahead(self._validation_layout, self._own_passes(packs), self._workers):
+            outcomes += run_pass(layout, learner.network, learner.parts.vision).outcomes
         return list(gather_object(outcomes))
 
     def _check(self) -> None:

@@ -10,8 +10,9 @@ from backtrack_agent.errors import InputError
 from backtrack_agent.models.local.manifest import CRITIC_ROLES, ROLES, Calibration, read_manifest, write_manifest
 from backtrack_agent.models.local.model import LocalModel
 from backtrack_agent.train.examples import ExampleMaker, RankingExample, VerdictExample
+from backtrack_agent.train.layout import lay_out
 from backtrack_agent.train.learner import Learner
-from backtrack_agent.train.losses import run_pack
+from backtrack_agent.train.losses import run_pass
 from backtrack_agent.train.stages import train_part
 from tests.train.test_training import cases
 
@@ -54,7 +55,9 @@ def test_a_critic_moves_the_judger_and_the_reflector_alone_and_runs_as_it_was_tr
     assert "generator" in {example.prompt.role for example in examples}
 
     learner = Learner(critic, read_manifest(critic.out), CRITIC_ROLES, Accelerator(cpu=True), is_critic=True)
-    outcomes = run_pack(examples, learner.network, learner.parts, critic, None).outcomes
+    outcomes = run_pass(
+        lay_out([(examples, None)], learner.parts, critic), learner.network, learner.parts.vision
+    ).outcomes
     assert [outcome.loss for outcome in outcomes] == pytest.approx(-torch.tensor(after).log().numpy(), abs=1e-3)
 
 

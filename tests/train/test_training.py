@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 from random import Random
 from unittest.mock import Mock
@@ -24,7 +25,8 @@ from backtrack_agent.screen.actions import describe
 from backtrack_agent.train import trainer
 from backtrack_agent.train.config import load_recipe
 from backtrack_agent.train.examples import ExampleMaker, RankingExample, VerdictExample, WritingExample
-from backtrack_agent.train.losses import run_pack
+from backtrack_agent.train.layout import lay_out
+from backtrack_agent.train.losses import run_pass
 from backtrack_agent.train.stages import train_part
 
 RECIPES = sorted((Path(__file__).parents[2] / "training").glob("*.yaml"))
@@ -72,7 +74,7 @@ def test_a_pack_gives_what_the_running_model_gives_one_by_one(recipe, family):
         each for case in held_out[:2] for each in ExampleMaker(recipe, pages, ROLES, 2).supervised(case, Random(0))
     ]
     parts, model = load_backbone(Path(recipe.model), torch.float32, None), LocalModel(recipe.model)
-    result = run_pack(examples, parts.network, parts, recipe, None)
+    result = run_pass(lay_out([(examples, None)], parts, recipe), parts.network, parts.vision)
     expected = []
     for example in sorted(examples, key=lambda example: isinstance(example, VerdictExample)):
         if isinstance(example, RankingExample):
@@ -197,6 +199,24 @@ def test_checkpointing_and_the_picture_cache_change_nothing(recipe):
     train_part("all", plain)
     train_part("all", frugal)
     torch.testing.assert_close(weights(frugal), weights(plain), rtol=0, atol=1e-3)
+
+
+@pytest.mark.parametrize("family", ["idefics3", "qwen3_vl"])
+def test_packs_that_go_through_together_from_workers_teach_what_they_do_one_by_one(recipe, family, monkeypatch):
+    monkeypatch.setattr(trainer, "_FED_AHEAD", ("cpu", "cuda"))
+    options = {"batch": 3, "negatives": 2, "picture_dropout": 0.3, "calibration_packs": 3, "cache_pictures": False}
+    apart, together = recipe(family, "apart", **options), recipe(family, "one", packs_per_pass=2, workers=2, **options)
+    (first,), (second,) = train_part("all", apart), train_part("all", together)
+    torch.testing.assert_close(weights(together), weights(apart), rtol=0, atol=2e-3)
+    assert second.validation == pytest.approx(first.validation, abs=0.01)
+
+
+def test_a_page_that_a_worker_cannot_read_gives_the_same_one_line(recipe, data, tmp_path, monkeypatch):
+    monkeypatch.setattr(trainer, "_FED_AHEAD", ("cpu", "cuda"))
+    shutil.copytree(data, tmp_path / "data", ignore=shutil.ignore_patterns("pages"))
+    with pytest.raises(InputError, match="pages") as caught:
+        train_part("all", recipe(data=tmp_path / "data", workers=1))
+    assert "\n" not in str(caught.value)
 
 
 def test_the_command_runs_both_stages(recipe, tmp_path):

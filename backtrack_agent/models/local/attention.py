@@ -1,14 +1,16 @@
-"""Attention for a packed tree on a CPU.
+"""Attention for a packed tree.
 
-A token sees only its ancestors, so most of a pack's mask is empty, and torch's CPU kernel would compute all of it.
+A token sees only its ancestors, so most of a pack's mask is empty, and torch's kernels would compute all of it.
 Here each block of rows meets only the keys that one of them sees.
 """
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers import AttentionInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 
@@ -17,8 +19,12 @@ NAME = "backtrack_tree"
 _ROWS = 64
 # The CPU compiles a kernel for each new shape, so sizes are rounded up to a few.
 _KEY_STEP = 32
-# Beyond this the scores take more memory than they save time.
-_MOST_KEYS = 768
+# Beyond this, or this share of a long sequence, the scores take more memory than they save time.
+_MOST_KEYS, _MOST_SHARE = 768, 0.25
+# Up to this many keys, a GPU computes the whole mask in less time than it takes to start the further kernels.
+_FEW_FOR_A_GPU = 4096
+# Not cuDNN's, which makes a new plan for each new length.
+_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 @dataclass(frozen=True)
@@ -35,14 +41,16 @@ def as_bias(allowed: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
 
 
 def blocks_of(mask: torch.Tensor, dtype: torch.dtype) -> Blocks | None:
-    """The mask cut into blocks of rows with the keys that each sees. None if a block sees too many."""
+    """The mask cut into blocks of rows with the keys that each sees. None where that would not pay."""
+    if not mask.is_cpu and mask.shape[1] <= _FEW_FOR_A_GPU:
+        return None
     rows = min(_ROWS, len(mask) + -len(mask) % 16)
     allowed = functional.pad(mask, (0, _KEY_STEP, 0, -len(mask) % rows)).unflatten(0, (-1, rows))
     seen = allowed.any(1)
     keys = int(seen.sum(1).max())
-    if keys > _MOST_KEYS:
+    if keys > max(_MOST_KEYS, _MOST_SHARE * len(mask)):
         return None
-    columns = (~seen).argsort(dim=1, stable=True)[:, : keys + -keys % _KEY_STEP]
+    columns = (~seen).byte().argsort(dim=1, stable=True)[:, : keys + -keys % _KEY_STEP]
     bias = as_bias(allowed.gather(2, columns[:, None].expand(-1, rows, -1)), dtype)
     return Blocks(columns.flatten().clamp(max=mask.shape[1] - 1), bias[:, None])
 
@@ -58,7 +66,8 @@ def _attend(
     **others: Any,
 ) -> Any:
     if blocks is None:
-        return sdpa_attention_forward(module, query, key, value, attention_mask, scaling=scaling, **others)
+        with sdpa_kernel(_KERNELS) if query.is_cuda else nullcontext():
+            return sdpa_attention_forward(module, query, key, value, attention_mask, scaling=scaling, **others)
     count, _, rows, width = blocks.bias.shape
     groups, length = key.shape[1], query.shape[2]
     keys, values = (each[0].index_select(1, blocks.columns).unflatten(1, (count, width)) for each in (key, value))
@@ -66,7 +75,7 @@ def _attend(
     queries = functional.pad(query[0] * scaling, (0, 0, 0, count * rows - length))
     queries = queries.unflatten(1, (count, rows)).unflatten(0, (groups, -1)).transpose(1, 2)
     scores = (queries.flatten(2, 3) @ keys.transpose(2, 3)).unflatten(2, (-1, rows)) + blocks.bias
-    mixed = (scores.softmax(-1).flatten(2, 3) @ values).unflatten(2, (-1, rows))
+    mixed = (scores.softmax(-1, dtype=scores.dtype).flatten(2, 3) @ values).unflatten(2, (-1, rows))
     return mixed.permute(1, 3, 0, 2, 4).flatten(2, 3).flatten(0, 1)[None, :length], None
 
 

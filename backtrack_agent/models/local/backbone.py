@@ -46,7 +46,8 @@ def choose_device(name: str | None) -> torch.device:
         raise problem from error
     if device.type not in usable or (device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count()):
         raise problem
-    return device
+    # Each thread has a current GPU of its own, so a bare `cuda` would mean another one on a worker's thread.
+    return torch.device("cuda", torch.cuda.current_device()) if device == torch.device("cuda") else device
 
 
 def choose_dtype(device: torch.device) -> torch.dtype:

@@ -10,7 +10,7 @@ from typing import Any
 from PIL import Image
 
 from backtrack_agent.errors import InputError
-from backtrack_agent.models.local.vision import SMOL_FAMILIES, EncodedPicture, Vision
+from backtrack_agent.models.local.vision import SMOL_FAMILIES, Picture, Vision
 from backtrack_agent.models.protocol import ModelRole, Prompt
 from backtrack_agent.textfiles import read_text
 
@@ -19,7 +19,7 @@ class Mark:
     """The place in a prompt from which the critic's adapter acts. It takes up no token."""
 
 
-Piece = int | EncodedPicture | Mark
+Piece = int | Picture | Mark
 
 # The template is rendered with this in place of each text, so that it never sees what a screen or a user wrote.
 _SLOT = "\ue000"
@@ -65,7 +65,7 @@ class Chat:
         for chunk in self._splitter.split(rendered):
             if self._special.get(chunk) == self._image_token:
                 before, after = self._around_picture
-                pieces += [*before, self._vision.encode(next(images)), *after]
+                pieces += [*before, self._vision.picture(next(images)), *after]
             elif chunk in self._special:
                 pieces.append(self._special[chunk])
             elif chunk:

@@ -75,7 +75,7 @@ class LocalModel:
         with self._call(prompt.role):
             tree, last = self._tree(prompt)
             with self._behind_prefix(prompt.role, tree, last) as (known, cache):
-                state = self._network.states(tree.pack(known), cache)[-1]
+                state = self._network.states(self._packed(tree, known), cache)[-1]
             tokens: list[int] = []
             marked = torch.tensor([tree.is_marked(last)])
             while (token := int(self._network.vocabulary(state).argmax())) not in self._parts.chat.stops:
@@ -132,7 +132,9 @@ class LocalModel:
         with self._call(prompt.role):
             tree, last = self._tree(prompt)
             with self._behind_prefix(prompt.role, tree, last) as (known, cache):
-                logits = self._finite(self._network.vocabulary(self._network.states(tree.pack(known), cache)[-1]))
+                logits = self._finite(
+                    self._network.vocabulary(self._network.states(self._packed(tree, known), cache)[-1])
+                )
         yes_no = logits[list(self._network.yes_no)]
         chances = logits.softmax(0)
         if chances.max() > max(_ANOTHER_START, 10 * float(chances[list(self._network.yes_no)].sum())):
@@ -186,6 +188,9 @@ class LocalModel:
             raise ModelError(f"The prompt has {len(tree):,} tokens and {self.name} reads {limit:,}. Shorten the task.")
         return tree, last
 
+    def _packed(self, tree: TokenTree, known: int) -> Packed:
+        return tree.pack(known).encoded(self._parts.vision)
+
     def _add_choices(self, tree: TokenTree, node: int, choices: Sequence[str]) -> list[Reads]:
         return [tree.add_reply(node, tokens) for tokens in self._parts.chat.choices(choices, self.manifest.choice_tail)]
 
@@ -193,7 +198,7 @@ class LocalModel:
         """One pass: the likelihood of each reply, and the reward head's logit at the prompt's end."""
         with self._behind_prefix(role, tree, last) as (known, cache):
             reads = [[(node - known, token) for node, token in reply] for reply in replies]
-            likelihoods, logit = self._network(tree.pack(known), reads, [last - known], cache)
+            likelihoods, logit = self._network(self._packed(tree, known), reads, [last - known], cache)
         return likelihoods, logit
 
     @contextmanager

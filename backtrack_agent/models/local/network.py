@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import nn
 
@@ -60,16 +61,15 @@ class Network(nn.Module):
         # It stays until the next pass, since activation checkpointing runs the layers again for the gradient.
         self._marked = None if packed.marked is None else packed.marked.to(self.device)[:, None]
         extras: dict[str, Any] = {}
-        if packed.features is not None:
+        if packed.pictures:
+            assert packed.features is not None
             features = packed.features.to(inputs)
             inputs = inputs.masked_scatter((tokens < 0)[:, None], features[0])
             if len(features) > 1:
                 extras = {"visual_pos_masks": (tokens < 0)[None], "deepstack_visual_embeds": list(features[1:])}
-        mask = None
-        if packed.mask is not None:
-            mask = attention.as_bias(packed.mask.to(self.device), inputs.dtype)[None, None]
-            if self.device.type == "cpu":
-                extras["blocks"] = attention.blocks_of(packed.mask, inputs.dtype)
+        if (mask := packed.mask(self.device)) is not None:
+            extras["blocks"] = attention.blocks_of(mask, inputs.dtype)
+            mask = attention.as_bias(mask, inputs.dtype)[None, None]
         positions = packed.positions[:, None] if self.grid_positions else packed.positions[:1]
         output = self.text(
             inputs_embeds=inputs[None],
@@ -88,7 +88,7 @@ class Network(nn.Module):
         if not replies:
             return totals
         reads = [(index, row, token) for index, reply in enumerate(replies) for row, token in reply]
-        owners, rows, tokens = torch.tensor(reads, device=self.device).T
+        owners, rows, tokens = torch.from_numpy(np.array(reads)).to(self.device).T
         distinct, places = rows.unique(return_inverse=True)
         log_probabilities = self.vocabulary(states[distinct]).log_softmax(-1)
         return totals.index_add(0, owners, log_probabilities[places, tokens].float())

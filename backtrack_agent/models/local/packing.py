@@ -5,13 +5,13 @@ gets the very state that it would get by itself.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
-import numpy as np
 import torch
 
 from backtrack_agent.models.local.chat import Mark, Piece
-from backtrack_agent.models.local.vision import EncodedPicture
+from backtrack_agent.models.local.vision import Picture, Vision
 
 ROOT = -1
 
@@ -24,12 +24,27 @@ class Packed:
     """Negative where a picture's feature goes."""
     positions: torch.Tensor
     """[3, tokens]: time, row and column."""
-    mask: torch.Tensor | None
-    """[tokens, earlier tokens + tokens], true where attention is allowed. None is plain causal attention."""
-    features: torch.Tensor | None = None
-    """[levels, picture tokens, width]."""
+    spans: torch.Tensor | None
+    """[2, earlier tokens + tokens]: each token's place in a depth-first walk, and the place after its descendants.
+
+    None is plain causal attention.
+    """
+    pictures: tuple[Picture, ...] = ()
     marked: torch.Tensor | None = None
     """True for each token that follows a `Mark`. None if none does."""
+    features: torch.Tensor | None = None
+    """Those of the pictures, once they are `encoded`."""
+
+    def encoded(self, vision: Vision) -> Self:
+        return replace(self, features=vision.features(self.pictures))
+
+    def mask(self, device: torch.device) -> torch.Tensor | None:
+        """[tokens, earlier tokens + tokens], true where attention is allowed."""
+        if self.spans is None:
+            return None
+        starts, ends = self.spans.to(device)
+        places = starts[-len(self.tokens) :, None]
+        return torch.logical_and(starts <= places, places < ends)
 
 
 class TokenTree:
@@ -44,7 +59,7 @@ class TokenTree:
         self._positions: list[tuple[int, int, int]] = []
         self._next_position = {ROOT: 0}
         self._children: dict[tuple[int, int | str], int] = {}
-        self._pictures: list[tuple[int, EncodedPicture]] = []
+        self._pictures: list[tuple[int, Picture]] = []
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -56,7 +71,7 @@ class TokenTree:
             if isinstance(piece, Mark):
                 is_marked = True
                 continue
-            key = piece.key if isinstance(piece, EncodedPicture) else piece
+            key = piece.key if isinstance(piece, Picture) else piece
             key = f"marked {key}" if is_marked else key
             if (node, key) not in self._children:
                 first = len(self)
@@ -80,26 +95,29 @@ class TokenTree:
 
     def pack(self, skip: int = 0) -> Packed:
         """The input for all but the first `skip` nodes, whose keys and values the caller has."""
-        features = [picture.features.flatten(1, 2) for first, picture in self._pictures if first >= skip]
         return Packed(
             torch.tensor(self._tokens[skip:]),
             torch.tensor(self._positions[skip:]).T,
-            self._mask()[skip:],
-            torch.cat(features, dim=1) if features else None,
+            self._spans(),
+            tuple(picture for first, picture in self._pictures if first >= skip),
             torch.tensor([self.is_marked(node) for node in range(skip, len(self))]) if self._marked else None,
         )
 
-    def _mask(self) -> torch.Tensor:
-        mask = np.eye(len(self), dtype=bool)
+    def _spans(self) -> torch.Tensor:
+        """A node comes after its parent, so one sweep back counts descendants and one forward places them."""
+        # The extra entry of each list is the root's.
+        sizes, free, starts = [1] * (len(self) + 1), [0] * (len(self) + 1), []
+        for node in reversed(range(len(self))):
+            sizes[self._parents[node]] += sizes[node]
         for node, parent in enumerate(self._parents):
-            if parent != ROOT:
-                mask[node, : parent + 1] = mask[parent, : parent + 1]
-        return torch.from_numpy(mask)
+            starts.append(free[parent])
+            free[node], free[parent] = free[parent] + 1, free[parent] + sizes[node]
+        return torch.tensor([starts, sizes[:-1]], dtype=torch.int32).cumsum(0, dtype=torch.int32)
 
-    def _grow(self, parent: int, piece: int | EncodedPicture, key: int | str) -> int:
+    def _grow(self, parent: int, piece: int | Picture, key: int | str) -> int:
         start = self._next_position[parent]
-        rows, columns = piece.grid if isinstance(piece, EncodedPicture) else (1, 1)
-        if isinstance(piece, EncodedPicture):
+        rows, columns = piece.grid if isinstance(piece, Picture) else (1, 1)
+        if isinstance(piece, Picture):
             self._pictures.append((len(self), piece))
         for index in range(rows * columns):
             row, column = divmod(index, columns)
@@ -107,7 +125,7 @@ class TokenTree:
             self._positions.append((start, start + row, start + column) if self._grid_positions else (flat, flat, flat))
             self._parents.append(parent)
             self.keys.append(key)
-            self._tokens.append(-1 if isinstance(piece, EncodedPicture) else piece)
+            self._tokens.append(-1 if isinstance(piece, Picture) else piece)
             parent = len(self) - 1
         self._next_position[parent] = start + (max(rows, columns) if self._grid_positions else rows * columns)
         return parent

@@ -21,7 +21,7 @@ def test_blocks_give_the_states_and_gradients_of_the_whole_mask(tiny, family, br
     for _ in range(branches):
         tree.add(random.choices(range(20, 90), k=9), random.randrange(-1, len(tree)))
     packed = tree.pack()
-    assert attention.blocks_of(packed.mask, torch.float32).bias.shape[-1] <= max(32, len(tree) / 2)
+    assert attention.blocks_of(packed.mask("cpu"), torch.float32).bias.shape[-1] <= max(32, len(tree) / 2)
     ours = states_and_gradient(network, packed)
-    monkeypatch.setattr(attention, "_MOST_KEYS", 0)
+    monkeypatch.setattr(attention, "blocks_of", lambda mask, dtype: None)
     torch.testing.assert_close(ours, states_and_gradient(network, packed), atol=1e-3, rtol=1e-3)
