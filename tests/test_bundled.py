@@ -40,15 +40,16 @@ def test_examples_are_copied_and_overwrite_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("name", "arguments", "last"),
     [
-        ("make_shipped_model.sh", [], "work/cpu-demo-6"),
-        ("train_varied.sh", ["start", "4"], "work/varied-4"),
+        ("make_shipped_model.sh", [], "work/shipped-validation"),
+        ("make_cpu_model.sh", [], "work/cpu-demo-6"),
         ("tune_on_mobilegym.sh", ["http://127.0.0.1:1", "start"], "work/app-test"),
     ],
 )
 def test_each_command_of_a_training_script_parses_and_reads_what_an_earlier_one_wrote(tmp_path, name, arguments, last):
     (tmp_path / "work").mkdir()
-    (tmp_path / "backtrack").write_text('#!/bin/sh\necho "$@"\n')
-    (tmp_path / "backtrack").chmod(0o755)
+    for program, body in {"backtrack": 'echo "$@"', "torchrun": 'shift 3; "$@"'}.items():
+        (tmp_path / program).write_text(f"#!/bin/sh\n{body}\n")
+        (tmp_path / program).chmod(0o755)
     environment = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
     script = [bundled.ROOT / "training" / name, *arguments]
     written = {"HuggingFaceTB/SmolVLM-256M-Instruct", "None", "start"}

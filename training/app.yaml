@@ -8,19 +8,17 @@ prompt_version: 4
 choice_tail: 3
 image_side: 128
 
-lora: {rank: 16, alpha: 32, top_layers: 20}
-picture_dropout: 0.85
+lora: {rank: 16, alpha: 32}
+picture_dropout: 0.7
 steps_per_pack: 5
-negatives: 12
-# The critic learns these roles in earnest, from this generator's own mistakes.
-judgment_share: 0.2
-reflection_share: 0.04
+reflection_share: 0.1
 
-supervised: {epochs: 1, learning_rate: 4.0e-4, warmup_updates: 8, batch_size: 2}
+supervised: {epochs: 1, learning_rate: 4.0e-4, warmup_updates: 10, batch_size: 8}
 rewards: null
 
+packs_per_pass: 8
+workers: 6
 cache_pictures: false
 keep: last
-save_every: 20
+save_every: 100
 validate_every: 1000
-calibration_packs: 10

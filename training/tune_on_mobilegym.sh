@@ -6,7 +6,7 @@ set -euo pipefail
 
 device=mobilegym:${1:?Give the address at which MobileGym is served.}
 start=${2:-$(python -c 'from backtrack_agent.models.local.files import SHIPPED; print(SHIPPED)')}
-: "${EXPLORE_ACTIONS:=500}" "${TEST_GOALS:=200}" "${ABLATION_GOALS:=$TEST_GOALS}" "${WORKERS:=1}"
+: "${EXPLORE_ACTIONS:=1000}" "${TEST_GOALS:=200}" "${ABLATION_GOALS:=$TEST_GOALS}" "${WORKERS:=1}"
 mkdir -p work
 
 if [[ ! -e work/app-goals.yaml ]]; then
@@ -14,24 +14,33 @@ if [[ ! -e work/app-goals.yaml ]]; then
         backtrack explore "$app" --device "$device" --out "work/maps/${app//_/}" --max-actions "$EXPLORE_ACTIONS"
     done
     # The spare test goals stand in for those whose route turns out not to work.
-    backtrack data goals work/maps --out work/app-goals.yaml --min-steps 3 \
-        --test-targets $((TEST_GOALS * 11 / 10)) --validation-targets 20
+    backtrack data goals work/maps --out work/app-goals.yaml --min-steps 3 --wordings 6 \
+        --test-targets $((TEST_GOALS * 6 / 5)) --validation-targets 40
 fi
 
 # build NAME OPTION...
-build() { backtrack data build work/app-goals.yaml --out "work/$1" --test-episodes 0 --picture-side 128 "${@:2}"; }
+build() {
+    backtrack data build work/app-goals.yaml --out "work/$1" --workers "$WORKERS" --picture-side 128 \
+        --held-out-episodes 40 --test-episodes 0 --siblings 2 --premature-finishes 0.5 "${@:2}"
+}
 
-build app-data-1 --held-out-episodes 10
+# evaluate SPLIT OPTION...
+evaluate() {
+    torchrun --nproc-per-node "$WORKERS" --no-python \
+        backtrack eval tasks --goals work/app-goals.yaml --device "$device" --model work/app-agent --max-actions 20 \
+        --blind-judger work/app-blind --split "$1" --out "work/app-$1" "${@:2}"
+}
+
+build app-data-1
 backtrack train all --config app --model "$start"
 
-build app-data-2 --model work/app-generator --seed 1 --episodes 300 --detours 0.05
+build app-data-2 --model work/app-generator --seed 1 --episodes 500
 backtrack train critic --config app-critic
 backtrack train critic --config app-blind
 
 # Calibrating changes a model's folder, after which an evaluation of it could not be resumed.
 if [[ ! -e work/app-validation.done ]]; then
-    backtrack eval modules --data work/app-data-2 --split validation --model work/app-agent \
-        --blind-judger work/app-blind --out work/app-validation
+    evaluate validation
     touch work/app-validation.done
 fi
 if [[ ! -e work/app-calibration.done ]]; then
@@ -40,13 +49,7 @@ if [[ ! -e work/app-calibration.done ]]; then
     touch work/app-calibration.done
 fi
 
-# evaluate GOALS OPTION...
-evaluate() {
-    backtrack eval tasks --goals work/app-goals.yaml --device "$device" --model work/app-agent --max-actions 20 \
-        --blind-judger work/app-blind --workers "$WORKERS" --out work/app-test --limit "$@"
-}
-
-evaluate "$TEST_GOALS" --ablation={generator,full}
+evaluate test --limit "$TEST_GOALS" --ablation={generator,full}
 if ((ABLATION_GOALS)); then
-    evaluate "$ABLATION_GOALS" --ablation={generator,verifier,judger,reflector,full}
+    evaluate test --limit "$ABLATION_GOALS" --ablation={generator,verifier,judger,reflector,full}
 fi
