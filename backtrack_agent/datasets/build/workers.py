@@ -11,7 +11,6 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
@@ -49,7 +48,7 @@ def side_by_side(
         running.callback(threads.shutdown, wait=False, cancel_futures=True)
         for pipe in pipes:
             _ask(pipe, None)
-        yield partial(threads.submit, lambda job: _ask(own.pipe, job))
+        yield lambda job: threads.submit(lambda: _ask(own.pipe, job))
 
 
 def _ask(pipe: Connection, job: int | None) -> Any:
