@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 from backtrack_agent.errors import BacktrackError
 
 Answer = TypeVar("Answer")
+_SECONDS_TO_END = 30
 
 
 @contextmanager
@@ -25,11 +26,12 @@ def side_by_side(
 ) -> Iterator[Callable[[int], Future[Answer]]]:
     """Gives a function that submits a job, once every process has run `prepare`, which must be picklable.
 
-    Each process gets its jobs in the order of submission. Leaving the block kills them all.
+    Each process gets its jobs in the order of submission. An error in the block kills them all.
     """
     context = multiprocessing.get_context("spawn")  # CUDA does not survive a fork.
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     pipes: list[Connection] = []
+    workers = []
     own = threading.local()
 
     def take_pipe() -> None:
@@ -43,12 +45,19 @@ def side_by_side(
             with theirs:
                 process = context.Process(target=_serve, args=(theirs, prepare, max(1, cores // count)))
                 process.start()
+            workers.append((process, ours))
             open_pipes.callback(process.join)
             running.callback(process.kill)
         running.callback(threads.shutdown, wait=False, cancel_futures=True)
         for pipe in pipes:
             _ask(pipe, None)
         yield lambda job: threads.submit(lambda: _ask(own.pipe, job))
+        # A killed process cannot free its semaphores, and Python warns of them.
+        for _, pipe in workers:
+            with suppress(OSError):
+                pipe.send(None)
+        for process, _ in workers:
+            process.join(_SECONDS_TO_END)
 
 
 def _ask(pipe: Connection, job: int | None) -> Any:
@@ -73,7 +82,7 @@ def _serve(pipe: Connection, prepare: Callable[[], Callable[[int], object]], cor
         try:
             work = prepare()
             pipe.send(None)
-            while True:
-                pipe.send(work(pipe.recv()))
+            while (job := pipe.recv()) is not None:
+                pipe.send(work(job))
         except BacktrackError as error:
             pipe.send(error)

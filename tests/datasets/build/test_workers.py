@@ -65,3 +65,14 @@ def test_a_mistyped_model_is_reported_before_the_folder_is_made(tmp_path):
 def test_a_worker_that_dies_is_an_error_and_no_hang():
     with side_by_side(1, dying) as submit, pytest.raises(BacktrackError, match="fewer --workers"):
         submit(1).result()
+
+
+def negating():
+    return int.__neg__
+
+
+def test_workers_end_by_themselves_after_a_normal_finish():
+    with side_by_side(1, negating) as submit:
+        workers = multiprocessing.active_children()
+        assert [submit(job).result() for job in (0, 1)] == [0, -1]
+    assert [worker.exitcode for worker in workers] == [0]
