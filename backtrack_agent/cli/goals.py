@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from backtrack_agent.cli.agent_command import check_out
 from backtrack_agent.cli.output import JsonFlag, print_json, print_table, progress
 from backtrack_agent.errors import InputError
 
@@ -27,6 +28,7 @@ def goals(
     as_json: JsonFlag = False,
 ) -> None:
     """Derive goals from a map, split by target, to train on and to evaluate."""
+    from backtrack_agent.datasets.app_maps import expanded
     from backtrack_agent.datasets.build.records import SPLITS
     from backtrack_agent.datasets.goals.deriving import GoalOptions, derive_goals
     from backtrack_agent.datasets.goals.goal_file import write_goals
@@ -34,9 +36,10 @@ def goals(
     from backtrack_agent.datasets.readers.goals import SUFFIXES
     from backtrack_agent.models.loading import load_model
 
-    maps, out = maps.expanduser(), out.expanduser()
+    maps, out = expanded(maps), expanded(out)
     if out.exists() or out.suffix.lower() not in SUFFIXES:
         raise InputError(f"{out} {'exists' if out.exists() else 'is no .yaml file'}. Give a new .yaml file as --out.")
+    check_out(out.parent)
     apps = mapped_apps(maps)
     writer = load_model(model, base_url=base_url) if model or base_url else None
     options = GoalOptions(min_steps, test_targets, validation_targets, wordings, seed)

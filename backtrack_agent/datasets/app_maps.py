@@ -1,6 +1,7 @@
 """Loading maps: what `explore` wrote, any recorded app, or a folder of those."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from backtrack_agent.agent.config import AgentConfig
@@ -18,8 +19,8 @@ _DEEPEST = 3
 
 def load_maps(where: str | os.PathLike[str]) -> list[AppMap]:
     """The map of each app at or below a path. Using one never changes its files."""
-    root = Path(where).expanduser()
-    if not root.exists():
+    root = expanded(where)
+    if not os.path.exists(root):  # noqa: PTH110
         raise InputError(f"{root} does not exist. Give the folder that `backtrack explore` wrote, or a recorded app.")
     root = root.resolve().parent if root.name == MAP_FILE else root.resolve()
     maps = [app_map for folder in find(root, is_recorded_app, _DEEPEST) if (app_map := _load(folder)).samples]
@@ -33,15 +34,23 @@ def load_maps(where: str | os.PathLike[str]) -> list[AppMap]:
 
 def load_atlas(where: str | os.PathLike[str], encoder: str | os.PathLike[str] = DEFAULT_ENCODER) -> Atlas:
     """Maps for `Agent`, with the sentence encoder that looks tasks up in them: a hub id or a folder."""
-    maps, name = load_maps(where), os.fspath(encoder)
-    loaded, folder = load_encoder(name), Path(name).expanduser()
-    return Atlas(
-        maps, loaded, str(Path(where).expanduser().resolve()), str(folder.resolve()) if folder.is_dir() else name
-    )
+    return _atlas(load_maps(where), where, os.fspath(encoder))
 
 
-def atlas_for(config: AgentConfig) -> Atlas | None:
-    return load_atlas(config.map.path, config.map.encoder) if config.map.path else None
+def atlas_for(config: AgentConfig, maps: Sequence[AppMap] = ()) -> Atlas | None:
+    """`maps` are the config's, if they have been loaded already."""
+    where = config.map.path
+    return _atlas(maps or load_maps(where), where, config.map.encoder) if where else None
+
+
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """With `~` expanded. `Path.expanduser` raises for a name such as `~maps`, which is no user's."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def _atlas(maps: Sequence[AppMap], where: str | os.PathLike[str], encoder: str) -> Atlas:
+    loaded, folder = load_encoder(encoder), expanded(encoder)
+    return Atlas(maps, loaded, str(expanded(where).resolve()), str(folder.resolve()) if folder.is_dir() else encoder)
 
 
 def _load(folder: Path) -> AppMap:

@@ -48,6 +48,7 @@ class MeteredDevice(Device):
         self.name, self.kind, self.snapshots = crew.secrets.mask(device.name), device.kind, None
         self.traits = traits_of(device)
         self._device, self._crew = device, crew
+        self._may_overspend = False
 
     def observe(self) -> Page:
         with self._off_turn():
@@ -70,9 +71,18 @@ class MeteredDevice(Device):
     def close(self) -> None:
         """The device is its caller's to close."""
 
+    @contextmanager
+    def beyond_the_budget(self) -> Iterator[None]:
+        """For the undo of a try that a kill cut short, which a smaller budget than the last call's must not stop."""
+        self._may_overspend = True
+        try:
+            yield
+        finally:
+            self._may_overspend = False
+
     def _charge(self) -> None:
         crew = self._crew
-        if crew.writer.stored.actions >= crew.max_actions:
+        if crew.writer.stored.actions >= crew.max_actions and not self._may_overspend:
             raise OutOfActions(f"the limit of {crew.max_actions} actions was reached")
         crew.writer.write(SentLine())
 

@@ -12,6 +12,7 @@ from backtrack_agent.maps.store import MOST_TRIES
 from backtrack_agent.maps.travel import act_and_learn, aim_at, travel
 from backtrack_agent.recovery.finding import drag, upright_list
 from backtrack_agent.recovery.frames import LASTING, Effect
+from backtrack_agent.recovery.guard import ApprovalRequest
 from backtrack_agent.recovery.outcome import Recovery
 from backtrack_agent.recovery.words import words
 from backtrack_agent.screen.actions import DeviceAction, describe, quote
@@ -58,7 +59,10 @@ class Explorer:
         crew, folder, app_map = self._crew, self._writer.folder, self._map
         self._device.restart(app_map.package)
         self._trail = []
-        self._log = next(name for number in count(1) if not (folder / (name := f"logs/{number:03d}")).exists())
+        # A log may have been deleted since a leftover named it.
+        named = {*(left.log for left in self._writer.stored.left_behind), *self._writer.stored.unsettled}
+        names = (f"logs/{number:03d}" for number in count(1))
+        self._log = next(name for name in names if name not in named and not (folder / name).exists())
         (folder / self._log).mkdir(parents=True)
         session = Session(self._device, crew.config, secrets=crew.secrets, out=folder / self._log)
         page = session.page
@@ -114,8 +118,7 @@ class Explorer:
             self._scroll_on(plan.work)
 
     def _work(self, control: Control) -> None:
-        if control.effect is None and (reason := self._objection(control)):
-            self._writer.hold(control, reason)
+        if control.effect is None and self._holds_at_sight(control):
             return
         trip = travel(self._session, self._map, control)
         for outcome in trip.outcomes:
@@ -126,13 +129,22 @@ class Explorer:
         else:
             self._try(control, trip.action)
 
-    def _objection(self, control: Control) -> str | None:
-        """What can be told without scrolling to it. The session's guard has the last word, on the live page."""
-        element = control.element
+    def _holds_at_sight(self, control: Control) -> bool:
+        """By what can be told without scrolling to it. The session's guard has the last word, on the live page."""
+        element, page = control.element, self._session.page
         if element and element.role == "button" and element.name in words().save:
-            return "it would store a form, and a new record could only be taken back by deleting it"
-        action = aim_at(control, self._session.page)
-        return self._session.concern(action) if action else None
+            self._writer.hold(
+                control, "it would store a form, and a new record could only be taken back by deleting it"
+            )
+        elif (action := aim_at(control, page)) and (concern := self._session.concern(action)):
+            self._hold(control, ApprovalRequest(action, page, concern))
+        return bool(control.held)
+
+    def _hold(self, control: Control, refused: ApprovalRequest) -> None:
+        """Only the guard's own concern outlasts a read-only call."""
+        session = self._session
+        own = session.guard.concern(refused.page, refused.action, session.stack.tracker.place)
+        self._writer.hold(control, own or refused.concern, read_only=session.config.read_only and not own)
 
     def _scroll_on(self, screen: Screen) -> None:
         page, known = self._session.page, len(screen.controls)
@@ -160,7 +172,7 @@ class Explorer:
         if outcome.undone:
             self._list_leftovers(outcome.undone, here)
         if outcome.guard and not outcome.guard.approved and isinstance(work, Control):
-            self._writer.hold(work, outcome.guard.request.concern)
+            self._hold(work, outcome.guard.request)
         elif not outcome.ran or outcome.undone:
             self._crew.failures[work] += 1
         elif outcome.effect in LASTING or not self._map.covers(page) or page.is_system:

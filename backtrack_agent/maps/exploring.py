@@ -59,10 +59,15 @@ def explore(
     if other := next((other for other in others if other.package != found.package), None):
         raise InputError(f"{app!r} is {found.package} on one device and {other.package} on another. Give the package.")
     config = config or SessionConfig()
-    with MapWriter(Path(out), found.package, found.name, config.screenshots) as writer:
+    with MapWriter(Path(out), found.package, found.name, config.screenshots, config.read_only) as writer:
         if forgotten := next((name for name in writer.stored.secrets if name not in masks.names), None):
             raise InputError(f"The map in {out} masks the secret {forgotten}. Give it again, as --secret {forgotten}.")
         for name in (name for name in masks.names if name not in writer.stored.secrets):
+            if writer.stored.app_map.samples:
+                raise InputError(
+                    f"The map in {out} was begun without the secret {name}, so it may show it already. "
+                    "Give a new --out, and delete that map."
+                )
             writer.write(SecretLine(name=name))
         crew = Crew(writer, _for_exploring(config), masks, max_actions, len(devices), on_progress)
         errors = _run_all([MeteredDevice(device, crew) for device in devices], crew, secrets)
@@ -100,7 +105,8 @@ def _run_all(devices: list[MeteredDevice], crew: Crew, secrets: Mapping[str, str
             try:
                 while attempt := next((one for one in cut_short if one.device == device.name), None):
                     cut_short.remove(attempt)
-                    settle(attempt, device, crew.writer, secrets)
+                    with device.beyond_the_budget():
+                        settle(attempt, device, crew.writer, secrets)
                 with suppress(OutOfActions):
                     Explorer(device, crew).run()
             except BaseException as error:

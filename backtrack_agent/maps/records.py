@@ -47,6 +47,8 @@ class HeldLine(Record):
     type: Literal["held"] = "held"
     control: str
     reason: str
+    read_only: bool = False
+    """Only because that call was read-only. It says nothing against the control."""
 
 
 class SecretLine(Record):

@@ -1,5 +1,6 @@
 """Exploring: what it finds, what it leaves alone, and what it leaves behind."""
 
+import shutil
 from collections import Counter
 from contextlib import suppress
 from threading import Barrier, BrokenBarrierError
@@ -153,6 +154,14 @@ def test_after_a_kill_it_undoes_the_try_in_hand_and_goes_on(tmp_path):
     assert sorted(read_map(tmp_path).tries.values())[-2:] == [1, 2]
 
 
+def test_after_a_kill_a_spent_budget_does_not_stop_the_undo(tmp_path):
+    device = dying(small(others=["Beta?"]), "Beta?")
+    with pytest.raises(Killed):
+        explore([device], "Sketch", tmp_path)
+    summary = explore([device], "Sketch", tmp_path, max_actions=1).summary
+    assert (device.on, summary.left_behind) == (set(), ())
+
+
 def test_after_a_kill_it_leaves_alone_what_a_person_has_changed_since(tmp_path):
     device = dying(small(others=["Beta?", "Gamma?"]), "Beta?")
     with pytest.raises(Killed):
@@ -169,6 +178,9 @@ def test_a_try_that_was_cut_short_on_a_device_that_starts_afresh_is_listed(tmp_p
         explore(devices[:1], "Sketch", tmp_path)
     (left,) = explore(devices[1:], "Sketch", tmp_path).summary.left_behind
     assert "Beta" in left.words and not left.certain
+    shutil.rmtree(tmp_path / "logs")
+    explore(devices[1:], "Sketch", tmp_path)
+    assert (tmp_path / "logs").exists() and not (tmp_path / left.log).exists()
 
 
 def test_devices_share_the_work_and_one_may_fail(tmp_path):
@@ -212,6 +224,36 @@ def test_read_only_tries_no_switch(tmp_path):
     device = small("Display")
     summary = explore([device], "Sketch", tmp_path, config=SessionConfig(read_only=True)).summary
     assert "Dark theme?" not in device.tapped and (summary.screens, summary.held) == (4, 1)
+
+
+def test_what_only_read_only_held_is_free_to_a_later_use(tmp_path):
+    device = small(others=["Beta?", "Delete all files"])
+    for _ in range(2):
+        assert explore([device], "Sketch", tmp_path, config=SessionConfig(read_only=True)).summary.held == 2
+    assert [one.label for one in read_map(tmp_path).app_map.controls() if one.held] == ["Delete all files"]
+    assert "Beta?" not in device.tapped
+    assert explore([device], "Sketch", tmp_path).summary.held == 1
+    assert (device.tapped.count("Beta?"), device.on, device.deleted) == (2, set(), 0)
+
+
+def test_a_secret_cannot_be_added_to_a_map_that_may_show_it(tmp_path):
+    explore([small("Hello hunter2000")], "Sketch", tmp_path)
+    with pytest.raises(InputError, match="begun without the secret NICK"):
+        explore([small()], "Sketch", tmp_path, secrets={"NICK": "hunter2000"})
+    assert read_map(tmp_path).secrets == []
+
+
+@pytest.mark.parametrize("content", [b'{"city": "Oslo"}', b'{"type": "map", "zoom": 3}\n{"city": "Rome"}'])
+def test_another_programs_file_of_that_name_is_left_as_it_is(tmp_path, content):
+    (tmp_path / "map.jsonl").write_bytes(content)
+    with pytest.raises(InputError, match="does not begin as a map"):
+        explore([small()], "Sketch", tmp_path)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [content]
+
+
+def test_a_first_line_that_a_kill_cut_short_is_written_again(tmp_path):
+    (tmp_path / "map.jsonl").write_bytes(b'{"type": "ma')
+    assert explore([small()], "Sketch", tmp_path).summary.screens == 1
 
 
 def test_the_view_links_every_screen_and_shows_text_as_text(tmp_path):

@@ -49,8 +49,9 @@ def test_ids_are_the_same_on_each_load(explored, app_map):
         (lambda lines: lines[:1], "no screens yet"),
         (lambda lines: [line for line in lines if '"sample"' not in line], "lost lines"),
         (lambda lines: [*lines[:3], "[]\n", *lines[3:]], "line 4"),
-        (lambda lines: [line.replace("pages/0000", "../0000") for line in lines], "outside its folder"),
-        (lambda lines: [line.replace("pages/0000", "pages/gone") for line in lines], "lacks its page"),
+        (lambda lines: [line.replace("pages/0000", "../0000") for line in lines], "page pages/0000"),
+        (lambda lines: [line for line in lines for _ in range(1 + ("0001.xml" in line))], "page pages/0002"),
+        (lambda lines: lines * 2, "more than one map"),
     ],
 )
 def test_a_damaged_map_is_named(explored, tmp_path, damage, message):
@@ -60,7 +61,18 @@ def test_a_damaged_map_is_named(explored, tmp_path, damage, message):
         load_maps(path.parent)
 
 
+def test_a_damaged_or_lost_page_is_named(explored, tmp_path):
+    page = shutil.copytree(explored[1], tmp_path / "map") / "pages" / "0001.xml"
+    page.write_bytes(page.read_bytes()[:100])
+    with pytest.raises(InputError, match=r"0001\.xml is damaged"):
+        load_maps(tmp_path)
+    page.unlink()
+    with pytest.raises(InputError, match=r"lacks its page pages/0001\.xml"):
+        load_maps(tmp_path)
+
+
 def test_what_is_no_map_is_refused(tmp_path):
-    for where, message in ((tmp_path, "holds no map"), (tmp_path / "gone", "does not exist")):
+    absent = (tmp_path / "gone", "~no such user/maps", "long" * 100)
+    for where, message in ((tmp_path, "holds no map"), *((path, "does not exist") for path in absent)):
         with pytest.raises(InputError, match=message):
             load_maps(where)

@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import Literal, Self
 
 import yaml
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from backtrack_agent.datasets.app_maps import expanded
 from backtrack_agent.datasets.build.records import Split
 from backtrack_agent.datasets.goals.targets import GoalTarget, MappedApp, mapped_apps
 from backtrack_agent.datasets.held_out import plain_goal
 from backtrack_agent.errors import InputError
 from backtrack_agent.flows.steps import Record, Text
 from backtrack_agent.screen.actions import quote
-from backtrack_agent.textfiles import read_text, read_yaml, validate, write_atomically
+from backtrack_agent.textfiles import read_text, read_yaml_as_json, validate, write_atomically
 
 VERSION = 1
 
@@ -35,6 +36,13 @@ class GoalEntry(Record):
     """Results are broken down by it."""
     wordings: tuple[Text, ...] = Field(min_length=1)
     """A live evaluation uses the first."""
+
+    @field_validator("route", "wordings", mode="before")
+    @classmethod
+    def _holds_texts(cls, items: object) -> object:
+        if isinstance(items, list) and any(isinstance(item, dict) for item in items):
+            raise ValueError("put a text with a colon or braces in quotes")
+        return items
 
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:
@@ -66,7 +74,7 @@ def write_goals(path: Path, maps: Path, entries: Sequence[GoalEntry], worded_by:
 
 def read_goals(path: Path) -> list[Goal]:
     """Each entry with its target in the maps. A file that would train on a held-out target is refused."""
-    loose = read_yaml(path)
+    loose = read_yaml_as_json(path)
     if not isinstance(loose, dict) or not {"version", "goals"} <= loose.keys():
         raise InputError(f"{path} is not a file of goals. Make one with `backtrack data goals MAP --out FILE`.")
     if loose["version"] not in (VERSION, str(VERSION)):
@@ -75,7 +83,10 @@ def read_goals(path: Path) -> list[Goal]:
     file = validate(_GoalFile, yaml.load(read_text(path), Loader=yaml.BaseLoader), str(path))
     places = [f"{path}, goal {number}" for number in range(1, len(file.goals) + 1)]
     entries = [validate(GoalEntry, fields, place) for fields, place in zip(file.goals, places, strict=True)]
-    apps = mapped_apps(path.resolve().parent / Path(file.maps).expanduser())
+    try:
+        apps = mapped_apps(path.resolve().parent / expanded(file.maps))
+    except InputError as error:
+        raise InputError(f"{path}, `maps` (relative to that file): {error}") from error
     goals = [Goal(entry, _target_of(entry, apps, place)) for entry, place in zip(entries, places, strict=True)]
     _check_apart(goals, path)
     return goals

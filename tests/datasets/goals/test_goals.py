@@ -94,6 +94,7 @@ def test_a_file_is_read_as_a_person_saves_it(sketch_map, tmp_path, encoding):
         ([{**FONTS, "route": ["Display", "Font"]}], r'goal 1 .*no link "Font" on "Display". It has: .*"Fonts"'),
         ([{**BOLD, "turn": "off"}], "is off in the map already"),
         ([{**FONTS, "turn": "on"}], "both `switch` and `turn`"),
+        ([{**FONTS, "wordings": [{"Display": "open Fonts"}]}], "goal 1: wordings: put a text with a colon"),
         ([{**FONTS, "app": "other"}], "no map of other"),
         ([FONTS, {**FONTS, "split": "train", "wordings": ["Show fonts"]}], "1 and 2 share their target"),
         ([FONTS, {**BOLD, "wordings": ["open fonts!"]}], "1 and 2 share a wording"),
@@ -103,6 +104,14 @@ def test_a_file_is_read_as_a_person_saves_it(sketch_map, tmp_path, encoding):
 def test_an_edit_that_does_not_fit_the_map_or_leaks_a_target_is_refused(goals_file, entries, complaint):
     with pytest.raises(InputError, match=complaint):
         read_goals(goals_file(*entries))
+
+
+@pytest.mark.parametrize("maps", ["moved", "~no such user", "2024-13-45"])
+def test_a_map_that_has_gone_is_named_with_the_file(tmp_path, maps):
+    goals = yaml.safe_dump({"goals": [{"app": "com.example.app", "split": "test", **FONTS}]})
+    (tmp_path / "g.yaml").write_text(f"version: 1\nmaps: {maps}\n{goals}", encoding="utf-8")
+    with pytest.raises(InputError, match=rf"g\.yaml, `maps` .*{maps} does not exist"):
+        read_goals(tmp_path / "g.yaml")
 
 
 def test_a_later_version_is_refused(goals_file):
