@@ -32,7 +32,7 @@ class Taken:
 
 
 class MapNotes:
-    """`maps` are the run's own copies."""
+    """`apply` and `locate` mend `maps`, so a run gives its own copies."""
 
     def __init__(self, maps: Sequence[AppMap], stack: ActionStack) -> None:
         self.maps, self._stack = maps, stack
@@ -140,7 +140,8 @@ class MapNotes:
         return app_map.recognise(page) if app_map else None
 
     def _control(self, page: Page, action: Action) -> Control | None:
-        app_map, screen = self._map_of(page), self._screen(page)
+        app_map = self._map_of(page)
+        screen = app_map.recognise(page) if app_map else None
         if app_map is None or screen is None or not isinstance(action, DeviceAction) or is_scroll(action):
             return None
         if isinstance(action, TypeText) and action.point:

@@ -2,7 +2,6 @@
 
 import os
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -46,14 +45,14 @@ def mcp(
     if find_spec("mcp") is None:
         raise missing_extra("mcp", "The MCP server")
     with agent_command.terminated_like_ctrl_c():
-        from backtrack_agent.datasets.app_maps import load_maps
+        from backtrack_agent.datasets.app_maps import expanded, load_maps
         from backtrack_agent.mcp.lazy_session import ServerSettings
         from backtrack_agent.mcp.server import serve
         from backtrack_agent.session.inputs import checked_secrets
 
         # A client starts this with no shell, which would have expanded `~`.
-        out, prompt = (out or Path("runs")).expanduser(), prompt and prompt.expanduser()
-        config = config and os.path.expanduser(config)  # noqa: PTH111
+        out, prompt = expanded(out or "runs"), prompt and expanded(prompt)
+        config = config and str(expanded(config))
         settings = agent_config(config, model, base_url, dialect, prompt=prompt, api_key_env=api_key_env, maps=maps)
         settings = agent_command.with_flags(settings, max_steps, irreversible, app, snapshots, read_only)
         secrets = checked_secrets(secrets_in_environment(secret or []))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from backtrack_agent.agent.config import AgentConfig
+from backtrack_agent.agent.map_notes import MapNotes
 from backtrack_agent.connection import connect
 from backtrack_agent.devices.protocol import Device
 from backtrack_agent.devices.secrets import Secrets
@@ -59,4 +60,7 @@ class LazySession(ExitStack):
                 on_event=turns.on_event,
             )
             self.begun = self.enter_context(session)
+            if settings.maps:
+                notes = MapNotes(settings.maps, session.stack)
+                session.guard.also, session.stack.tracker.revise = notes.concern, notes.revised
         return self.begun

@@ -144,7 +144,8 @@ class Tools:
     @cached_property
     def _agent(self) -> Agent:
         """Loading a model can take minutes, so that waits for the first task."""
-        return Agent(self._session.connect(), config=self.settings.config, atlas=atlas_for(self.settings.config))
+        config = self.settings.config
+        return Agent(self._session.connect(), config=config, atlas=atlas_for(config, self.settings.maps))
 
     def _with_start_marked(self) -> Session:
         """Checkpoint 0 is the page as it was last seen before anything was done."""

@@ -1,12 +1,15 @@
 """`screens` and `go_to`."""
 
+from functools import partial
+
 import pytest
 
-from backtrack_agent import Session
+from backtrack_agent import Agent, Session
 from backtrack_agent.maps.app_map import AppMap
 from backtrack_agent.maps.travel import act_and_learn
 from backtrack_agent.models.dialects.native import parse
-from tests.maps.sketch import PACKAGE, Sketch
+from tests.maps.meanings import Ignorant, WordEncoder
+from tests.maps.sketch import PACKAGE, Sketch, control
 from tests.mcp.serving import served
 
 pytestmark = pytest.mark.anyio
@@ -56,3 +59,21 @@ async def test_the_servers_limits_bind_a_trip(maps, tmp_path):
     assert device.sent == []
     async with served(device, tmp_path, secrets={"WORD": "Ringtones"}, maps=maps) as call:
         assert "{{WORD}}" in (listed := await call("screens")) and "Ringtones" not in listed
+
+
+async def test_the_guard_and_the_undo_of_a_clients_actions_use_the_map(maps, tmp_path):
+    device = Sketch()
+    control(maps[0], "Home", "Sound").effect, control(maps[0], "Home", "Display").effect = "irreversible", "commit"
+    async with served(device, tmp_path, {"guard": {"irreversible": "deny"}}, maps=maps) as call:
+        assert 'the map saw "Sound"' in await call("act", action='tap "Sound"') and device.sent == []
+        await call("act", action='tap "Display"')
+        assert (await call("undo")).startswith("unknown")
+
+
+async def test_a_task_is_guided_by_the_maps_that_the_server_has_loaded(maps, tmp_path, monkeypatch):
+    monkeypatch.setattr("backtrack_agent.datasets.app_maps.load_encoder", lambda name: WordEncoder())
+    monkeypatch.setattr("backtrack_agent.mcp.tools.Agent", partial(Agent, model=Ignorant()))
+    device, settings = Sketch(), {"model": {"name": "any"}, "map": {"path": str(tmp_path / "moved since")}}
+    async with served(device, tmp_path, settings, maps=maps) as call:
+        assert (await call("run_task", task="I want the night theme")).startswith("completed")
+    assert device.on == {"Dark theme?"}
