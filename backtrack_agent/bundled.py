@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from backtrack_agent.errors import InputError
+from backtrack_agent.textfiles import expanded
 
 _PACKAGE = Path(__file__).parent
 # The wheel has a copy of these folders of the repository. An editable install uses the repository's own.
@@ -18,7 +19,7 @@ def bundled_yaml(folder: str) -> dict[str, Path]:
 
 def file_or_bundled(source: str | os.PathLike[str], folder: str, what: str) -> Path:
     """The user's file, or else the bundled one of that name. `what` is its kind, such as "recipe"."""
-    path, named = Path(source).expanduser(), bundled_yaml(folder)
+    path, named = expanded(source), bundled_yaml(folder)
     if str(source) in named and not path.is_file():
         return named[str(source)]
     if not path.exists():

@@ -2,12 +2,11 @@
 
 import os
 import re
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from backtrack_agent.devices.android.server import AdbServer
 from backtrack_agent.errors import InputError
-from backtrack_agent.textfiles import from_system
+from backtrack_agent.textfiles import expanded, from_system
 
 if TYPE_CHECKING:
     from backtrack_agent.devices.android.link import Timeouts
@@ -39,7 +38,7 @@ def connect(
             raise InputError("A recorded app needs its folder. Give --device recorded:DIR.")
         from backtrack_agent.datasets.recordings import open_recording
 
-        return open_recording(Path(argument).expanduser(), task and from_system(task, "The task"))
+        return open_recording(expanded(argument), task and from_system(task, "The task"))
     if kind in _BROWSER_KINDS:
         return _connect_browser(kind, argument, browser)
 

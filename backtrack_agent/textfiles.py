@@ -20,6 +20,11 @@ _ODD = "[\u00a0\u2000-\u200b\u202f\u3000]"
 _ODD_SPACE = re.compile(rf"^[ -]*(?:[\w.-]+ *: *)?{_ODD}|^[ -]*[\w.-]+{_ODD} *:(?: |$)|^[^#]*{_ODD} *$")
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """With `~` expanded. `Path.expanduser` raises for a name such as `~maps`, which is no user's."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def read_text(path: Path) -> str:
     """Read UTF-8, or UTF-16 with a byte order mark, with any line ending."""
     try:

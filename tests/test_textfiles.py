@@ -1,6 +1,7 @@
 import pytest
 
-from backtrack_agent import AgentConfig, InputError
+from backtrack_agent import AgentConfig, InputError, connect, load_config
+from backtrack_agent.datasets.sources import open_source
 from backtrack_agent.textfiles import from_system, read_yaml, validate, write_atomically
 
 
@@ -40,3 +41,9 @@ def test_a_write_that_fails_leaves_nothing_behind(tmp_path):
     with pytest.raises(InputError, match="Cannot write"):
         write_atomically(tmp_path / "taken", "text")
     assert [path.name for path in tmp_path.iterdir()] == ["taken"]
+
+
+@pytest.mark.parametrize("opens", [load_config, open_source, lambda path: connect(f"recorded:{path}")])
+def test_a_path_that_begins_with_a_tilde_and_names_no_user_is_just_missing(opens):
+    with pytest.raises(InputError, match="~no such user"):
+        opens("~no such user/file.yaml")

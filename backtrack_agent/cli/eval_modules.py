@@ -33,8 +33,9 @@ def eval_modules(
     """The generator, the judger and the reflector, each against its baselines, on a built data set."""
     from backtrack_agent.evaluate.modules.report import modules_report
     from backtrack_agent.evaluate.modules.scoring import ModulesRequest, score_modules, split_named
+    from backtrack_agent.textfiles import expanded
 
     settings = agent_config(config, model, base_url, dialect)
-    request = ModulesRequest(data.expanduser(), split_named(split), settings, blind_judger, limit, workers or 1)
+    request = ModulesRequest(expanded(data), split_named(split), settings, blind_judger, limit, workers or 1)
     stored, out = request.settings(), results_folder(out, "modules")
     show_report(modules_report(score_modules(request, out, progress=progress), stored), out, as_json)

@@ -19,8 +19,9 @@ def export(
     from backtrack_agent.datasets.build.folders import filled_at_once
     from backtrack_agent.datasets.build.records import is_built
     from backtrack_agent.models.local.manifest import is_trained_folder
+    from backtrack_agent.textfiles import expanded
 
-    source, out = source.expanduser(), out.expanduser()
+    source, out = expanded(source), expanded(out)
     if is_trained_folder(source):
         if dialect:
             raise InputError("A trained model keeps the dialect that it was trained in. Leave out --dialect.")

@@ -28,13 +28,13 @@ def goals(
     as_json: JsonFlag = False,
 ) -> None:
     """Derive goals from a map, split by target, to train on and to evaluate."""
-    from backtrack_agent.datasets.app_maps import expanded
     from backtrack_agent.datasets.build.records import SPLITS
     from backtrack_agent.datasets.goals.deriving import GoalOptions, derive_goals
     from backtrack_agent.datasets.goals.goal_file import write_goals
     from backtrack_agent.datasets.goals.targets import mapped_apps
     from backtrack_agent.datasets.readers.goals import SUFFIXES
     from backtrack_agent.models.loading import load_model
+    from backtrack_agent.textfiles import expanded
 
     maps, out = expanded(maps), expanded(out)
     if out.exists() or out.suffix.lower() not in SUFFIXES:

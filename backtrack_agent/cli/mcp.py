@@ -45,10 +45,11 @@ def mcp(
     if find_spec("mcp") is None:
         raise missing_extra("mcp", "The MCP server")
     with agent_command.terminated_like_ctrl_c():
-        from backtrack_agent.datasets.app_maps import expanded, load_maps
+        from backtrack_agent.datasets.app_maps import load_maps
         from backtrack_agent.mcp.lazy_session import ServerSettings
         from backtrack_agent.mcp.server import serve
         from backtrack_agent.session.inputs import checked_secrets
+        from backtrack_agent.textfiles import expanded
 
         # A client starts this with no shell, which would have expanded `~`.
         out, prompt = expanded(out or "runs"), prompt and expanded(prompt)

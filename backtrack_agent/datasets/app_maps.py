@@ -13,6 +13,7 @@ from backtrack_agent.maps.atlas import Atlas
 from backtrack_agent.maps.graphs import map_of_graph
 from backtrack_agent.maps.store import MAP_FILE, is_map, read_map
 from backtrack_agent.models.encoder import DEFAULT_ENCODER, load_encoder
+from backtrack_agent.textfiles import expanded
 
 _DEEPEST = 3
 
@@ -41,11 +42,6 @@ def atlas_for(config: AgentConfig, maps: Sequence[AppMap] = ()) -> Atlas | None:
     """`maps` are the config's, if they have been loaded already."""
     where = config.map.path
     return _atlas(maps or load_maps(where), where, config.map.encoder) if where else None
-
-
-def expanded(path: str | os.PathLike[str]) -> Path:
-    """With `~` expanded. `Path.expanduser` raises for a name such as `~maps`, which is no user's."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def _atlas(maps: Sequence[AppMap], where: str | os.PathLike[str], encoder: str) -> Atlas:

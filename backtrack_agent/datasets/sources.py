@@ -28,6 +28,7 @@ from backtrack_agent.datasets.readers import (
 )
 from backtrack_agent.errors import InputError
 from backtrack_agent.screen.candidates import aim
+from backtrack_agent.textfiles import expanded
 
 _DEEPEST = 5
 _DRAWN = "There is no task file, so tasks are drawn from the graph's paths, with rule-derived goals."
@@ -128,7 +129,7 @@ def open_source(where: str | Path, formats: Sequence[str] | None = None, tasks: 
     """Find the data at or below a path, of any format or only of those named. `tasks` are Mobile3M task files."""
     if where == virtual.NAME and (formats is None or virtual.NAME in formats):
         return Source((SourcePart(virtual.NAME, virtual.NAME, virtual.read, note=virtual.NOTE),))
-    root = Path(where).expanduser().absolute()
+    root = expanded(where).absolute()
     known = [kind for kind in FORMATS if formats is None or kind.name in formats]
     if missing := next((path for path in (root, *tasks) if not path.exists()), None):
         raise InputError(f"{missing} does not exist. Check the path.")

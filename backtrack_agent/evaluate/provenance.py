@@ -11,6 +11,7 @@ from typing import Any
 from backtrack_agent.agent.config import AgentConfig, ModelConfig
 from backtrack_agent.evaluate.weights import Stamp, stamp_of_folder
 from backtrack_agent.models.local.files import SHIPPED
+from backtrack_agent.textfiles import expanded
 
 _LIBRARIES = ("backtrack-agent", "torch", "transformers", "peft", "accelerate", "openai", "uiautomator2", "pillow")
 
@@ -73,7 +74,7 @@ def public_config(config: AgentConfig) -> dict[str, Any]:
 def model_folders(config: AgentConfig) -> list[Path]:
     """The folders that the roles' models are named by, served or not."""
     names = (name for model in _models(config) for name in (model.name, model.adapter) if name)
-    return [folder for name in names if os.path.isdir(folder := Path(name).expanduser())]  # noqa: PTH112
+    return [folder for name in names if os.path.isdir(folder := expanded(name))]  # noqa: PTH112
 
 
 def _models(config: AgentConfig) -> list[ModelConfig]:
@@ -84,11 +85,11 @@ def weights_stamp(config: AgentConfig, other: str | None = None) -> list[Stamp]:
     """The stamps of every local model's files."""
     local = [model for model in _models(config) if not model.base_url]
     names = [other, *(model.name for model in local), *map(_adapter_of, local)]
-    return [stamp for name in names if name for stamp in stamp_of_folder(Path(name).expanduser())]
+    return [stamp for name in names if name for stamp in stamp_of_folder(expanded(name))]
 
 
 def _adapter_of(model: ModelConfig) -> str | None:
-    return model.adapter or (None if model.name and Path(model.name).expanduser().is_dir() else str(SHIPPED))
+    return model.adapter or (None if model.name and expanded(model.name).is_dir() else str(SHIPPED))
 
 
 def _processor() -> str:

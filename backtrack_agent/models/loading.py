@@ -9,6 +9,7 @@ from typing import Any
 from backtrack_agent.errors import InputError, missing_extra
 from backtrack_agent.models.dialects.names import dialect_named, dialect_of_model
 from backtrack_agent.models.protocol import Model, PromptVersion
+from backtrack_agent.textfiles import expanded
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 DEFAULT_PHONE_MODEL = "mPLUG/GUI-Owl-1.5-2B-Instruct"
@@ -95,7 +96,7 @@ def _local(source: str, dialect: str | None, adapter: str | None, device: str | 
 
     if dialect is None:
         # A trained folder records its own dialect, whatever it is called.
-        is_trained = any(is_trained_folder(Path(folder).expanduser()) for folder in (source, adapter) if folder)
+        is_trained = any(is_trained_folder(expanded(folder)) for folder in (source, adapter) if folder)
         dialect = "native" if is_trained else dialect_of_model(source).name
     from backtrack_agent.models.local.model import LocalModel
 
@@ -104,6 +105,6 @@ def _local(source: str, dialect: str | None, adapter: str | None, device: str | 
 
 def _is_folder(source: str) -> bool:
     try:
-        return Path(source).expanduser().is_dir()
+        return expanded(source).is_dir()
     except (OSError, RuntimeError):
         return False

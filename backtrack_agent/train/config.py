@@ -11,7 +11,7 @@ from backtrack_agent.models.dialects.names import dialect_named
 from backtrack_agent.models.local.manifest import is_trained_folder, read_manifest
 from backtrack_agent.models.protocol import Outcome, PromptVersion
 from backtrack_agent.session.config import Section
-from backtrack_agent.textfiles import read_yaml, validate
+from backtrack_agent.textfiles import expanded, read_yaml, validate
 
 PROMPT_KEYS = {"dialect", "ranks", "image_side", "choice_tail"}
 """The settings of how a model is prompted and read. All the adapters of a folder share them."""
@@ -128,7 +128,7 @@ class Recipe(Section):
 
 def with_inherited(recipe: Recipe) -> Recipe:
     """Fill the prompt settings that the recipe leaves out from the trained folder that it starts from."""
-    folders = filter(is_trained_folder, (recipe.out, Path(recipe.model).expanduser()))
+    folders = filter(is_trained_folder, (recipe.out, expanded(recipe.model)))
     start = next((manifest for manifest in map(read_manifest, folders) if manifest.adapters or manifest.export), None)
     given = recipe.model_dump(exclude_unset=True)
     if start is None or given.get("ranks", start.ranks) != start.ranks:
@@ -148,4 +148,4 @@ def load_recipe(
     given = {key: value for key, value in (("data", data), ("out", out), ("model", model)) if value is not None}
     recipe = validate(Recipe, settings | given, str(path))
     dialect_named(recipe.dialect)
-    return recipe.model_copy(update={"data": recipe.data.expanduser(), "out": recipe.out.expanduser()})
+    return recipe.model_copy(update={"data": expanded(recipe.data), "out": expanded(recipe.out)})

@@ -24,7 +24,7 @@ from backtrack_agent.models.local.manifest import (
 )
 from backtrack_agent.models.protocol import ModelRole
 from backtrack_agent.prompting.versions import NEW_MODEL_VERSION, WORDINGS
-from backtrack_agent.textfiles import validate, write_atomically
+from backtrack_agent.textfiles import expanded, validate, write_atomically
 from backtrack_agent.train.config import PROMPT_KEYS, Recipe
 from backtrack_agent.train.learner import Tensors
 
@@ -65,12 +65,12 @@ class OutFolder:
 
         A critic fits only the weights under it, so it is left out if those are going to change.
         """
-        recipe, source = self._recipe, Path(self._recipe.model).expanduser()
+        recipe, source = self._recipe, expanded(self._recipe.model)
         new = Manifest(base_model=recipe.model, prompt_version=NEW_MODEL_VERSION)
         start = read_manifest(source) if is_trained_folder(source) else new
         has_critic, start = bool(start.critic), start if for_critic else start.without_critic()
         start = start.model_copy(update={"export": None})
-        base = Path(start.base_model).expanduser()
+        base = expanded(start.base_model)
         wanted = {
             "base_model": str(base.resolve()) if base.is_dir() else start.base_model,
             **recipe.model_dump(include=PROMPT_KEYS),

@@ -10,14 +10,13 @@ from typing import Literal, Self
 import yaml
 from pydantic import Field, field_validator, model_validator
 
-from backtrack_agent.datasets.app_maps import expanded
 from backtrack_agent.datasets.build.records import Split
 from backtrack_agent.datasets.goals.targets import GoalTarget, MappedApp, mapped_apps
 from backtrack_agent.datasets.held_out import plain_goal
 from backtrack_agent.errors import InputError
 from backtrack_agent.flows.steps import Record, Text
 from backtrack_agent.screen.actions import quote
-from backtrack_agent.textfiles import read_text, read_yaml_as_json, validate, write_atomically
+from backtrack_agent.textfiles import expanded, read_text, read_yaml_as_json, validate, write_atomically
 
 VERSION = 1
 

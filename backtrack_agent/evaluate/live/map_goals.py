@@ -20,6 +20,7 @@ from backtrack_agent.evaluate.live.user_tasks import Opener, on_devices
 from backtrack_agent.evaluate.request import SuiteRequest
 from backtrack_agent.screen.actions import quote
 from backtrack_agent.screen.page import Page
+from backtrack_agent.textfiles import expanded
 
 
 def goals_suite(request: SuiteRequest) -> TaskSuite:
@@ -32,7 +33,7 @@ def suite_of(request: SuiteRequest, case_of: Callable[[Goal], TaskCase], note: s
     assert request.goals is not None
     if (split := request.split or "test") not in SPLITS:
         raise InputError(f"A file of goals has no split {split!r}. Use one of: {', '.join(SPLITS)}.")
-    if not (goals := [goal for goal in read_goals(request.goals.expanduser()) if goal.entry.split == split]):
+    if not (goals := [goal for goal in read_goals(expanded(request.goals)) if goal.entry.split == split]):
         raise InputError(f"{request.goals} has no goal in the {split} split. Give another --split.")
     asked = [(goal.target.key, goal.target.state, goal.entry.wordings[0]) for goal in goals]
     content = hashlib.sha256(ascii(asked).encode()).hexdigest()[:16]

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from backtrack_agent.errors import InputError
+from backtrack_agent.textfiles import expanded
 
 _PACKAGE = "bench_env"
 _PARTS = ("config", "env", "runner.base", "splits", "task.registry")
@@ -39,7 +40,7 @@ class Checkout:
 @contextmanager
 def imported_checkout(folder: Path) -> Iterator[Checkout]:
     """Until the block ends, its code writes nothing into the folder and prints nothing on standard output."""
-    package = folder.expanduser().resolve() / _PACKAGE
+    package = expanded(folder).resolve() / _PACKAGE
     if not ((package / "__init__.py").is_file() and (package / "task" / "registry.py").is_file()):
         raise InputError(f"{folder} is not a MobileGym checkout. Give --bench the folder that holds {_PACKAGE}/.")
     with ExitStack() as held:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from backtrack_agent.errors import InputError, ModelError
 from backtrack_agent.models.local.manifest import ROLES, Manifest, is_trained_folder, read_manifest
-from backtrack_agent.textfiles import read_text
+from backtrack_agent.textfiles import expanded, read_text
 
 SHIPPED = Path(__file__).parent / "shipped"
 """An adapter here is used whenever its base model is asked for by name."""
@@ -30,7 +30,7 @@ class ModelFiles:
 
 def locate(source: str, adapter: str | None = None) -> ModelFiles:
     """The files of a hub id, a full model's folder or a trained folder, with an optional adapter on top."""
-    folder = Path(source).expanduser()
+    folder = expanded(source)
     if is_trained_folder(folder):
         if adapter is not None:
             raise InputError(f"{source} already holds adapters. Leave the adapter out, or name the base model.")
@@ -40,7 +40,7 @@ def locate(source: str, adapter: str | None = None) -> ModelFiles:
         adapter = str(SHIPPED)
     if adapter is None or adapter == NO_ADAPTER:
         return ModelFiles(base_folder(source), Manifest(base_model=source))
-    trained = Path(adapter).expanduser()
+    trained = expanded(adapter)
     if is_trained_folder(trained):
         return ModelFiles(base_folder(source), read_manifest(trained), trained)
     if not (trained / "adapter_config.json").is_file():
@@ -55,7 +55,7 @@ def locate(source: str, adapter: str | None = None) -> ModelFiles:
 
 def base_folder(source: str) -> Path:
     """The folder of a full model, downloaded first if need be."""
-    folder = Path(source).expanduser()
+    folder = expanded(source)
     if folder.is_dir():
         if not _is_whole(folder):
             raise InputError(

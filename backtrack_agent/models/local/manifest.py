@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from backtrack_agent.errors import InputError
 from backtrack_agent.models.blend import Blend
 from backtrack_agent.models.protocol import ModelRole, Outcome, PromptVersion
-from backtrack_agent.textfiles import read_text, validate, write_atomically
+from backtrack_agent.textfiles import expanded, read_text, validate, write_atomically
 
 VERSION = 1
 MANIFEST_FILE = "backtrack.json"
@@ -125,7 +125,7 @@ def read_manifest(folder: Path) -> Manifest:
 def is_export(name: str) -> bool:
     """Whether a model's name is a folder that `backtrack export` wrote."""
     # A served name can be anything, and these two raise nothing.
-    folder = Path(os.path.expanduser(name))  # noqa: PTH111
+    folder = expanded(name)
     return os.path.isfile(folder / MANIFEST_FILE) and read_manifest(folder).export is not None  # noqa: PTH113
 
 

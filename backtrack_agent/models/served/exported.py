@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any
 
 from PIL import Image
@@ -15,6 +15,7 @@ from backtrack_agent.models.protocol import Parts, Prompt
 from backtrack_agent.models.served.completions import Completion, Logprobs, Token
 from backtrack_agent.models.served.model import ServedModel
 from backtrack_agent.models.wording import clip
+from backtrack_agent.textfiles import expanded
 
 # The most that vLLM gives by default.
 _TOP_LOGPROBS = 20
@@ -25,7 +26,7 @@ class ExportedModel(ServedModel):
     """The folder needs only its manifest. The server must list the model under the folder's name, or a path to it."""
 
     def __init__(self, folder: str, base_url: str, *, dialect: str | None = None, **options: Any) -> None:
-        manifest = read_manifest(Path(folder).expanduser())
+        manifest = read_manifest(expanded(folder))
         assert manifest.export is not None
         super().__init__(folder, base_url, dialect=dialect or manifest.dialect, **options)
         self.name = self._listed_name(folder)
@@ -73,7 +74,7 @@ class ExportedModel(ServedModel):
         )
 
     def _listed_name(self, folder: str) -> str:
-        listed, wanted = self._server.models(), Path(folder).expanduser().resolve().name
+        listed, wanted = self._server.models(), expanded(folder).resolve().name
         if folder in listed:
             return folder
         if found := [name for name in listed if PurePosixPath(name).name == wanted]:
