@@ -40,8 +40,8 @@ def test_examples_are_copied_and_overwrite_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("name", "arguments", "last"),
     [
-        ("make_shipped_model.sh", [], "work/shipped-validation"),
-        ("make_cpu_model.sh", [], "work/cpu-demo-6"),
+        ("make_shipped_model.sh", [], "work/shipped"),
+        ("make_shipped_model.sh", ["start"], "work/shipped"),
         ("tune_on_mobilegym.sh", ["http://127.0.0.1:1", "start"], "work/app-test"),
     ],
 )

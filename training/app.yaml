@@ -8,17 +8,21 @@ prompt_version: 4
 choice_tail: 3
 image_side: 128
 
-lora: {rank: 16, alpha: 32}
-picture_dropout: 0.7
+lora: {rank: 16, alpha: 32, top_layers: 20}
+picture_dropout: 0.85
 steps_per_pack: 5
-reflection_share: 0.1
+negatives: 12
+# The critic learns these roles in earnest, from this generator's own mistakes.
+judgment_share: 0.2
+reflection_share: 0.04
 
-supervised: {epochs: 1, learning_rate: 4.0e-4, warmup_updates: 10, batch_size: 8}
+supervised: {epochs: 1, learning_rate: 4.0e-4, warmup_updates: 8, batch_size: 2}
 rewards: null
 
-packs_per_pass: 8
-workers: 6
+packs_per_pass: 2
+workers: 2
 cache_pictures: false
 keep: last
-save_every: 100
+save_every: 20
 validate_every: 1000
+calibration_packs: 10

@@ -1,4 +1,4 @@
-# The baseline of the CPU model's judger: cpu-demo-6.yaml without the outcome page, and with few reflections. Use `train critic`.
+# The baseline of the plain model's judger: cpu-demo-6.yaml without the outcome page, and with few reflections. Use `train critic`.
 model: work/cpu-demo-5
 data: work/virtual-6
 out: work/blind-judger

@@ -1,4 +1,4 @@
-# The second round of the CPU model, on a data set that holds the first round's own mistakes.
+# The second round of the plain model, on a data set that holds the first round's own mistakes.
 model: work/cpu-demo
 data: work/virtual-2
 out: work/cpu-demo-2

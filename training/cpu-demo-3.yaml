@@ -1,4 +1,4 @@
-# The third round of the CPU model: the reward stage, on the second round's own mistakes.
+# The third round of the plain model: the reward stage, on the second round's own mistakes.
 model: work/cpu-demo-2
 data: work/virtual-3
 out: work/cpu-demo-3

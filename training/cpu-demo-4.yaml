@@ -1,4 +1,4 @@
-# The fourth round of the CPU model: prompt version 2, mostly on the hardest templates.
+# The fourth round of the plain model: prompt version 2, mostly on the hardest templates.
 model: work/cpu-demo-3
 data: work/virtual-4
 out: work/cpu-demo-4

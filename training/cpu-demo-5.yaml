@@ -1,4 +1,4 @@
-# Round five of the CPU model: all templates alike, at a lower rate, since favouring some makes the model forget others.
+# Round five of the plain model: all templates alike, at a lower rate, since favouring some makes the model forget others.
 model: work/cpu-demo-4
 data: work/virtual-5
 out: work/cpu-demo-5

@@ -1,4 +1,4 @@
-# The sixth round of the CPU model: a critic, on the mistakes of the fifth round's generator, which stays as it is.
+# The sixth round of the plain model: a critic, on the mistakes of the fifth round's generator, which stays as it is.
 # Use `train critic`.
 model: work/cpu-demo-5
 data: work/virtual-6

@@ -1,5 +1,5 @@
-# The first round of the CPU model: SmolVLM-256M on the virtual phone, with one adapter for all three roles.
-# make_cpu_model.sh runs all the rounds.
+# The first round of the plain model: SmolVLM-256M on the virtual phone, with one adapter for all three roles.
+# make_plain_model.sh runs all the rounds.
 model: HuggingFaceTB/SmolVLM-256M-Instruct
 data: work/virtual
 out: work/cpu-demo

@@ -1,4 +1,4 @@
-# The shipped model's first round, trained further on recordings of real apps. The epoch is chosen on held-out apps.
+# The plain model's first round, trained further on recordings of real apps. The epoch is chosen on held-out apps.
 # eval/real_apps.py runs it with its own splits.
 #
 #   backtrack data build RECORDINGS --out work/real-apps-data --split-by app --picture-side 256

@@ -1,26 +1,25 @@
-# The shipped model: SmolVLM-256M on the virtual phone's varied tasks, with one adapter for all three roles.
-# make_shipped_model.sh builds its data and calibrates it.
-model: HuggingFaceTB/SmolVLM-256M-Instruct
+# The shipped model: the plain model's adapter, trained on the varied tasks with prompt version 4.
+# make_shipped_model.sh builds its data.
+model: work/cpu-demo-6
 data: work/varied
 out: work/shipped
 prompt_version: 4
 # A switch's candidate has to reach past `turn on "` to its name.
 choice_tail: 3
 
-# At 128 px the model sees a page's layout, not its words; those come from the view tree.
-image_side: 128
-picture_dropout: 0.7
+picture_dropout: 0.9
 steps_per_pack: 5
-reflection_share: 0.15
+negatives: 12
+judgment_share: 0.2
+reflection_share: 0.04
 
-lora: {rank: 16, alpha: 32}
-supervised: {epochs: 3, max_minutes: 6.5, learning_rate: 1.0e-3, warmup_updates: 50, batch_size: 24}
+supervised: {epochs: 1, learning_rate: 5.0e-4, warmup_updates: 8, batch_size: 4}
 rewards: null
 
-# One pass for a batch needs a large GPU. Fewer packs in a pass give the same weights.
-packs_per_pass: 24
-workers: 8
+packs_per_pass: 4
+workers: 4
 cache_pictures: false
 keep: last
-save_every: 200
-validate_every: 400
+save_every: 20
+validate_every: 2000
+calibration_packs: 20

@@ -14,14 +14,14 @@ if [[ ! -e work/app-goals.yaml ]]; then
         backtrack explore "$app" --device "$device" --out "work/maps/${app//_/}" --max-actions "$EXPLORE_ACTIONS"
     done
     # The spare test goals stand in for those whose route turns out not to work.
-    backtrack data goals work/maps --out work/app-goals.yaml --min-steps 3 --wordings 6 \
+    backtrack data goals work/maps --out work/app-goals.yaml --min-steps 3 \
         --test-targets $((TEST_GOALS * 6 / 5)) --validation-targets 40
 fi
 
 # build NAME OPTION...
 build() {
     backtrack data build work/app-goals.yaml --out "work/$1" --workers "$WORKERS" --picture-side 128 \
-        --held-out-episodes 40 --test-episodes 0 --siblings 2 --premature-finishes 0.5 "${@:2}"
+        --held-out-episodes 10 --test-episodes 0 "${@:2}"
 }
 
 # evaluate SPLIT OPTION...
@@ -34,7 +34,7 @@ evaluate() {
 build app-data-1
 backtrack train all --config app --model "$start"
 
-build app-data-2 --model work/app-generator --seed 1 --episodes 500
+build app-data-2 --model work/app-generator --seed 1 --episodes 300 --detours 0.05
 backtrack train critic --config app-critic
 backtrack train critic --config app-blind
 

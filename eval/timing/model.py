@@ -58,7 +58,7 @@ def measure(source: str, seed: int, count: int, fp32: bool = False) -> Figures:
         runs = {arm: _run(model, case, arm) for arm in order}
         if not all(run.success and not run.rejections for run in runs.values()):
             continue
-        steps = [_plain_step(plain, *step) for step in runs["full"].judged]
+        steps = [_plain_step(plain, RankingPrompter(model.prompt_version), *step) for step in runs["full"].judged]
         # The first task warms everything up.
         if at:
             checked += runs["full"].seconds
@@ -91,9 +91,8 @@ def _run(model: LocalModel, case: VirtualCase, arm: str) -> _Run:
 
 
 @torch.no_grad()
-def _plain_step(plain: PlainModel, situation: Situation, attempt: Attempt) -> float:
+def _plain_step(plain: PlainModel, prompter: RankingPrompter, situation: Situation, attempt: Attempt) -> float:
     """The generator writes as many tokens as the action has, and the judger writes one."""
-    prompter = RankingPrompter(2)
     asked = prompter.action_prompt(situation), prompter.judger_prompt(situation, attempt)
     started = time.perf_counter()
     _generate(plain, asked[0], len(plain.tokens(said(attempt.action))))

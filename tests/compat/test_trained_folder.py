@@ -1,10 +1,11 @@
-"""The shipped adapter on SmolVLM-256M, which is downloaded once (0.5 GB), chooses and judges as it did in 0.1.0.
+"""The folder that 0.1.0 shipped chooses and judges as it did then. Its base model is downloaded once (0.5 GB).
 
 In each case the choice had a probability of 0.85 or more, and each score lay 0.1 or more from the threshold. Between
 fp32 and bf16 none of them moved by more than 0.02.
 """
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -20,7 +21,7 @@ pytest.importorskip("torch")
 
 @pytest.fixture(scope="module")
 def model():
-    return load_model(device="cpu")
+    return load_model(Path(__file__).with_name("trained-0.1.0"), device="cpu")
 
 
 @pytest.mark.parametrize(

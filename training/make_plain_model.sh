@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes a model like 0.1.0's in work/cpu-demo-6, in about five hours on two CPU cores. It knows the plain tasks only. Each
+# Makes the plain model, which 0.1.0 shipped, in work/cpu-demo-6. That takes about five hours on two CPU cores. Each
 # round builds a data set from the mistakes of the model so far, and trains on it. Run it again to resume.
 set -euo pipefail
 
