@@ -67,12 +67,18 @@ class Vision:
 
     def features(self, pictures: Sequence[Picture]) -> torch.Tensor | None:
         """[levels, tokens, width]. Level 0 is the input; Qwen3-VL adds the others after its first layers."""
-        known = {picture.key: self._recent.pop(picture.key, None) for picture in _distinct(pictures)}
-        found = {key: self._stored(key) if features is None else features for key, features in known.items()}
-        missing = [picture for picture in _distinct(pictures) if found[picture.key] is None]
-        for picture, features in zip(missing, self._encode([picture.image for picture in missing]), strict=True):
-            found[picture.key] = self._kept(picture.key, features)
-        self._recent.update((key, features) for key, features in found.items() if features is not None)
+        missing: dict[str, Image.Image] = {}
+        for picture in pictures:
+            if picture.key in self._recent:
+                self._recent.move_to_end(picture.key)
+            elif (stored := self._stored(picture.key)) is not None:
+                self._recent[picture.key] = stored
+            else:
+                missing[picture.key] = picture.image
+        for key, features in zip(missing, self._encode(list(missing.values())), strict=True):
+            self._recent[key] = features
+            if self.store is not None:
+                write_atomically(self.store / f"{key}.safetensors", save({"features": features}))
         joined = torch.cat([self._recent[p.key].flatten(1, 2) for p in pictures], dim=1) if pictures else None
         size = sum(features.nbytes for features in self._recent.values())
         while len(self._recent) > _FEWEST_KEPT and (size > _MEMORY_BYTES or len(self._recent) > _MOST_KEPT):
@@ -87,11 +93,6 @@ class Vision:
             return load_file(self.store / f"{key}.safetensors")["features"].clone() if self.store else None
         except (OSError, SafetensorError):
             return None
-
-    def _kept(self, key: str, features: torch.Tensor) -> torch.Tensor:
-        if self.store is not None:
-            write_atomically(self.store / f"{key}.safetensors", save({"features": features}))
-        return features
 
     def _grid(self, image: Image.Image) -> tuple[int, int]:
         if not self._is_qwen:
@@ -140,10 +141,6 @@ class Vision:
         output = self._tower(inputs["pixel_values"].to(self._tower.device, self._tower.dtype), grid_thw=grid)
         levels = torch.stack([output.pooler_output, *(getattr(output, "deepstack_features", None) or ())])
         return levels.reshape(1, len(levels), *self._grid(image), -1)
-
-
-def _distinct(pictures: Sequence[Picture]) -> list[Picture]:
-    return list({picture.key: picture for picture in pictures}.values())
 
 
 def _image_processor(folder: Path, is_qwen: bool) -> Any:
