@@ -48,7 +48,7 @@ def _command(benchmark: str, summary: str) -> Callable[..., None]:
         from backtrack_agent.evaluate.offline.benchmarks import BENCHMARKS
         from backtrack_agent.evaluate.offline.evaluation import OfflineRequest, score_agent, score_predictions
         from backtrack_agent.evaluate.offline.report import offline_report
-        from backtrack_agent.evaluate.workers import Shard, all_served, use_own_gpu
+        from backtrack_agent.evaluate.workers import Shard, all_served, join_the_others
 
         if tasks and benchmark != "mobile3m":
             raise InputError(f"--tasks is for Mobile3M, and eval {benchmark} has its own goals. Leave it out.")
@@ -59,10 +59,8 @@ def _command(benchmark: str, summary: str) -> Callable[..., None]:
             show_report(offline_report(score_predictions(request, predictions, out)), out, as_json)
             return
         settings, shard = agent_config(config, model, base_url, dialect, ablation), Shard.of_this_process()
-        if shard.count > 1 and out is None:
-            raise InputError("Several processes need one folder that all of them can reach. Name it with --out.")
-        if shard.count > 1 and not all_served(settings):
-            use_own_gpu(shard)
+        if shard.count > 1:
+            join_the_others(shard, settings, out)
         out, workers = results_folder(out, benchmark), workers or (_SERVED_WORKERS if all_served(settings) else 1)
         if outcome := score_agent(request, settings, out, workers=workers, shard=shard, progress=progress):
             show_report(offline_report(outcome), out, as_json)

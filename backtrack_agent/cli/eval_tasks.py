@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from backtrack_agent.evaluate.live.evaluation import Plan
     from backtrack_agent.evaluate.live.summary import Summary
     from backtrack_agent.evaluate.request import SuiteRequest
-    from backtrack_agent.evaluate.workers import Shard
 
 _FAILURES_SHOWN = 20
 
@@ -98,7 +97,8 @@ def eval_tasks(
     from backtrack_agent.evaluate.live.summary import summarize
     from backtrack_agent.evaluate.request import SuiteRequest
     from backtrack_agent.evaluate.runner import quiet
-    from backtrack_agent.evaluate.workers import Shard
+    from backtrack_agent.evaluate.suites import check_one_for_each_process
+    from backtrack_agent.evaluate.workers import Shard, join_the_others
 
     with errors_to_junit(junit, "eval tasks", partial(_may_write_junit, junit, out)):
         shard, arms = Shard.of_this_process(), arm_names(ablation or ())
@@ -126,7 +126,8 @@ def eval_tasks(
                 no_tree=no_tree,
             )
             if shard.count > 1:
-                _join_the_others(shard, request, out)
+                check_one_for_each_process(request.devices)
+                join_the_others(shard, request.config, out)
             with agent_command.terminated_like_ctrl_c(), request.held:
                 plan = _plan(request, arms, max_actions, blind_judger, against)
                 out = results_folder(out, "tasks")
@@ -154,17 +155,6 @@ def _one_for_each_worker(named: list[str] | None, workers: int | None) -> tuple[
     if workers not in (None, len(devices)):
         raise InputError(f"Each of the {len(devices)} devices is one worker. Leave out --workers.")
     return devices
-
-
-def _join_the_others(shard: "Shard", request: "SuiteRequest", out: Path | None) -> None:
-    from backtrack_agent.evaluate.suites import check_one_for_each_process
-    from backtrack_agent.evaluate.workers import all_served, use_own_gpu
-
-    check_one_for_each_process(request.devices)
-    if out is None:
-        raise InputError("Several processes need one folder that all of them can reach. Name it with --out.")
-    if not all_served(request.config):
-        use_own_gpu(shard)
 
 
 def _plan(

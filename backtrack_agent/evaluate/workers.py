@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from importlib.util import find_spec
+from pathlib import Path
 from queue import Queue
 from threading import Thread
 from typing import TypeVar
@@ -52,6 +53,14 @@ def all_served(config: AgentConfig) -> bool:
     """Whether every role's model is on a server, which can take several requests at a time."""
     roles = (config.generator, *(role for role in (config.judger, config.reflector) if role.enabled))
     return all((role.model or config.model).base_url for role in roles)
+
+
+def join_the_others(shard: Shard, config: AgentConfig, out: Path | None) -> None:
+    """As one of several processes, insist on a shared folder and take this process's GPU."""
+    if out is None:
+        raise InputError("Several processes need one folder that all of them can reach. Name it with --out.")
+    if not all_served(config):
+        use_own_gpu(shard)
 
 
 def use_own_gpu(shard: Shard) -> None:
