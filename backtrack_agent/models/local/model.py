@@ -10,6 +10,8 @@ import torch
 
 from backtrack_agent.errors import ModelError
 from backtrack_agent.models.local import backbone
+from backtrack_agent.models.local.answers import RecentAnswers, question
+from backtrack_agent.models.local.chat import Piece
 from backtrack_agent.models.local.files import ModelFiles, locate
 from backtrack_agent.models.local.kernels import use_onednn
 from backtrack_agent.models.local.manifest import is_trained_folder
@@ -23,7 +25,6 @@ from backtrack_agent.models.verdicts import REASONING_TOKENS, read_verdict
 _CPU_CACHE_BYTES, _GPU_CACHE_BYTES = 128 << 20, 2 << 30
 # A first token this likely, and ten times as likely as yes and no together, shows that the reply begins otherwise.
 _ANOTHER_START = 0.25
-_Question = tuple[Prompt, tuple[str, ...]]
 
 
 class LocalModel:
@@ -55,8 +56,8 @@ class LocalModel:
         use_onednn(self._parts.model)
         self._prefixes = PrefixCache(_CPU_CACHE_BYTES if self.device.type == "cpu" else _GPU_CACHE_BYTES)
         self._lock = threading.Lock()
-        self._expected: _Question | None = None
-        self._answered: tuple[_Question, list[float]] | None = None
+        self._expected: tuple[Prompt, tuple[str, ...]] | None = None
+        self._answers = RecentAnswers()
 
         self.name = source
         self.dialect = (self.manifest.dialect or dialect) if dialect == "native" else dialect
@@ -73,7 +74,7 @@ class LocalModel:
     def write(self, prompt: Prompt, max_tokens: int) -> Reply:
         """Generate greedily."""
         with self._call(prompt.role):
-            tree, last = self._tree(prompt)
+            tree, last = self._tree(self._parts.chat.prompt(prompt))
             with self._behind_prefix(prompt.role, tree, last) as (known, cache):
                 state = self._network.states(self._packed(tree, known), cache)[-1]
             tokens: list[int] = []
@@ -92,12 +93,12 @@ class LocalModel:
         if len(choices) < 2:
             return [1.0] * len(choices)
         with self._call(prompt.role):
-            answered, self._answered = self._answered, None
-            if answered and answered[0] == (prompt, tuple(choices)):
-                return answered[1]
-            tree, last = self._tree(prompt)
-            likelihoods, _ = self._read(prompt.role, tree, last, self._add_choices(tree, last, choices))
-            return list(self._finite(likelihoods).softmax(0).tolist())
+            pieces = self._parts.chat.prompt(prompt)
+            if (asked := question(self._adapter_for(prompt.role), pieces, choices)) not in self._answers:
+                tree, last = self._tree(pieces)
+                likelihoods, _ = self._read(prompt.role, tree, last, self._add_choices(tree, last, choices))
+                self._answers.keep(asked, self._finite(likelihoods).softmax(0).tolist())
+            return list(self._answers[asked])
 
     def expect(self, prompt: Prompt, choices: Sequence[str]) -> None:
         """Announce the likely next call of `rank`, so that the next `score` computes it in the same pass."""
@@ -109,28 +110,37 @@ class LocalModel:
         if prompt.wants == "risk" or not (has_head or self.ranks or self._expected):
             return self._own_answer(prompt)
         with self._call(prompt.role):
-            tree, last = self._tree(prompt)
-            expected, self._expected = self._expected, None
-            if expected and self._adapter_for(expected[0].role) == self._adapter_for(prompt.role):
-                replies = self._add_choices(tree, tree.add(self._parts.chat.prompt(expected[0])), expected[1])
-                likelihoods, logit = self._read(prompt.role, tree, last, replies)
-                self._answered = expected, self._finite(likelihoods).softmax(0).tolist()
-            else:
-                _, logit = self._read(prompt.role, tree, last, [])
-            calibration = self.manifest.calibration
-            return float(self._finite(logit * calibration.scale + calibration.bias).sigmoid())
+            pieces, expected, self._expected = self._parts.chat.prompt(prompt), self._expected, None
+            if (asked := question(self._adapter_for(prompt.role), pieces)) not in self._answers:
+                self._answers.keep(asked, self._head_logit(prompt.role, pieces, expected).tolist())
+            logit, calibration = torch.tensor(self._answers[asked], dtype=torch.float64), self.manifest.calibration
+            return float((logit * calibration.scale + calibration.bias).sigmoid())
 
     def forget(self) -> None:
-        """Empty the caches of pictures and prefixes. No answer changes."""
+        """Empty the caches of pictures, prefixes and answers. No answer changes."""
         with self._lock:
-            self._expected = self._answered = None
+            self._expected = None
+            self._answers.clear()
             self._prefixes.clear()
             self._parts.vision.forget()
+
+    def _head_logit(
+        self, role: ModelRole, pieces: list[Piece], expected: tuple[Prompt, Sequence[str]] | None
+    ) -> torch.Tensor:
+        """The same pass ranks the expected choices, unless they need another adapter or have been ranked."""
+        (tree, last), adapter = self._tree(pieces), self._adapter_for(role)
+        if expected and self._adapter_for(expected[0].role) == adapter:
+            ahead, choices = self._parts.chat.prompt(expected[0]), expected[1]
+            if (asked := question(adapter, ahead, choices)) not in self._answers:
+                likelihoods, logit = self._read(role, tree, last, self._add_choices(tree, tree.add(ahead), choices))
+                self._answers.keep(asked, self._finite(likelihoods).softmax(0).tolist())
+                return self._finite(logit)
+        return self._finite(self._read(role, tree, last, [])[1])
 
     def _own_answer(self, prompt: Prompt) -> float:
         """The odds of yes against no as the first token. A model that would begin otherwise writes it all out."""
         with self._call(prompt.role):
-            tree, last = self._tree(prompt)
+            tree, last = self._tree(self._parts.chat.prompt(prompt))
             with self._behind_prefix(prompt.role, tree, last) as (known, cache):
                 logits = self._finite(
                     self._network.vocabulary(self._network.states(self._packed(tree, known), cache)[-1])
@@ -181,9 +191,9 @@ class LocalModel:
             finally:
                 self.usage += Usage(calls=1, seconds=time.perf_counter() - started)
 
-    def _tree(self, prompt: Prompt) -> tuple[TokenTree, int]:
+    def _tree(self, prompt: list[Piece]) -> tuple[TokenTree, int]:
         tree = TokenTree(self._network.grid_positions)
-        last = tree.add(self._parts.chat.prompt(prompt))
+        last = tree.add(prompt)
         if len(tree) > (limit := self._network.text.config.max_position_embeddings):
             raise ModelError(f"The prompt has {len(tree):,} tokens and {self.name} reads {limit:,}. Shorten the task.")
         return tree, last

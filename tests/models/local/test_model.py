@@ -7,7 +7,7 @@ import transformers
 from PIL import Image
 
 from backtrack_agent.errors import ModelError
-from backtrack_agent.models.local import backbone
+from backtrack_agent.models.local import answers, backbone
 from backtrack_agent.models.local import model as local
 from backtrack_agent.models.local.manifest import Manifest, write_manifest
 from backtrack_agent.models.local.model import LocalModel
@@ -124,6 +124,23 @@ def test_an_expected_ranking_rides_on_the_verdicts_pass_and_no_other_is_answered
         before = ahead.usage.prompt_tokens
         assert ahead.rank(asked, CHOICES) == pytest.approx(fresh.rank(asked, CHOICES), abs=1e-5)
         assert (ahead.usage.prompt_tokens == before) == is_free
+
+
+def test_a_recent_question_costs_nothing_and_one_with_another_picture_or_other_choices_is_new(tiny, monkeypatch):
+    monkeypatch.setattr(answers, "_MOST_ANSWERS", 4)
+    model = LocalModel(str(tiny("idefics3")))
+
+    def ask(picture, choices=()):
+        prompt, before = Prompt("judger", ("Task: open", noise(picture), "Next?")), model.usage.prompt_tokens
+        answer = model.rank(prompt, choices) if choices else model.score(prompt)
+        return answer, model.usage.prompt_tokens == before
+
+    questions = [(1,), (1, CHOICES), (2, CHOICES), (1, CHOICES[::-1])]
+    first = [ask(*each) for each in questions]
+    assert not any(is_free for _, is_free in first)
+    assert [ask(*each) for each in questions] == [(answer, True) for answer, _ in first]
+    ask(3)
+    assert ask(1) == (pytest.approx(first[0][0], abs=1e-5), False)
 
 
 def test_the_prefix_cache_is_bounded(tiny, monkeypatch):
