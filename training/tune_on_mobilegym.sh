@@ -8,10 +8,13 @@ device=mobilegym:${1:?Give the address at which MobileGym is served.}
 start=${2:-$(python -c 'from backtrack_agent.models.local.files import SHIPPED; print(SHIPPED)')}
 : "${EXPLORE_ACTIONS:=1000}" "${TEST_GOALS:=200}" "${ABLATION_GOALS:=$TEST_GOALS}" "${WORKERS:=1}"
 mkdir -p work
+# The model sees 128 pixels of a screenshot, so drawing the page finely would only cost time.
+echo 'browser: {scale: 1}' >work/app-browser.yaml
 
 if [[ ! -e work/app-goals.yaml ]]; then
     for app in settings wechat spotify tencent_meeting; do
-        backtrack explore "$app" --device "$device" --out "work/maps/${app//_/}" --max-actions "$EXPLORE_ACTIONS"
+        backtrack explore "$app" --device "$device" --out "work/maps/${app//_/}" --max-actions "$EXPLORE_ACTIONS" \
+            --config work/app-browser.yaml
     done
     # The spare test goals stand in for those whose route turns out not to work.
     backtrack data goals work/maps --out work/app-goals.yaml --min-steps 3 \
@@ -28,7 +31,7 @@ build() {
 evaluate() {
     torchrun --nproc-per-node "$WORKERS" --no-python \
         backtrack eval tasks --goals work/app-goals.yaml --device "$device" --model work/app-agent --max-actions 20 \
-        --blind-judger work/app-blind --split "$1" --out "work/app-$1" "${@:2}"
+        --config work/app-browser.yaml --blind-judger work/app-blind --split "$1" --out "work/app-$1" "${@:2}"
 }
 
 build app-data-1
