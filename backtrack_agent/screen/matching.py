@@ -42,7 +42,7 @@ def match_elements(before: Page, after: Page) -> Matching:
         _explain_scrolls(matching)
         _pair_by_slot(matching)
         _excuse_keyboard(matching)
-        matching.moved = [(old, new) for old, new in matching.pairs if _shift(old, new) not in ((0, 0), None)]
+        matching.moved = [pair for pair in matching.pairs if _has_moved(*pair)]
     return matching
 
 
@@ -83,6 +83,11 @@ def _shift(old: Element, new: Element) -> Shift | None:
         return None
     across, down = b.left - a.left, b.top - a.top
     return across if abs(across) > _JITTER else 0, down if abs(down) > _JITTER else 0
+
+
+def _has_moved(old: Element, new: Element) -> bool:
+    """Bounds are rounded, so of rows that lie a fraction over the jitter away, some are within it and some not."""
+    return max(map(abs, _shift(old, new) or (0, 0))) > _JITTER + 1
 
 
 def _explain_scrolls(matching: Matching) -> None:

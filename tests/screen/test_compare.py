@@ -56,6 +56,15 @@ def test_a_scroll_is_one_change_with_its_distance(offset):
     assert diff.changes == [f"the list scrolled down by {offset} px"]
 
 
+def test_rows_that_rounding_puts_on_both_sides_of_the_jitter_have_not_moved():
+    def listed(*offsets):
+        each = (button(name, 300 + 200 * at + by) for at, (name, by) in enumerate(zip(NAMES, offsets, strict=False)))
+        return page(label("List"), view("ScrollView", (0, 250, 1000, 1500), "", *each, scrollable=True))
+
+    assert compare(listed(0, 0, 0, 0), listed(3, 2, 3, 3)).same
+    assert compare(listed(0, 0, 0, 0), listed(0, 0, 0, 4)).changes == ['"Item D" moved']
+
+
 def test_a_scroll_past_every_row_has_no_distance():
     (change,) = compare(page(label("List"), rows(NAMES)), page(label("List"), rows(NAMES, 2000))).details
     assert (change.kind, change.shift) == ("scroll", None)
