@@ -112,6 +112,9 @@ def _turn_wheels(actor: UndoActor, wanted: Page) -> None:
 
 
 def _likely_heading(actor: UndoActor) -> int:
-    """1 to move the finger down or right. Against the last swipe here; a list just entered starts at its top."""
+    """1 to move the finger down or right. Against the last swipe here; a list just entered starts at its top.
+
+    Some apps put a list back there when Back returns to it.
+    """
     finger: Direction | None = actor.tracker.last_swipe
-    return 1 if finger in ("up", "left") else -1
+    return 1 if finger in ("up", "left") and not compare(actor.place.entry, actor.page).same else -1

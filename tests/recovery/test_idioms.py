@@ -160,7 +160,7 @@ def test_what_adds_up_is_not_tapped_on_and_on(name, shown, marks, most):
     assert (status_after(app, f'tap "{name}'), app.state["count"]) == ("diverged", most)
 
 
-def endless_feed(moves):
+def endless_feed(moves, keeps_place=True):
     """A player's bar under a list that never ends, and keeps its place while the Queue covers it."""
 
     def draw(s):
@@ -172,7 +172,8 @@ def endless_feed(moves):
     def react(s, what):
         if isinstance(what, Swipe):
             return {"_top": max(0, s["_top"] + moves[what.finger])}
-        return {"_queue": what == "Queue", "playing": s["playing"] != (what in ("Play", "Pause"))}
+        top = s["_top"] if keeps_place or not s["_queue"] else 0
+        return {"_queue": what == "Queue", "playing": s["playing"] != (what in ("Play", "Pause")), "_top": top}
 
     return Strange({"playing": False, "_top": 0, "_queue": False}, draw, react)
 
@@ -181,6 +182,12 @@ def test_a_list_is_scrolled_back_the_way_it_came_after_another_page_covered_it()
     app = endless_feed({"up": 5, "down": -5})
     assert undone(app, Swipe(500, 1200, 500, 500), 'tap "Queue', wrong=2)
     assert [what.finger for what in app.touched if isinstance(what, Swipe)] == ["up", "down"]
+
+
+def test_a_list_that_back_put_at_its_top_is_not_searched_upwards():
+    app = endless_feed({"up": 5, "down": -5}, keeps_place=False)
+    assert undone(app, Swipe(500, 1200, 500, 500), 'tap "Queue')
+    assert [what.finger for what in app.touched if isinstance(what, Swipe)] == ["up", "up"]
 
 
 def test_a_button_in_a_fixed_bar_is_tapped_once_even_if_the_list_cannot_be_put_back():
