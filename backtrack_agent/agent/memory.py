@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from backtrack_agent.models.recall import PAST_PICTURES, PastStep, Sighting, with_few_pages, with_note, with_page
 from backtrack_agent.models.situation import Attempt
 from backtrack_agent.models.spans import remember
+from backtrack_agent.recovery.finding import same_try
 from backtrack_agent.recovery.frames import LASTING, Place, StackFrame
 from backtrack_agent.screen.actions import Action, Swipe
 from backtrack_agent.screen.compare import compare, opaque_areas
@@ -27,7 +28,7 @@ class Kept:
     score: float | None
     runner_up: float | None
     progress: tuple[int, frozenset[str]]
-    """How many lasting changes have been made once it has run, and which apps visited."""
+    """How many lasting changes have been made once it has run, and which apps entered or left."""
     seen: tuple[str, ...]
     step: PastStep
     recalled: tuple[tuple[str, ...], tuple[Sighting, ...]]
@@ -74,7 +75,9 @@ class Memory:
         runner_up: float | None = None,
     ) -> None:
         changes, apps = self._progress()
-        progress = (changes + (frame.effect in LASTING), apps | {frame.here.app, frame.there.app})
+        if frame.here.app != frame.there.app:
+            apps |= {frame.here.app, frame.there.app}
+        progress = (changes + (frame.effect in LASTING), apps)
         seen = remember(self.seen, frame.move.before)
         self.history.append(
             Kept(
@@ -113,12 +116,22 @@ class Memory:
         self._rejections.clear()
 
     def rejected_on(self, place: Place, page: Page) -> tuple[Attempt, ...]:
-        entry = self._find(place, page)
-        return tuple(entry.attempts) if entry else ()
+        """The page's own rejections come last, after those of its rows when it was scrolled otherwise."""
+        own = self._find(place, page)
+        carried = (
+            replace(attempt, action=action)
+            for entry in self._at(place)
+            if entry is not own
+            for attempt in entry.attempts
+            if (action := same_try(attempt.action, entry.page, page))
+        )
+        return (*carried, *(own.attempts if own else ()))
 
     def _find(self, place: Place, page: Page) -> _Rejections | None:
-        here = (e for e in reversed(self._rejections) if (e.place, e.progress) == (place.key, self._progress()))
-        return next((entry for entry in here if compare(entry.page, page).same), None)
+        return next((entry for entry in reversed(self._at(place)) if compare(entry.page, page).same), None)
+
+    def _at(self, place: Place) -> list[_Rejections]:
+        return [entry for entry in self._rejections if (entry.place, entry.progress) == (place.key, self._progress())]
 
     def _progress(self) -> tuple[int, frozenset[str]]:
         return self.history[-1].progress if self.history else (0, frozenset())

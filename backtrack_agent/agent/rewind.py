@@ -3,7 +3,7 @@
 from backtrack_agent.agent.memory import Kept
 from backtrack_agent.agent.world import DeviceWorld
 from backtrack_agent.runs.events import Rewound
-from backtrack_agent.screen.actions import describe
+from backtrack_agent.screen.actions import Key, Swipe, describe
 
 # With no ranking and no judger there is nothing to go by but distance.
 _UNKNOWN = 0.5
@@ -25,10 +25,16 @@ def best_depth(world: DeviceWorld) -> int | None:
 
 
 def most_doubted(world: DeviceWorld, start: int) -> int:
-    """Of a circle that begins at `start`, the frame that the judger liked least. With no scores, the first."""
-    scored = [
-        (kept.score, kept.depth) for kept in world.memory.history if kept.depth >= start and kept.score is not None
-    ]
+    """Of a circle that begins at `start`, the choice that the judger liked least. With no scores, the first frame.
+
+    Looking through a page and then leaving it is no choice. To bar a scroll would hide all that lies beyond it.
+    """
+    scored: list[tuple[float, int]] = []
+    has_scrolled = False
+    for kept in (kept for kept in world.memory.history if kept.depth >= start):
+        leaves_after_looking, has_scrolled = has_scrolled and kept.action == Key("back"), isinstance(kept.action, Swipe)
+        if kept.score is not None and not (has_scrolled or leaves_after_looking):
+            scored.append((kept.score, kept.depth))
     return min((pair for pair in scored if can_rewind_to(world, pair[1])), default=(0.0, start))[1]
 
 

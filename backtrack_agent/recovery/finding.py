@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from backtrack_agent.recovery.signs import texts_of
-from backtrack_agent.screen.actions import DeviceAction, LongPress, Swipe, Tap, TypeText, moved_to, point_of
-from backtrack_agent.screen.candidates import element_of, scrolls_sideways, touch_point, uncovered
+from backtrack_agent.screen.actions import Action, DeviceAction, LongPress, Swipe, Tap, TypeText, moved_to, point_of
+from backtrack_agent.screen.candidates import control_at, element_of, scrolls_sideways, touch_point, uncovered
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
@@ -31,6 +31,23 @@ def aim_afresh(action: DeviceAction, then: Page, now: Page) -> DeviceAction | No
     element = find(old, now) or _renamed(old, then, now)
     point = touch_point(element, now) if element else None
     return moved_to(replace(action, target=element.target), point) if element and point else None
+
+
+def same_try(action: Action, then: Page, now: Page) -> Action | None:
+    """What repeats an action that was chosen on `then`, if `now` is that page.
+
+    A fling never ends twice at one place, so a touch in a list also counts where the list has only been scrolled.
+    """
+    if (diff := compare(then, now)).same:
+        return action
+    scroll, *others = diff.details
+    if others or not scroll.shift or not isinstance(action, Tap | LongPress):
+        return None
+    point = action.x + scroll.shift[0], action.y + scroll.shift[1]
+    old, new = element_of(action, then), control_at(now, *point)
+    if old and new and old.scroller is not None and old.key[:4] == new.key[:4]:
+        return moved_to(replace(action, target=new.target), point)
+    return None
 
 
 def _under_the_keyboard(action: Tap | LongPress | TypeText, page: Page) -> Element | None:

@@ -3,11 +3,11 @@
 from copy import copy
 
 from backtrack_agent.devices.protocol import Device
+from backtrack_agent.recovery.finding import same_try
 from backtrack_agent.recovery.frames import LASTING, StackFrame
 from backtrack_agent.recovery.snapshots import Snapshot, SnapshotKeeper, beyond_the_rules
 from backtrack_agent.recovery.tracker import DeviceTracker
 from backtrack_agent.screen.actions import Action, DeviceAction, Swipe, describe, same_action
-from backtrack_agent.screen.compare import compare
 
 
 class ActionStack:
@@ -69,8 +69,9 @@ class ActionStack:
             for depth, frame in self.frames.items()
             if depth >= since
             and frame.here.key == tracker.place.key
-            and same_action(frame.move.action, action)
-            and compare(frame.move.before, tracker.page).same
+            and frame.move.action.kind == action.kind
+            and (again := same_try(frame.move.action, frame.move.before, tracker.page))
+            and same_action(again, action)
         ]
         if not repeats:
             return None
