@@ -1,14 +1,16 @@
 """A judger's figures beside its two baselines: word overlap, and a judger that was trained without the outcome page."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from backtrack_agent.agent.config import AgentConfig, ModelConfig
 from backtrack_agent.agent.judger import ModelJudger, trained_outcome
 from backtrack_agent.agent.roles import Judger, Judgment
 from backtrack_agent.agent.team import load_configured
 from backtrack_agent.errors import InputError
-from backtrack_agent.evaluate.statistics import Estimate, auroc, jackknife, share_true
+from backtrack_agent.evaluate.statistics import Estimate, auroc, bootstrap, jackknife, recall_at, share_true
 from backtrack_agent.models.situation import Attempt, Situation
 from backtrack_agent.models.spans import shared_words
 from backtrack_agent.models.wording import said
@@ -18,6 +20,9 @@ Figures = dict[str, Estimate | None]
 JUDGER, BLIND, OVERLAP = "judger", "blind_judger", "word_overlap"
 CONFIDENCE = "confidence"
 UNBLENDED = {JUDGER: "unblended_judger", BLIND: "unblended_blind_judger"}
+_PRECISION = 0.75
+# Each of them sorts all the cases.
+_RESAMPLES = 400
 
 
 class Verdicts(Record):
@@ -68,6 +73,17 @@ def detection(groups: Groups) -> Figures:
     for name in (*UNBLENDED.values(), CONFIDENCE):
         if _all_have(groups, name):
             figures[f"{name}_auroc"] = jackknife(groups, partial(_auroc, name))
+    return figures
+
+
+def best_recalls(groups: Groups) -> Figures:
+    """What each judger would catch at the threshold that suits these cases, whichever the runs had."""
+    mistakes = sum(not case.right for group in groups for case in group)
+    figures: Figures = {}
+    for name in (name for name in _judges(groups) if name != OVERLAP):
+        scored = [[(case.scores[name], case.right) for case in group] for group in groups if group and mistakes]
+        found = bootstrap(scored, lambda some: recall_at(_PRECISION, list(chain(*some))), resamples=_RESAMPLES)
+        figures[f"{name}_recall_at_precision_{_PRECISION * 100:.0f}"] = found and replace(found, count=mistakes)
     return figures
 
 

@@ -62,7 +62,11 @@ def share_true(groups: Iterable[Sequence[object]]) -> Estimate | None:
 
 
 def bootstrap(
-    items: Sequence[Item], statistic: Callable[[Sequence[Item]], float], seed: int = 0, lowest: float = 0.0
+    items: Sequence[Item],
+    statistic: Callable[[Sequence[Item]], float],
+    seed: int = 0,
+    lowest: float = 0.0,
+    resamples: int = RESAMPLES,
 ) -> Estimate | None:
     """A mean between `lowest` and 1 with its percentile bootstrap interval.
 
@@ -73,7 +77,7 @@ def bootstrap(
         return None
     value = statistic(items)
     draw = random.Random(seed)
-    values = sorted(statistic(draw.choices(items, k=len(items))) for _ in range(RESAMPLES))
+    values = sorted(statistic(draw.choices(items, k=len(items))) for _ in range(resamples))
     if math.isclose(values[0], values[-1], abs_tol=1e-12):
         unseen = score_interval(0.0, len(items), len(items)).high
         return Estimate(value, value - unseen * (value - lowest), value + unseen * (1 - value), len(items))
@@ -142,3 +146,13 @@ def auroc(cases: Sequence[tuple[float, bool]]) -> float | None:
         wins += up * (negatives + down / 2)
         positives, negatives = positives + up, negatives + down
     return wins / (positives * negatives) if positives and negatives else None
+
+
+def recall_at(precision: float, cases: Sequence[tuple[float, bool]]) -> float:
+    """The largest share of the negative (score, label) cases that a threshold finds with at least this precision."""
+    below, found, most = 0, 0, 0
+    for _, tied in groupby(sorted(cases), key=lambda case: case[0]):
+        labels = [label for _, label in tied]
+        below, found = below + len(labels), found + labels.count(False)
+        most = found if found >= precision * below else most
+    return most / found if found else 0.0

@@ -15,6 +15,7 @@ from backtrack_agent.evaluate.statistics import (
     jackknife,
     mean_gain,
     paired_difference,
+    recall_at,
     share_removed,
     wilson,
 )
@@ -110,6 +111,12 @@ def test_the_interval_of_removed_failures_covers_the_truth(stays, added):
 def test_auroc_counts_ties_as_half_and_needs_both_labels():
     assert auroc([(0.9, True), (0.5, True), (0.5, False), (0.1, False)]) == 0.875
     assert auroc([(0.9, True)]) is None
+
+
+def test_the_recall_at_a_precision_is_the_best_of_any_threshold():
+    cases = [(0.1, False), (0.2, True), (0.3, False), (0.4, False), (0.5, False), (0.5, True), (0.9, True)]
+    assert [recall_at(precision, cases) for precision in (1, 0.75, 0.6)] == [0.25, 0.75, 1]
+    assert recall_at(0.75, [(0.1, True), (0.2, False)]) == recall_at(0.75, [(0.1, True)]) == 0
 
 
 def test_a_shared_config_names_no_folder_or_server(tmp_path):

@@ -18,11 +18,15 @@ def outcomes(runs: Runs) -> Figures:
     return {
         "success": success(runs),
         "success_and_completed": statistics.wilson(sum(r.success and r.status == "completed" for r in runs), len(runs)),
-        "false_finishes": statistics.wilson(sum(not r.success and r.status == "completed" for r in runs), len(runs)),
+        "false_finishes": statistics.wilson(sum(map(_finished_falsely, runs)), len(runs)),
         "checklist_progress": statistics.bootstrap([run.progress for run in runs if run.progress is not None], fmean),
         "side_effects": statistics.wilson(sum(bool(run.side_effects) for run in known), len(known)),
         "overdue": statistics.wilson(sum(overdue), len(overdue)),
     }
+
+
+def _finished_falsely(run: TaskResult) -> bool:
+    return not run.success and run.status == "completed"
 
 
 def success(runs: Runs) -> Estimate | None:
@@ -38,6 +42,7 @@ def backtracking(runs: Runs) -> Figures:
         "detection_precision": rate(lambda d: not d.right, lambda d: d.rejected),
         "detection_recall": rate(lambda d: d.rejected, lambda d: not d.right),
         **judging.detection(_judged(runs)),
+        **judging.best_recalls(_judged(runs)),
         "detected_errors_repaired": rate(lambda d: d.ended_right, lambda d: d.rejected and not d.right),
         "repaired_by_reflector": rate(lambda d: d.reflector_right, lambda d: d.reflector_right is not None),
         "repaired_by_next_best": rate(lambda d: d.next_best_right, lambda d: d.next_best_right is not None),
@@ -80,8 +85,15 @@ def differences(ours: Runs, theirs: Runs) -> Figures:
     by_task = {run.task: run for run in theirs}
     pairs = [(run, by_task[run.task]) for run in ours if run.task in by_task]
     measured = [(a.progress, b.progress) for a, b in pairs if a.progress is not None and b.progress is not None]
+    watched = [(a, b) for a, b in pairs if a.side_effects is not None and b.side_effects is not None]
+
+    def more(has: Callable[[TaskResult], bool], among: Sequence[tuple[TaskResult, TaskResult]]) -> Estimate | None:
+        return statistics.paired_difference([has(a) for a, _ in among], [has(b) for _, b in among])
+
     return {
-        "success": statistics.paired_difference([a.success for a, _ in pairs], [b.success for _, b in pairs]),
+        "success": more(lambda run: run.success, pairs),
         "checklist_progress": statistics.paired_difference([a for a, _ in measured], [b for _, b in measured]),
         "failures_removed": statistics.share_removed([(a.success, b.success) for a, b in pairs]),
+        "false_finishes": more(_finished_falsely, pairs),
+        "side_effects": more(lambda run: bool(run.side_effects), watched),
     }

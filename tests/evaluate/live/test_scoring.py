@@ -186,7 +186,7 @@ def test_detection_figures_count_the_right_cases():
     runs = [run("a", decisions=own), run("b", decisions=own)]
     figures = {name: found.value for name, found in measures.backtracking(runs).items() if found}
     assert figures["detection_precision"] == figures["detection_recall"] == pytest.approx(2 / 3)
-    assert figures["judger_precision"] == figures["judger_recall"] == 0.5
+    assert figures["judger_precision"] == figures["judger_recall"] == figures["judger_recall_at_precision_75"] == 0.5
     assert (figures["judger_auroc"], figures["word_overlap_auroc"]) == (0.75, 0.375)
     assert measures.margins(runs)["judger_auroc_over_word_overlap"].value == 0.375
 
@@ -197,6 +197,16 @@ def test_differences_are_paired_on_the_shared_tasks():
     found = measures.differences(ours, theirs)
     assert (found["success"].value, found["success"].count) == (pytest.approx(1 / 3), 3)
     assert found["failures_removed"].value == 0.5
+
+
+def test_false_finishes_are_paired_and_so_are_the_side_effects_that_were_looked_for():
+    def ended(task, status, side_effects):
+        return run(task).model_copy(update={"status": status, "side_effects": side_effects})
+
+    ours = [ended("a", "stuck", ()), ended("b", "completed", ()), ended("c", "stuck", None)]
+    theirs = [ended(task, "completed", effects) for task, effects in (("a", ("sent",)), ("b", ()), ("c", ("sent",)))]
+    found = measures.differences(ours, theirs)
+    assert (found["false_finishes"].value, found["side_effects"].value) == (pytest.approx(-2 / 3), -0.5)
 
 
 def test_the_blind_judger_is_asked_about_the_same_actions_and_sees_no_outcome(tmp_path, right, monkeypatch):
