@@ -37,7 +37,7 @@ evaluate() {
 build app-data-1
 backtrack train all --config app --model "$start"
 
-build app-data-2 --model work/app-generator --seed 1 --episodes 300 --detours 0.05
+build app-data-2 --model work/app-generator --seed 1 --episodes 200 --detours 0.05
 backtrack train critic --config app-critic
 backtrack train critic --config app-blind
 
@@ -47,12 +47,14 @@ if [[ ! -e work/app-validation.done ]]; then
     touch work/app-validation.done
 fi
 if [[ ! -e work/app-calibration.done ]]; then
-    backtrack calibrate work/app-agent --results work/app-validation
-    backtrack calibrate work/app-blind --results work/app-validation
+    # At the threshold of the best F1, half of the rejections were false alarms, and each bars a right action.
+    backtrack calibrate work/app-agent --results work/app-validation --threshold 0.3
+    backtrack calibrate work/app-blind --results work/app-validation --threshold 0.3
     touch work/app-calibration.done
 fi
 
-evaluate test --limit "$TEST_GOALS" --ablation={generator,full}
+# A goal's arms share the model's answers if they run together.
 if ((ABLATION_GOALS)); then
     evaluate test --limit "$ABLATION_GOALS" --ablation={generator,verifier,judger,reflector,full}
 fi
+evaluate test --limit "$TEST_GOALS" --ablation={generator,full}
