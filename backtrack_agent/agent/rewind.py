@@ -29,12 +29,11 @@ def most_doubted(world: DeviceWorld, start: int) -> int:
 
     Looking through a page and then leaving it is no choice. To bar a scroll would hide all that lies beyond it.
     """
-    scored: list[tuple[float, int]] = []
-    has_scrolled = False
-    for kept in (kept for kept in world.memory.history if kept.depth >= start):
-        leaves_after_looking, has_scrolled = has_scrolled and kept.action == Key("back"), isinstance(kept.action, Swipe)
-        if kept.score is not None and not (has_scrolled or leaves_after_looking):
-            scored.append((kept.score, kept.depth))
+    circle = [kept for kept in world.memory.history if kept.depth >= start]
+    scrolls = {at for at, kept in enumerate(circle) if isinstance(kept.action, Swipe)}
+    exits = {at for at, kept in enumerate(circle) if kept.action == Key("back") and at - 1 in scrolls}
+    choices = (kept for at, kept in enumerate(circle) if at not in scrolls and at not in exits)
+    scored = [(kept.score, kept.depth) for kept in choices if kept.score is not None]
     return min((pair for pair in scored if can_rewind_to(world, pair[1])), default=(0.0, start))[1]
 
 
