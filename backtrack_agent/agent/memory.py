@@ -117,13 +117,14 @@ class Memory:
 
     def rejected_on(self, place: Place, page: Page) -> tuple[Attempt, ...]:
         """The page's own rejections come last, after those of its rows when it was scrolled otherwise."""
-        own = self._find(place, page)
+        compared = [(entry, compare(entry.page, page)) for entry in self._at(place)]
+        own = next((entry for entry, diff in reversed(compared) if diff.same), None)
         carried = (
             replace(attempt, action=action)
-            for entry in self._at(place)
+            for entry, diff in compared
             if entry is not own
             for attempt in entry.attempts
-            if (action := same_try(attempt.action, entry.page, page))
+            if (action := same_try(attempt.action, entry.page, page, diff))
         )
         return (*carried, *(own.attempts if own else ()))
 

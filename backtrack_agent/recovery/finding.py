@@ -7,6 +7,7 @@ from typing import TypeVar
 from backtrack_agent.recovery.signs import texts_of
 from backtrack_agent.screen.actions import Action, DeviceAction, LongPress, Swipe, Tap, TypeText, moved_to, point_of
 from backtrack_agent.screen.candidates import control_at, element_of, scrolls_sideways, touch_point, uncovered
+from backtrack_agent.screen.changes import Diff
 from backtrack_agent.screen.compare import compare
 from backtrack_agent.screen.elements import Element
 from backtrack_agent.screen.page import Page
@@ -33,12 +34,12 @@ def aim_afresh(action: DeviceAction, then: Page, now: Page) -> DeviceAction | No
     return moved_to(replace(action, target=element.target), point) if element and point else None
 
 
-def same_try(action: Action, then: Page, now: Page) -> Action | None:
-    """What repeats an action that was chosen on `then`, if `now` is that page.
+def same_try(action: Action, then: Page, now: Page, diff: Diff) -> Action | None:
+    """What repeats an action that was chosen on `then`, if `now` is that page. `diff` compares the two.
 
     A fling never ends twice at one place, so a touch in a list also counts where the list has only been scrolled.
     """
-    if (diff := compare(then, now)).same:
+    if diff.same:
         return action
     scroll, *others = diff.details
     if others or not scroll.shift or not isinstance(action, Tap | LongPress):

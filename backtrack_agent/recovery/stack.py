@@ -8,6 +8,8 @@ from backtrack_agent.recovery.frames import LASTING, StackFrame
 from backtrack_agent.recovery.snapshots import Snapshot, SnapshotKeeper, beyond_the_rules
 from backtrack_agent.recovery.tracker import DeviceTracker
 from backtrack_agent.screen.actions import Action, DeviceAction, Swipe, describe, same_action
+from backtrack_agent.screen.compare import compare
+from backtrack_agent.screen.page import Page
 
 
 class ActionStack:
@@ -67,11 +69,7 @@ class ActionStack:
         repeats = [
             depth
             for depth, frame in self.frames.items()
-            if depth >= since
-            and frame.here.key == tracker.place.key
-            and frame.move.action.kind == action.kind
-            and (again := same_try(frame.move.action, frame.move.before, tracker.page))
-            and same_action(again, action)
+            if depth >= since and frame.here.key == tracker.place.key and _repeats(action, tracker.page, frame)
         ]
         if not repeats:
             return None
@@ -80,6 +78,12 @@ class ActionStack:
         worked = any(frame.effect in LASTING[1:] or _elsewhere(frame, between[0]) for frame in between)
         patient = isinstance(action, Swipe) or action.kind == "wait"
         return repeats[0] if len(repeats) > (2 if worked or patient else 0) else None
+
+
+def _repeats(action: Action, page: Page, frame: StackFrame) -> bool:
+    earlier, then = frame.move.action, frame.move.before
+    again = earlier.kind == action.kind and same_try(earlier, then, page, compare(then, page))
+    return bool(again and same_action(again, action))
 
 
 def _elsewhere(frame: StackFrame, first: StackFrame) -> bool:

@@ -6,6 +6,7 @@ from backtrack_agent import ScriptedModel
 from backtrack_agent.recovery.finding import same_try
 from backtrack_agent.runs.log import read_events
 from backtrack_agent.screen.actions import Swipe, describe
+from backtrack_agent.screen.compare import compare
 from tests.pages import button, label, page, rows
 from tests.recovery.rig import named
 from tests.recovery.strange import Strange
@@ -52,4 +53,4 @@ def test_a_rejected_row_stays_rejected_after_a_scroll(tmp_path):
 def test_only_a_row_of_a_list_that_is_otherwise_unchanged_is_the_same_try(step, names, is_same):
     then = page(label("Terms"), rows(NAMES), button("Accept", 1700))
     now = page(label("Terms"), rows(names, 130), button("Accept", 1700))
-    assert same_try(named(then, step), then, now) == (named(now, step) if is_same else None)
+    assert same_try(named(then, step), then, now, compare(then, now)) == (named(now, step) if is_same else None)
