@@ -12,6 +12,8 @@ from backtrack_agent.datasets.readers.mobile3m_graph import Mobile3MGraph
 from backtrack_agent.devices.graph import Edge, PageGraph, does_the_same
 from backtrack_agent.devices.recorded import RecordedDevice
 from backtrack_agent.errors import ActionRefused, InputError
+from backtrack_agent.maps.graphs import graph_of_map
+from backtrack_agent.maps.store import read_map
 from backtrack_agent.screen.actions import AskUser, Finish
 
 
@@ -19,7 +21,8 @@ def open_recording(path: Path, task: str | None = None) -> RecordedDevice:
     """Replay one app, from the first page of the DroidTask task with this goal, or else its first recorded page."""
     name = f"recorded:{path.resolve()}"
     if explored.holds(path):
-        return RecordedDevice(explored.read_graph(path), name=name)
+        app_map = read_map(path).app_map
+        return RecordedDevice(graph_of_map(app_map), name=name, app_name=app_map.name)
     if droidtask.holds(path):
         graph, episodes = droidtask.read_app(path, Problems())
         episode = next((e for e in episodes if task and _wording(e.goal) == _wording(task)), None)

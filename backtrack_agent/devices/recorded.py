@@ -56,8 +56,9 @@ class RecordedDevice(Device):
         recorded_only: bool = False,
         route: Sequence[str] = (),
         snapshots: bool = False,
+        app_name: str = "",
     ) -> None:
-        self.graph = graph
+        self.graph, self._app_name = graph, app_name
         self.name = name
         self.snapshots: Snapshots | None = _Positions(self) if snapshots else None
         self._recorded_only = recorded_only
@@ -94,7 +95,7 @@ class RecordedDevice(Device):
 
     def apps(self) -> tuple[App, ...]:
         words = [word for word in self.graph.package.split(".") if word not in _FILLER]
-        return (App(self.graph.package, words[-1] if words else self.graph.package),)
+        return (App(self.graph.package, self._app_name or (words[-1] if words else self.graph.package)),)
 
     def restart(self, package: str) -> None:
         """Go to the page on which this task was launched, or else the app's first recorded page."""

@@ -52,7 +52,10 @@ class HeldLine(Record):
 
 
 class SecretLine(Record):
-    """The name of a secret that is masked in the map, and so has to be in all that is added."""
+    """The name of a secret that is masked in the map, and so has to be in all that is added.
+
+    No hash of its value is kept, since a PIN or a name could be worked out from one.
+    """
 
     type: Literal["secret"] = "secret"
     name: str

@@ -6,7 +6,6 @@ from pathlib import Path
 from backtrack_agent.datasets.episodes import Episode
 from backtrack_agent.datasets.paths import path_episodes
 from backtrack_agent.datasets.problems import Problems
-from backtrack_agent.devices.graph import PageGraph
 from backtrack_agent.maps.graphs import graph_of_map
 from backtrack_agent.maps.store import MAP_FILE, is_map, read_map
 
@@ -16,8 +15,4 @@ holds = is_map
 
 def read(path: Path, problems: Problems) -> Iterator[Episode]:
     """A map has no goals, so its tasks are drawn from its paths."""
-    return path_episodes(read_graph(path), path.name, problems)
-
-
-def read_graph(path: Path) -> PageGraph:
-    return graph_of_map(read_map(path).app_map)
+    return path_episodes(graph_of_map(read_map(path).app_map), path.name, problems)

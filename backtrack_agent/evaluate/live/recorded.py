@@ -15,12 +15,15 @@ from backtrack_agent.errors import InputError
 from backtrack_agent.evaluate.live.cases import GroundTruth, Stage, TaskSuite, Verdict, in_turns
 from backtrack_agent.evaluate.provenance import public_name
 from backtrack_agent.evaluate.request import SuiteRequest
+from backtrack_agent.maps.store import is_map
 from backtrack_agent.screen.actions import Action
 
 
 def recorded_suite(request: SuiteRequest) -> TaskSuite:
     """The goals of one app, or of a folder of apps, which take turns."""
     folder = request.argument
+    if is_map(Path(folder)):
+        raise InputError(f"{folder} is a map, and has no goals. Make some with `backtrack data goals`, for --goals.")
     source = open_source(Path(folder), formats=("droidtask",))
     episodes = list(source.episodes())
     cases = [RecordedCase(episode) for episode in episodes if episode.graph and is_replayable(episode)]
