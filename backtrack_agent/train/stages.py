@@ -25,7 +25,7 @@ def train_part(part: str, recipe: Recipe, report: ShowProgress = lambda line: No
     recipe, card = with_inherited(recipe), read_card(recipe.data)
     for split in ("train", "validation"):
         if not card.rows["generator"][split]:
-            raise InputError(f"{recipe.data} has no {split} split. Build it from more episodes.")
+            raise InputError(f"{recipe.data} has no {split} split. Build it from more episodes, or from {split} goals.")
     if part == "rewards" and recipe.rewards is None:
         raise InputError("The recipe has `rewards: null`. Remove that line to run the reward stage.")
     accelerator = _accelerator(recipe)

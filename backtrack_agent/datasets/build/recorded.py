@@ -29,9 +29,10 @@ _MOST_PAGES = 300
 def recorded_episodes(settings: BuildSettings, problems: Problems) -> Iterator[EpisodeToBuild]:
     """The source is read twice: once for its apps and goals, which decide the splits, and once for its pages."""
     source = open_source(settings.source)
-    if goals.NAME in source.formats and (settings.split_by != "auto" or settings.test_apps):
+    is_split_by_target = goals.NAME in source.formats
+    if is_split_by_target and (settings.split_by != "auto" or settings.test_apps):
         raise InputError("Another split would train on the file's test targets. Leave out --split-by and --test-app.")
-    splitter = Splitter(source.episodes(), settings)
+    splitter = Splitter(source.episodes(), settings, lends=not is_split_by_target)
     return _in_splits(replace(source, problems=problems).episodes(), splitter, settings, problems)
 
 

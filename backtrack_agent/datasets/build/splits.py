@@ -43,9 +43,10 @@ class Splitter:
     on both sides, and with `app` no app is.
     """
 
-    def __init__(self, episodes: Iterable[Episode], settings: BuildSettings) -> None:
+    def __init__(self, episodes: Iterable[Episode], settings: BuildSettings, lends: bool = True) -> None:
+        """With `lends`, data that has its own splits but none for validation gives some training goals for that."""
         known = {(plain_goal(episode.goal), _app(episode), episode.split) for episode in episodes}
-        self._seed = settings.seed
+        self._seed, self._lends = settings.seed, lends
         self._by_app = settings.split_by == "app" or bool(settings.test_apps)
         self._given = {split for *_, split in known if split and settings.split_by == "auto" and not self._by_app}
         self._apps = self._split_apps({app for _, app, _ in known}, settings.test_apps) if self._by_app else {}
@@ -62,7 +63,7 @@ class Splitter:
         drawn = split_of_goal(episode.goal)
         if episode.split not in self._given:
             return _GIVEN[drawn]
-        lends = episode.split == "train" and "val" not in self._given and drawn == "val"
+        lends = self._lends and episode.split == "train" and "val" not in self._given and drawn == "val"
         return "validation" if lends else _GIVEN[episode.split]
 
     def _split_apps(self, apps: set[str], test_apps: tuple[str, ...]) -> dict[str, Split]:

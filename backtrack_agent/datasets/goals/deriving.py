@@ -157,15 +157,15 @@ def _splits(targets: Sequence[GoalTarget], options: GoalOptions) -> dict[GoalTar
     ]
     count = sum(map(len, free))
     wanted: dict[Split, int] = {
-        "validation": -(-count // 6) if options.validation_targets is None else options.validation_targets,
-        "test": count // 3 if options.test_targets is None else options.test_targets,
+        "validation": max(1, -(-count // 6)) if options.validation_targets is None else options.validation_targets,
+        "test": max(1, count // 3) if options.test_targets is None else options.test_targets,
     }
     splits: dict[GoalTarget, Split] = dict.fromkeys(targets, "train")
     for split, number in wanted.items():
         while number > 0 and free:
             splits.update(dict.fromkeys(members := free.pop(0), split))
             number -= len(members)
-        if number > 0 or not count:
+        if number > 0:
             raise InputError(
                 f"Only {count} targets of {options.min_steps} or more steps can be held out, of {len(targets)} in all. "
                 "Explore with more --max-actions, or lower --min-steps, --test-targets or --validation-targets."

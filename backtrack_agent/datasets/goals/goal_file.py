@@ -95,12 +95,9 @@ def _target_of(entry: GoalEntry, apps: dict[str, MappedApp], place: str) -> Goal
     try:
         if entry.app not in apps:
             raise InputError(f"there is no map of {entry.app}. There are: {', '.join(apps)}")
-        target = apps[entry.app].target(entry.route, entry.switch)
-        if target.state != entry.turn:
-            raise InputError(f"{quote(entry.switch)} is {entry.turn} in the map already")
+        return apps[entry.app].target(entry.route, entry.switch, entry.turn)
     except InputError as error:
         raise InputError(f"{place} ({quote(entry.wordings[0])}): {error}. Correct the goal, or delete it.") from error
-    return target
 
 
 def _check_apart(goals: Sequence[Goal], path: Path) -> None:

@@ -36,6 +36,8 @@ class GoalTarget:
     """`on` or `off`, where there is a switch."""
     path: tuple[Edge, ...]
     """Every action, with the scrolling and the flip."""
+    is_met: bool = False
+    """The switch is in that state from the start, so the path ends with it in view."""
 
     @property
     def key(self) -> str:
@@ -54,8 +56,11 @@ class MappedApp:
         self.app_map, self.graph = app_map, SwitchGraph(app_map)
         self.not_links = {control for control in app_map.controls() if not is_link(control)}
 
-    def target(self, route: Sequence[str], switch: str = "") -> GoalTarget:
-        """Follow controls by their names from the first screen. Raises `InputError` where the map cannot."""
+    def target(self, route: Sequence[str], switch: str = "", turn: str = "") -> GoalTarget:
+        """Follow controls by their names from the first screen. Raises `InputError` where the map cannot.
+
+        With no `turn`, the switch is to be flipped from the state that the map has.
+        """
         screen, at = self.app_map.start, self.graph.start
         hops: list[Control] = []
         path: list[Edge] = []
@@ -72,6 +77,8 @@ class MappedApp:
             after = before and find(before, self.graph.page(path[-1].outcome))
             if not (before and after) or after.state == before.state:
                 raise InputError(f"the map does not show {quote(switch)} flip")
+            if turn == before.state:
+                return GoalTarget(self, tuple(hops), screen, page, control, turn, tuple(path[:-1]), is_met=True)
             state = after.state
         return GoalTarget(self, tuple(hops), screen, page, control, state, tuple(path))
 

@@ -8,13 +8,15 @@ from backtrack_agent.devices.protocol import Device
 from backtrack_agent.errors import ActionRefused
 from backtrack_agent.evaluate.failures import SetupFailed
 from backtrack_agent.maps.model import Control, Screen
+from backtrack_agent.maps.routes import routes_from
 from backtrack_agent.maps.travel import aim_at
 from backtrack_agent.recovery.finding import scroll_to
-from backtrack_agent.screen.actions import DeviceAction, Wait, quote
-from backtrack_agent.screen.candidates import element_of
+from backtrack_agent.screen.actions import DeviceAction, Tap, Wait, quote
+from backtrack_agent.screen.candidates import element_of, touch_point
 from backtrack_agent.screen.page import Page
 
 _MOST_WAITS = 4
+_MOST_HOPS = 4
 
 
 class GoldRoute:
@@ -31,7 +33,13 @@ class GoldRoute:
             self._device.restart(self._target.app.app_map.package)
         except ActionRefused as error:
             raise SetupFailed(f"its app does not open: {error}") from error
-        return self._on(self._target.app.app_map.start, self._look())
+        app_map, page = self._target.app.app_map, self._look()
+        for _ in range(_MOST_WAITS + _MOST_HOPS):
+            if app_map.recognise(page) is app_map.start:
+                return page
+            page = self._after(self._towards_the_start(page))
+        found, wanted = quote(page.title or page.package), quote(app_map.start.name)
+        raise SetupFailed(f"its app opens on {found}, and the map has no way from there to {wanted}")
 
     def to_last_tap(self) -> tuple[Page, DeviceAction]:
         """Open the app and go to where one tap is left, on the switch or the last link. That tap is not sent."""
@@ -44,6 +52,18 @@ class GoldRoute:
     def finish(self, tap: DeviceAction) -> Page:
         """Send the last tap."""
         return self._on(self._target.screen, self._after(tap))
+
+    def _towards_the_start(self, page: Page) -> DeviceAction:
+        """Many apps open on the tab or the section that was used last."""
+        app = self._target.app
+        start, here = app.app_map.start, app.app_map.recognise(page)
+        first_tabs = {tab.name for tab in start.page.elements if (tab.role, tab.state) == ("tab", "selected")}
+        for tab in page.elements:
+            is_wanted = tab.role == "tab" and tab.state != "selected" and tab.name in first_tabs
+            if is_wanted and (point := touch_point(tab, page)):
+                return Tap(*point, tab.target)
+        way = here and routes_from(here, avoid=app.not_links).get(start)
+        return self._in_reach(way[0], page)[1] if way else Wait()
 
     def _on(self, screen: Screen | None, page: Page) -> Page:
         """The page once it shows a screen. One that is loaded on first use can come late."""

@@ -1,4 +1,4 @@
-"""The goals of a `data goals` file, on any device, judged by the page. The agent runs without their map."""
+"""The goals of a `data goals` file, on any device, judged by the page."""
 
 import hashlib
 from collections.abc import Callable, Iterator
@@ -22,6 +22,8 @@ from backtrack_agent.screen.actions import quote
 from backtrack_agent.screen.page import Page
 from backtrack_agent.textfiles import expanded
 
+_WITH_A_MAP = "The agent had a map. If the goals were derived from it, it holds the route to each of them."
+
 
 def goals_suite(request: SuiteRequest) -> TaskSuite:
     suite = suite_of(request, _PageJudgedGoal, "Runs are judged by the page, so their side effects are not known.")
@@ -40,7 +42,7 @@ def suite_of(request: SuiteRequest, case_of: Callable[[Goal], TaskCase], note: s
     return TaskSuite(
         in_turns(list(map(case_of, goals)), request.seed),
         {"name": request.goals.name, "content": content, "split": split, "seed": request.seed},
-        (note,),
+        (note, _WITH_A_MAP) if request.config.map.path else (note,),
         limit=request.limit,
         needs_finish=True,
     )
@@ -86,7 +88,8 @@ class _PageJudgedGoal(GoalCase):
             route = GoldRoute(self.target, device, device.observe)
             stage, found = self.stage(device, partial(self._judge, route, device)), None
             if self.target.switch:
-                found = self._set_switch(route, "off" if self.target.state == "on" else "on")
+                opposite = "off" if self.target.state == "on" else "on"
+                found = self._set_switch(route, self.target.state if self.target.is_met else opposite)
             elif not self.truth.shows_screen(route.finish(route.to_last_tap()[1])):
                 raise SetupFailed("its route does not end on the map's screen")
             try:

@@ -77,13 +77,14 @@ class _StateJudgedGoal(GoalCase):
     def _take_route(self, phone: "JudgedPhone", route: GoldRoute) -> _Reference:
         phone.reset()
         first = phone.moment()
-        tap = route.to_last_tap()[1]
-        before, page = phone.moment(), route.finish(tap)
+        page, tap = route.to_last_tap()
+        before = phone.moment()
+        page = page if self.target.is_met else route.finish(tap)
         last = phone.moment()
         needed = phone.outline(before, last) if self.target.switch else ()
         if not self.truth.shows_screen(page) or self.truth.state_on(page) != (self.target.state or None):
             raise SetupFailed("its route does not end as the map says")
-        if not (needed if self.target.switch else last.shown.place != before.shown.place):
+        if not (self.target.is_met or (needed if self.target.switch else last.shown.place != before.shown.place)):
             raise SetupFailed("its last tap shows in neither the simulator's route nor its stored data")
         return _Reference(last.shown.place, frozenset(needed), frozenset(phone.outline(first, last)))
 

@@ -8,6 +8,7 @@ from backtrack_agent.datasets.build.builder import build
 from backtrack_agent.datasets.build.records import BuildSettings, read_action
 from backtrack_agent.datasets.goals.goal_file import read_goals
 from backtrack_agent.datasets.goals.wording import Naming, by_model
+from backtrack_agent.datasets.held_out import split_of_goal
 from backtrack_agent.datasets.sources import open_source
 from backtrack_agent.errors import InputError
 from backtrack_agent.screen.actions import describe
@@ -52,13 +53,50 @@ def test_no_training_episode_reaches_a_held_out_target(goals_file, seed):
 def test_the_data_has_real_outcomes_for_wrong_actions_and_keeps_the_files_splits(goals_file, tmp_path):
     path = goals_file({**BOLD, "split": "train"}, {"route": ["About", "Version"], "wordings": ["A", "B"]})
     card = build(BuildSettings(source=str(path), siblings=2, detours=0), tmp_path / "data")
-    assert card.episodes == {"train": 1, "validation": 0, "test": 2}
+    assert card.episodes == {"train": 2, "validation": 0, "test": 2}
     rows = list(map(json.loads, (tmp_path / "data/judgment/train.jsonl").read_text("utf-8").splitlines()))
     right = [describe(read_action(row["action"])) for row in rows if row["helped"] and not row["simulated"]]
-    assert right == ['tap "Display"', 'tap "Fonts"', 'tap "Bold text" (off)', "finish"]
+    way = ['tap "Display"', 'tap "Fonts"']
+    assert right == [*way, 'tap "Bold text" (off)', "finish", *way, "finish"]
     assert sum(not row["helped"] and bool(row["outcome_page"]) and not row["simulated"] for row in rows) >= 6
     with pytest.raises(InputError, match="train on the file's test targets"):
         build(BuildSettings(source=str(path), split_by="task"), tmp_path / "other")
+
+
+@pytest.mark.parametrize(("turn", "taps"), [("on", [3, 2]), ("off", [2])])
+def test_a_switch_that_is_as_the_goal_wants_it_is_left_alone(goals_file, turn, taps):
+    episodes = list(open_source(goals_file({**BOLD, "turn": turn})).episodes())
+    assert [len(episode.steps) - 1 for episode in episodes] == taps
+    for episode in episodes:
+        assert [e.state for e in episode.steps[-1].page.elements if e.role == "switch"] == [turn]
+
+
+def test_a_file_with_no_validation_goal_lends_none_of_its_wordings(goals_file, tmp_path):
+    wordings = [f"Open Fonts, take {number}" for number in range(40)]
+    assert "val" in map(split_of_goal, wordings)
+    path = goals_file({"route": ["Display"], "split": "train", "wordings": wordings})
+    card = build(BuildSettings(source=str(path), siblings=0, detours=0), tmp_path / "data")
+    assert card.episodes == {"train": 40, "validation": 0, "test": 0}
+
+
+def test_a_resumed_build_takes_up_a_goal_that_was_reworded_meanwhile(goals_file, tmp_path):
+    def stop(done):
+        raise KeyboardInterrupt
+
+    settings = BuildSettings(source=str(goals_file(FONTS)))
+    with pytest.raises(KeyboardInterrupt):
+        build(settings, tmp_path / "data", report=stop)
+    goals_file({**FONTS, "wordings": ["Show the typefaces"]})
+    assert build(settings, tmp_path / "data").episodes["test"] == 1
+    rows = (tmp_path / "data/generator/test.jsonl").read_text("utf-8")
+    assert "Show the typefaces" in rows and "Open Fonts" not in rows
+
+
+def test_nothing_is_held_out_only_if_that_is_asked_for(goals_file):
+    with pytest.raises(InputError, match="Only 0 targets of 9 or more steps"):
+        goals_file(min_steps=9, validation_targets=0)
+    goals = read_goals(goals_file(min_steps=9, test_targets=0, validation_targets=0))
+    assert {goal.entry.split for goal in goals} == {"train"}
 
 
 def test_a_switch_that_was_never_tried_is_a_goal_too(command, tmp_path):  # noqa: F811
@@ -92,7 +130,6 @@ def test_a_file_is_read_as_a_person_saves_it(sketch_map, tmp_path, encoding):
     ("entries", "complaint"),
     [
         ([{**FONTS, "route": ["Display", "Font"]}], r'goal 1 .*no link "Font" on "Display". It has: .*"Fonts"'),
-        ([{**BOLD, "turn": "off"}], "is off in the map already"),
         ([{**FONTS, "turn": "on"}], "both `switch` and `turn`"),
         ([{**FONTS, "wordings": [{"Display": "open Fonts"}]}], "goal 1: wordings: put a text with a colon"),
         ([{**FONTS, "app": "other"}], "no map of other"),

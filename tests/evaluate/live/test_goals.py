@@ -1,9 +1,11 @@
 import pytest
 
-from backtrack_agent import ScriptedModel
+from backtrack_agent import ScriptedModel, connect
 from backtrack_agent.agent.config import AgentConfig
 from backtrack_agent.agent.team import Team
-from backtrack_agent.datasets.goals.goal_file import read_goals
+from backtrack_agent.datasets.goals.deriving import GoalOptions, derive_goals
+from backtrack_agent.datasets.goals.goal_file import read_goals, write_goals
+from backtrack_agent.datasets.goals.targets import mapped_apps
 from backtrack_agent.evaluate.journal import read_results
 from backtrack_agent.evaluate.live.arms import budgeted
 from backtrack_agent.evaluate.live.evaluation import Plan, run_tasks
@@ -11,6 +13,8 @@ from backtrack_agent.evaluate.live.map_truth import MapTruth
 from backtrack_agent.evaluate.live.results import TaskResult
 from backtrack_agent.evaluate.request import SuiteRequest
 from backtrack_agent.evaluate.suites import open_task_suite
+from backtrack_agent.maps.exploring import explore
+from backtrack_agent.session.config import SessionConfig
 from backtrack_agent.session.inputs import read_action
 from backtrack_agent.session.session import Session
 from tests.datasets.goals.conftest import goals_file, sketch, sketch_map  # noqa: F401
@@ -18,6 +22,7 @@ from tests.datasets.goals.follower import Follower
 
 VERSION = {"route": ["About", "Version"], "wordings": ["Show the version"]}
 BOLD = {"route": ["Display", "Fonts"], "switch": "Bold text", "turn": "on", "wordings": ["Make it bold"]}
+PLAIN = {**BOLD, "turn": "off", "wordings": ["No bold, please"]}
 ADA = {"route": ["People", "Ada"], "wordings": ["Open Ada"]}
 
 
@@ -56,11 +61,43 @@ def test_the_gold_route_passes_and_the_device_is_left_as_it_was_found(goals_file
         (BOLD, ["Display", "Dark theme"], False),
         (BOLD, ["Display", "Fonts", "Bold text", "Bold text"], False),
         (BOLD, ["Display", "Fonts", "Bold text", "Back"], True),
+        (PLAIN, ["Display", "Fonts"], True),
+        (PLAIN, ["Display", "Fonts", "Bold text"], False),
     ],
 )
 def test_only_the_target_passes(goals_file, device, tmp_path, goal, taps, succeeds):  # noqa: F811
     (result,) = followed(goals_file(goal), Follower({goal["wordings"][0]: taps}), tmp_path / "out")
     assert (result.status, result.success, bool(result.missing)) == ("completed", succeeds, not succeeds)
+
+
+def test_an_app_that_opens_on_its_last_tab_is_taken_to_the_first(tmp_path):
+    with connect("virtual") as phone:
+        explore([phone], "Clock", tmp_path / "clock", config=SessionConfig(screenshots=False), max_actions=12)
+    path, options = tmp_path / "goals.yaml", GoalOptions(min_steps=1, validation_targets=0, test_targets=2)
+    write_goals(path, tmp_path / "clock", derive_goals(mapped_apps(tmp_path).values(), options).entries, "rules")
+    results = followed(path, Follower.of(read_goals(path)), tmp_path / "out", "virtual")
+    assert [result.success for result in results] == [True, True]
+
+
+def test_an_app_that_opens_on_another_section_is_taken_back_by_the_map(goals_file, device, tmp_path):  # noqa: F811
+    device.restart = lambda package: setattr(device, "stack", [["Home", 0], ["Sound", 0]])
+    path = goals_file(ADA)
+    assert [result.success for result in followed(path, Follower.of(read_goals(path)), tmp_path / "1")] == [True]
+    device.restart = lambda package: setattr(device, "stack", [["Welcome", 0]])
+    assert 'opens on "Welcome"' in followed(path, None, tmp_path / "2")[0].failure
+
+
+def test_the_report_says_so_if_the_agent_had_a_map(goals_file, sketch_map, device):  # noqa: F811
+    for fields, is_said in (({}, False), ({"map": {"path": str(sketch_map)}}, True)):
+        request = SuiteRequest(("phone",), config=AgentConfig(**fields), goals=goals_file(ADA))
+        with request.held:
+            assert any("had a map" in note for note in open_task_suite(request).notes) == is_said
+
+
+def test_a_map_as_a_device_has_its_apps_name_and_no_goals(sketch_map, command):  # noqa: F811
+    with connect(f"recorded:{sketch_map}") as recording:
+        assert [app.name for app in recording.apps()] == ["Sketch"]
+    assert command.run("--device", f"recorded:{sketch_map}") == 2 and "backtrack data goals" in command.err
 
 
 def test_a_goal_that_the_app_no_longer_allows_is_left_out(goals_file, device, command):  # noqa: F811
