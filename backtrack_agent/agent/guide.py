@@ -75,9 +75,13 @@ class Guide:
 
     def _survey(self, situation: Situation) -> _Survey | None:
         finder = Wayfinder(situation, self.notes, self._lookup, self._apps)
-        if finder.here is None and self._names_only_other_apps:
-            return None
-        matches = sorted((m for one in self.notes.maps for m in self._lookup.matches(one)), key=lambda m: -m.fit)
+        maps = self.notes.maps
+        if self._named_apps:
+            # A good fit in an app that the task does not mean would draw the run away, to change something there.
+            present = finder.here and finder.here[0]
+            if not (maps := [one for one in maps if one.package in self._named_apps or one is present]):
+                return None
+        matches = sorted((m for one in maps for m in self._lookup.matches(one)), key=lambda m: -m.fit)
         ways = sorted(islice(finder.ways_to(matches), _MOST_LEADS), key=lambda way: -way.lead.fit)
         best, to_beat = (ways[0].match, ways[0].lead.fit) if ways else (None, 0.0)
         reached = next((m.control for m in matches if m.control in finder.worked and m.fit >= to_beat), None)
@@ -122,9 +126,8 @@ class Guide:
         return f"{name} {action.text}" if isinstance(action, TypeText) else name
 
     @cached_property
-    def _names_only_other_apps(self) -> bool:
-        named = {package for package, name in self._apps.items() if self._lookup.named(name) > NAMED}
-        return bool(named) and named.isdisjoint(app_map.package for app_map in self.notes.maps)
+    def _named_apps(self) -> set[str]:
+        return {package for package, name in self._apps.items() if self._lookup.named(name) > NAMED}
 
     def _log(self, event: Event) -> None:
         """Say what the map had wrong, and where a proposal is bound if it is the first to follow its route."""

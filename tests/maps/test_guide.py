@@ -148,6 +148,15 @@ def test_an_undo_does_not_claim_to_have_taken_back_what_the_map_saw_stored(run, 
     assert [event.status for event in read_events(result.run_dir) if isinstance(event, ev.Recovered)] == [status]
 
 
+@pytest.mark.parametrize(("task", "is_led"), [("Night theme in Sketch", True), ("Night theme in Other", False)])
+def test_a_task_that_names_an_app_is_not_led_into_another(run, app_map, task, is_led):
+    device, other = Sketch(), AppMap("com.example.other", "Other")
+    device.stack = []
+    other.see(device.observe())
+    result = run(task, device, maps=(app_map, other), limits={"steps": 4})
+    assert any("Dark theme" in note for note in notes(result)) == is_led
+
+
 def test_a_map_of_an_app_outside_the_confinement_is_not_used(run):
     device = Sketch()
     device.stack = []
